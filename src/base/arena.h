@@ -1,0 +1,21 @@
+/* Many small allocations with one lifetime. */
+#ifndef BASE_ARENA_H
+#define BASE_ARENA_H
+
+#include <stddef.h>
+
+/* Starts zeroed. */
+struct arena {
+    struct arena_block *blocks;
+    char *next;
+    size_t room;
+    size_t footprint; /* bytes taken from the heap */
+};
+
+/* Zeroed and aligned for any scalar; NULL if memory is short. */
+void *arena_new(struct arena *arena, size_t count, size_t size);
+/* A terminated copy of `length` bytes. */
+char *arena_copy_text(struct arena *arena, const void *text, size_t length);
+void arena_free(struct arena *arena);
+
+#endif

@@ -1,0 +1,65 @@
+/*
+ * Errors with a place, a cause and a remedy.
+ *
+ * There are two kinds. Damage is a property of the input: it recurs on every attempt, so it may be
+ * shown in the tree and remembered. Trouble (no memory, a failed read, a source that changed) may
+ * pass, so nothing made while it happened may be kept.
+ *
+ * The first error stored wins, because later ones are usually its consequences.
+ */
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+#define NO_OFFSET UINT64_MAX
+
+enum {
+    ERROR_PART_SIZE = 256,
+    ERROR_TEXT_SIZE = 2 * ERROR_PART_SIZE + 64,
+};
+
+/* Starts zeroed. */
+struct error {
+    int code; /* 0, EBADMSG for damage, or the errno of the trouble */
+    uint64_t offset;
+    char cause[ERROR_PART_SIZE];
+    char remedy[ERROR_PART_SIZE];
+};
+
+/* These return false, so that `return error_damage(...)` ends a function that reports success. */
+bool error_damage(struct error *error, uint64_t offset, const char *format, ...) PRINTF_LIKE(3);
+bool error_remedy(struct error *error, const char *format, ...) PRINTF_LIKE(2);
+bool error_trouble(struct error *error, int code, const char *format, ...) PRINTF_LIKE(3);
+bool error_no_memory(struct error *error);
+bool error_stale(struct error *error); /* the source has changed */
+bool error_copy(struct error *error, const struct error *from);
+
+/* Puts words before the cause: what was being read, such as a field's name. */
+bool error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2);
+
+void error_clear(struct error *error);
+bool error_is_damage(const struct error *error);
+
+/* The errno that a caller of the tree sees. */
+int error_errno(const struct error *error);
+
+/* Writes "offset N: cause; remedy" as one line of UTF-8, whatever bytes the cause quotes. */
+const char *error_describe(const struct error *error, char text[ERROR_TEXT_SIZE]);
+
+/*
+ * Trouble is also noted per thread, so that whoever keeps a result can tell that it is tainted
+ * even if the code that met the trouble carried on. Watches nest.
+ */
+void trouble_note(int code);
+int trouble_watch(void);
+/* Ends the watch that returned `outer`. On trouble since, replaces `error` and returns true. */
+bool trouble_seen(int outer, struct error *error);
+/* Ends the watch, and forgets trouble that the caller has made up for. */
+void trouble_dismiss(int outer);
+
+#endif
