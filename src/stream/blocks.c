@@ -1,0 +1,140 @@
+#include "stream/blocks.h"
+
+#include <inttypes.h>
+
+#include "base/bounds.h"
+#include "base/memory.h"
+#include "stream/cache.h"
+
+struct block_stream {
+    struct stream stream;
+    struct block_table table;
+    struct cache *cache;
+    uint64_t owner;
+};
+
+struct block_request {
+    const struct block_stream *self;
+    size_t index;
+};
+
+/* The last block that starts at or before `offset`, which passes over empty ones. */
+static size_t find_block(const struct block_table *table, uint64_t offset)
+{
+    size_t low = 0;
+    for (size_t high = table->count; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        if (table->blocks[middle].offset <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool decode_block(void *argument, struct cache_item *item, struct error *error)
+{
+    const struct block_request *request = argument;
+    const struct block_table *table = &request->self->table;
+    const struct block *block = &table->blocks[request->index];
+    struct loan stored = {0};
+    if (table->source &&
+        !stream_borrow(table->source, block->stored_offset, block->stored_size, &stored, error))
+        return false;
+
+    uint8_t *out = memory_new((size_t)block->size + BLOCK_SLACK);
+    struct block_job job = {table->state, request->index, block, stored.bytes, out};
+    bool decoded = out ? table->codec->decode(&job, error) : error_no_memory(error);
+    loan_return(&stored);
+    if (!decoded) {
+        free(out);
+        return false;
+    }
+    cache_count_decompression(request->self->cache);
+    *item = (struct cache_item){out, (size_t)block->size + BLOCK_SLACK, CACHE_CHUNK, free};
+    return true;
+}
+
+static bool lend_block(struct stream *stream, uint64_t offset, size_t wanted, struct loan *loan,
+                       struct error *error)
+{
+    const struct block_stream *self = (struct block_stream *)stream;
+    struct block_request request = {self, find_block(&self->table, offset)};
+    struct cache_key key = {self->owner, request.index};
+    loan->pin = cache_get(self->cache, key, decode_block, &request, error);
+    if (!loan->pin)
+        return false;
+    const struct block *block = &self->table.blocks[request.index];
+    size_t skipped = (size_t)(offset - block->offset);
+    const uint8_t *decoded = cache_item(loan->pin)->value;
+    loan->bytes = bytes_of(decoded + skipped, MIN(wanted, block->size - skipped));
+    return true;
+}
+
+static void free_table(const struct block_table *table)
+{
+    free(table->blocks);
+    if (table->state && table->codec->free_state)
+        table->codec->free_state(table->state);
+}
+
+static void destroy_blocks(struct stream *stream)
+{
+    const struct block_stream *self = (struct block_stream *)stream;
+    /* No later stream has this owner, so its blocks would only take up room. */
+    for (size_t i = 0; i < self->table.count; i++)
+        cache_discard(self->cache, (struct cache_key){self->owner, i});
+    free_table(&self->table);
+    stream_release(self->table.source);
+}
+
+static bool check_size(uint64_t size, uint64_t stored_offset, struct error *error)
+{
+    return size <= MAX_BLOCK_SIZE ||
+           error_damage(error, stored_offset,
+                        "a block of %" PRIu64 " bytes passes the limit of %zu MiB", size,
+                        MAX_BLOCK_SIZE / MIB);
+}
+
+struct stream *block_stream_new(struct cache *cache, const struct block_table *table,
+                                struct error *error)
+{
+    static const struct stream_type type = {.lend = lend_block, .destroy = destroy_blocks};
+    uint64_t size = 0;
+    bool fits = true;
+    for (size_t i = 0; fits && i < table->count; i++) {
+        struct block *block = &table->blocks[i];
+        block->offset = size;
+        size += block->size;
+        fits = check_size(block->size, block->stored_offset, error);
+    }
+    struct block_stream *self = fits ? stream_new(&type, sizeof *self, size, error) : NULL;
+    if (!self) {
+        free_table(table);
+        return NULL;
+    }
+    self->table = *table;
+    self->stream.is_cached = true;
+    self->cache = cache;
+    self->owner = cache_new_owner(cache);
+    self->stream.footprint += table->count * sizeof *table->blocks + table->state_size;
+    if (table->source)
+        self->stream.footprint += stream_retain(table->source)->footprint;
+    return &self->stream;
+}
+
+struct stream *block_stream_single(struct cache *cache, struct stream *source, uint64_t size,
+                                   const struct block_codec *codec, void *state,
+                                   struct error *error)
+{
+    struct block_table table = {.source = source, .count = 1, .codec = codec, .state = state};
+    if (check_size(MAX(size, source->size), 0, error) &&
+        !(table.blocks = memory_new(sizeof *table.blocks)))
+        error_no_memory(error);
+    if (!table.blocks) {
+        free_table(&table);
+        return NULL;
+    }
+    *table.blocks = (struct block){.size = (uint32_t)size, .stored_size = (uint32_t)source->size};
+    return block_stream_new(cache, &table, error);
+}

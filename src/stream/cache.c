@@ -1,0 +1,277 @@
+#include "stream/cache.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/hash.h"
+#include "base/list.h"
+#include "base/memory.h"
+
+enum {
+    FIRST_BUCKET_COUNT = 64,
+    HEAP_OVERHEAD = 48, /* two allocations' headers and a bucket */
+    RESERVED_SHARE = 8, /* this fraction of the budget is always left to ordinary entries */
+};
+
+struct cache_entry {
+    struct list idle_link; /* in `idle` while unpinned and not set aside */
+    struct cache_entry *next_in_bucket;
+    struct cache *cache;
+    struct cache_key key;
+    struct cache_item item;
+    unsigned pins;
+    bool is_filled;
+};
+
+struct cache {
+    pthread_mutex_t lock; /* guards all but the atomics, and every entry's links and pins */
+    pthread_cond_t fill_ended;
+    struct cache_entry **buckets;
+    size_t bucket_count, entry_count;
+    struct list idle; /* least recently used first */
+    struct cache_entry *set_aside[CACHE_KIND_COUNT];
+    struct cache_stats stats;
+    atomic_uint_fast64_t last_owner, decompressions;
+};
+
+struct cache *cache_new(size_t limit)
+{
+    struct cache *cache = memory_new(sizeof *cache);
+    struct cache_entry **buckets = memory_zeroed(FIRST_BUCKET_COUNT, sizeof *buckets);
+    if (!cache || !buckets) {
+        free(cache);
+        free(buckets);
+        return NULL;
+    }
+    *cache = (struct cache){
+        .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
+        .fill_ended = PTHREAD_COND_INITIALIZER,
+        .buckets = buckets,
+        .bucket_count = FIRST_BUCKET_COUNT,
+        .stats.limit = limit,
+        .last_owner = (uint64_t)1 << 63,
+    };
+    list_init(&cache->idle);
+    return cache;
+}
+
+uint64_t cache_new_owner(struct cache *cache)
+{
+    return ++cache->last_owner;
+}
+
+static size_t cost_of(const struct cache_entry *entry)
+{
+    return entry->item.size + sizeof *entry + HEAP_OVERHEAD;
+}
+
+/* The link that holds, or would hold, the entry with this key. */
+static struct cache_entry **link_for(struct cache *cache, struct cache_key key)
+{
+    size_t bucket = hash_pair(key.owner, key.part) & (cache->bucket_count - 1);
+    struct cache_entry **link = &cache->buckets[bucket];
+    while (*link && ((*link)->key.owner != key.owner || (*link)->key.part != key.part))
+        link = &(*link)->next_in_bucket;
+    return link;
+}
+
+static void grow_buckets(struct cache *cache)
+{
+    struct cache_entry **old = cache->buckets;
+    size_t old_count = cache->bucket_count;
+    struct cache_entry **larger = calloc(2 * old_count, sizeof *larger);
+    if (!larger)
+        return; /* longer chains are only slower */
+    cache->buckets = larger;
+    cache->bucket_count *= 2;
+    for (size_t i = 0; i < old_count; i++) {
+        while (old[i]) {
+            struct cache_entry *entry = old[i];
+            old[i] = entry->next_in_bucket;
+            entry->next_in_bucket = NULL;
+            *link_for(cache, entry->key) = entry;
+        }
+    }
+    free(old);
+}
+
+static void unhash(struct cache *cache, struct cache_entry *entry)
+{
+    *link_for(cache, entry->key) = entry->next_in_bucket;
+    cache->entry_count--;
+}
+
+static void evict(struct cache *cache, struct cache_entry *entry, struct list *evicted)
+{
+    unhash(cache, entry);
+    if (cache->set_aside[entry->item.kind] == entry)
+        cache->set_aside[entry->item.kind] = NULL;
+    list_remove(&entry->idle_link);
+    list_append(evicted, &entry->idle_link);
+    cache->stats.bytes -= cost_of(entry);
+    cache->stats.evictions++;
+}
+
+static bool is_over_budget(const struct cache *cache)
+{
+    if (cache->stats.bytes <= cache->stats.limit)
+        return false;
+    uint64_t ordinary = cache->stats.bytes;
+    for (size_t kind = 0; kind < CACHE_KIND_COUNT; kind++)
+        ordinary -= cache->set_aside[kind] ? cost_of(cache->set_aside[kind]) : 0;
+    return ordinary > cache->stats.limit / RESERVED_SHARE;
+}
+
+/* Values are destroyed outside the lock, since one may release other entries. */
+static void unlock_and_destroy(struct cache *cache, struct list *evicted)
+{
+    pthread_mutex_unlock(&cache->lock);
+    for (struct list *link = evicted->next; link != evicted;) {
+        struct cache_entry *entry = CONTAINER_OF(link, struct cache_entry, idle_link);
+        link = link->next;
+        entry->item.destroy(entry->item.value);
+        free(entry);
+    }
+}
+
+static void trim_and_unlock(struct cache *cache)
+{
+    struct list evicted;
+    list_init(&evicted);
+    while (is_over_budget(cache) && !list_is_empty(&cache->idle))
+        evict(cache, CONTAINER_OF(cache->idle.next, struct cache_entry, idle_link), &evicted);
+    unlock_and_destroy(cache, &evicted);
+}
+
+static struct cache_entry *pin_and_unlock(struct cache *cache, struct cache_entry *entry)
+{
+    if (entry->pins++ == 0)
+        list_remove(&entry->idle_link);
+    cache->stats.hits++;
+    pthread_mutex_unlock(&cache->lock);
+    return entry;
+}
+
+static void set_aside(struct cache *cache, struct cache_entry *entry)
+{
+    struct cache_entry *replaced = cache->set_aside[entry->item.kind];
+    cache->set_aside[entry->item.kind] = entry;
+    if (replaced && replaced->pins == 0)
+        list_append(cache->idle.next, &replaced->idle_link); /* first to go */
+}
+
+static struct cache_entry *fill_entry(struct cache_entry *entry, cache_fill *fill, void *argument,
+                                      struct error *error)
+{
+    struct cache *cache = entry->cache;
+    bool filled = fill(argument, &entry->item, error);
+    pthread_mutex_lock(&cache->lock);
+    pthread_cond_broadcast(&cache->fill_ended);
+    if (!filled) {
+        unhash(cache, entry);
+        pthread_mutex_unlock(&cache->lock);
+        free(entry);
+        return NULL;
+    }
+    entry->is_filled = true;
+    cache->stats.bytes += cost_of(entry);
+    if (cost_of(entry) > cache->stats.limit - cache->stats.limit / RESERVED_SHARE)
+        set_aside(cache, entry);
+    trim_and_unlock(cache);
+    return entry;
+}
+
+struct cache_entry *cache_get(struct cache *cache, struct cache_key key, cache_fill *fill,
+                              void *argument, struct error *error)
+{
+    pthread_mutex_lock(&cache->lock);
+    struct cache_entry **link;
+    while (*(link = link_for(cache, key))) {
+        if ((*link)->is_filled)
+            return pin_and_unlock(cache, *link);
+        pthread_cond_wait(&cache->fill_ended, &cache->lock);
+    }
+    struct cache_entry *entry = memory_new(sizeof *entry);
+    if (entry) {
+        *entry = (struct cache_entry){.cache = cache, .key = key, .pins = 1};
+        list_init(&entry->idle_link);
+        *link = entry;
+        cache->stats.misses++;
+        if (++cache->entry_count > cache->bucket_count)
+            grow_buckets(cache);
+    }
+    pthread_mutex_unlock(&cache->lock);
+    if (!entry) {
+        error_no_memory(error);
+        return NULL;
+    }
+    return fill_entry(entry, fill, argument, error);
+}
+
+struct cache_entry *cache_find(struct cache *cache, struct cache_key key)
+{
+    pthread_mutex_lock(&cache->lock);
+    struct cache_entry *entry = *link_for(cache, key);
+    if (entry && entry->is_filled)
+        return pin_and_unlock(cache, entry);
+    pthread_mutex_unlock(&cache->lock);
+    return NULL;
+}
+
+const struct cache_item *cache_item(const struct cache_entry *entry)
+{
+    return &entry->item;
+}
+
+void cache_release(struct cache_entry *entry)
+{
+    if (!entry)
+        return;
+    struct cache *cache = entry->cache;
+    pthread_mutex_lock(&cache->lock);
+    if (--entry->pins == 0 && cache->set_aside[entry->item.kind] != entry)
+        list_append(&cache->idle, &entry->idle_link);
+    trim_and_unlock(cache);
+}
+
+void cache_discard(struct cache *cache, struct cache_key key)
+{
+    struct list evicted;
+    list_init(&evicted);
+    pthread_mutex_lock(&cache->lock);
+    struct cache_entry *entry = *link_for(cache, key);
+    if (entry && entry->pins == 0)
+        evict(cache, entry, &evicted);
+    unlock_and_destroy(cache, &evicted);
+}
+
+void cache_count_decompression(struct cache *cache)
+{
+    cache->decompressions++;
+}
+
+struct cache_stats cache_stats(struct cache *cache)
+{
+    pthread_mutex_lock(&cache->lock);
+    struct cache_stats stats = cache->stats;
+    pthread_mutex_unlock(&cache->lock);
+    stats.chunks_decompressed = cache->decompressions;
+    return stats;
+}
+
+void cache_free(struct cache *cache)
+{
+    if (!cache)
+        return;
+    pthread_mutex_lock(&cache->lock);
+    cache->stats.limit = 0;
+    for (size_t kind = 0; kind < CACHE_KIND_COUNT; kind++) {
+        struct cache_entry *entry = cache->set_aside[kind];
+        if (entry && entry->pins == 0)
+            list_append(&cache->idle, &entry->idle_link);
+        cache->set_aside[kind] = NULL;
+    }
+    trim_and_unlock(cache);
+    free(cache->buckets);
+    free(cache);
+}

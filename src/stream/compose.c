@@ -1,0 +1,121 @@
+#include "stream/compose.h"
+
+#include "base/memory.h"
+
+struct slice {
+    struct stream stream;
+    struct stream *whole;
+    uint64_t start;
+};
+
+static bool read_slice(struct stream *stream, uint64_t offset, void *to, size_t size,
+                       struct error *error)
+{
+    struct slice *slice = (struct slice *)stream;
+    return stream_read(slice->whole, slice->start + offset, to, size, error);
+}
+
+static bool lend_slice(struct stream *stream, uint64_t offset, size_t wanted, struct loan *loan,
+                       struct error *error)
+{
+    struct slice *slice = (struct slice *)stream;
+    return stream_lend(slice->whole, slice->start + offset, wanted, loan, error);
+}
+
+static void destroy_slice(struct stream *stream)
+{
+    stream_release(((struct slice *)stream)->whole);
+}
+
+struct stream *stream_slice(struct stream *whole, uint64_t offset, uint64_t size,
+                            struct error *error)
+{
+    static const struct stream_type type = {
+        .read = read_slice,
+        .lend = lend_slice,
+        .destroy = destroy_slice,
+    };
+    if (!stream_has_range(whole, offset, size, error))
+        return NULL;
+    struct slice *slice = stream_new(&type, sizeof *slice, size, error);
+    if (!slice)
+        return NULL;
+    slice->whole = stream_retain(whole);
+    slice->start = offset;
+    slice->stream.is_cached = whole->is_cached;
+    return &slice->stream;
+}
+
+struct join_part {
+    struct stream *stream;
+    uint64_t start;
+};
+
+struct join {
+    struct stream stream;
+    size_t count;
+    struct join_part parts[];
+};
+
+static bool lend_join(struct stream *stream, uint64_t offset, size_t wanted, struct loan *loan,
+                      struct error *error)
+{
+    struct join *join = (struct join *)stream;
+    size_t low = 0;
+    for (size_t high = join->count; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        if (join->parts[middle].start <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    struct stream *part = join->parts[low].stream;
+    offset -= join->parts[low].start;
+    return stream_lend(part, offset, (size_t)MIN(wanted, part->size - offset), loan, error);
+}
+
+static void destroy_join(struct stream *stream)
+{
+    struct join *join = (struct join *)stream;
+    for (size_t i = 0; i < join->count; i++)
+        stream_release(join->parts[i].stream);
+}
+
+struct stream *stream_join(struct stream *const *parts, size_t count, struct error *error)
+{
+    static const struct stream_type type = {.lend = lend_join, .destroy = destroy_join};
+    struct join *join = stream_new(&type, sizeof *join + count * sizeof *join->parts, 0, error);
+    if (!join)
+        return NULL;
+    join->count = count;
+    for (size_t i = 0; i < count; i++) {
+        join->parts[i] = (struct join_part){stream_retain(parts[i]), join->stream.size};
+        join->stream.size += parts[i]->size;
+        join->stream.footprint += parts[i]->footprint;
+    }
+    return &join->stream;
+}
+
+struct copy {
+    struct stream stream;
+    uint8_t bytes[];
+};
+
+static bool lend_from_copy(struct stream *stream, uint64_t offset, size_t wanted, struct loan *loan,
+                           struct error *error)
+{
+    (void)error;
+    loan->bytes = bytes_of(((struct copy *)stream)->bytes + offset, wanted);
+    return true;
+}
+
+struct stream *stream_copy_of(struct bytes bytes, struct error *error)
+{
+    static const struct stream_type type = {.lend = lend_from_copy};
+    struct copy *copy = stream_new(&type, sizeof *copy + bytes.size, bytes.size, error);
+    if (!copy)
+        return NULL;
+    if (bytes.size > 0)
+        memcpy(copy->bytes, bytes.data, bytes.size);
+    return &copy->stream;
+}

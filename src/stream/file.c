@@ -1,0 +1,210 @@
+#include "stream/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "base/list.h"
+#include "base/memory.h"
+
+enum {
+    MOST_IDLE_DESCRIPTORS = 32,
+    SHARE_OF_DESCRIPTOR_LIMIT = 8,
+};
+
+struct file_pool {
+    pthread_mutex_t lock; /* guards `idle`, and each file's descriptor and users */
+    struct list idle;     /* open files that nobody is reading, oldest first */
+    size_t idle_count, idle_limit;
+    file_stale_handler *on_stale;
+    void *argument;
+};
+
+struct file {
+    struct stream stream;
+    struct file_pool *pool;
+    struct list idle_link;
+    uint64_t stamp;
+    uint32_t tag;
+    int directory;
+    int descriptor;
+    unsigned users;
+    char path[];
+};
+
+struct file_pool *file_pool_new(file_stale_handler *on_stale, void *argument)
+{
+    struct file_pool *pool = memory_new(sizeof *pool);
+    if (!pool)
+        return NULL;
+    *pool = (struct file_pool){
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .idle_limit = MOST_IDLE_DESCRIPTORS,
+        .on_stale = on_stale,
+        .argument = argument,
+    };
+    list_init(&pool->idle);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        pool->idle_limit = MIN(pool->idle_limit, limit.rlim_cur / SHARE_OF_DESCRIPTOR_LIMIT);
+    return pool;
+}
+
+void file_pool_free(struct file_pool *pool)
+{
+    free(pool);
+}
+
+static void close_idle(struct file *file)
+{
+    list_remove(&file->idle_link);
+    file->pool->idle_count--;
+    close(file->descriptor);
+    file->descriptor = -1;
+}
+
+static void keep_idle_within(struct file_pool *pool, size_t limit)
+{
+    while (pool->idle_count > limit)
+        close_idle(CONTAINER_OF(pool->idle.next, struct file, idle_link));
+}
+
+void file_pool_flush(struct file_pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    keep_idle_within(pool, 0);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static uint64_t nanoseconds(struct timespec time)
+{
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+uint64_t file_stamp(const struct stat *status)
+{
+    /* ctime catches tools that put the old mtime back. */
+    uint64_t facts[] = {status->st_dev, status->st_ino, (uint64_t)status->st_size,
+                        nanoseconds(status->st_mtim), nanoseconds(status->st_ctim)};
+    return hash_bytes(0, bytes_of(facts, sizeof facts));
+}
+
+static bool report_stale(const struct file *file, struct error *error)
+{
+    file->pool->on_stale(file->pool->argument, file->tag);
+    return error_stale(error);
+}
+
+/* Counts a user if the file is open, or if `opened` is a descriptor for it. */
+static int use_descriptor(struct file *file, int opened)
+{
+    pthread_mutex_lock(&file->pool->lock);
+    if (file->descriptor < 0) {
+        file->descriptor = opened;
+    } else if (file->users == 0) {
+        list_remove(&file->idle_link);
+        file->pool->idle_count--;
+    }
+    int descriptor = file->descriptor;
+    if (descriptor >= 0)
+        file->users++;
+    pthread_mutex_unlock(&file->pool->lock);
+    if (opened >= 0 && opened != descriptor)
+        close(opened);
+    return descriptor;
+}
+
+static int acquire(struct file *file, struct error *error)
+{
+    int descriptor = use_descriptor(file, -1);
+    if (descriptor >= 0)
+        return descriptor;
+    /* O_NONBLOCK: a FIFO may have taken the file's place since it was listed. */
+    const int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | O_NOFOLLOW;
+    descriptor = openat(file->directory, file->path, flags);
+    if (descriptor < 0 && errno == EMFILE) {
+        file_pool_flush(file->pool);
+        descriptor = openat(file->directory, file->path, flags);
+    }
+    if (descriptor >= 0)
+        return use_descriptor(file, descriptor);
+    if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP)
+        report_stale(file, error);
+    else
+        error_trouble(error, errno, "cannot open the file: %s", strerror(errno));
+    return -1;
+}
+
+static void release(struct file *file)
+{
+    struct file_pool *pool = file->pool;
+    pthread_mutex_lock(&pool->lock);
+    if (--file->users == 0) {
+        list_append(&pool->idle, &file->idle_link);
+        pool->idle_count++;
+        keep_idle_within(pool, pool->idle_limit);
+    }
+    pthread_mutex_unlock(&pool->lock);
+}
+
+/* 0, or an errno. */
+static int read_fully(int descriptor, uint64_t offset, uint8_t *to, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = pread(descriptor, to + done, size - done, (off_t)(offset + done));
+        if (count > 0)
+            done += (size_t)count;
+        else if (count == 0 || errno != EINTR)
+            return count == 0 ? ENODATA : errno;
+    }
+    return 0;
+}
+
+static bool read_file(struct stream *stream, uint64_t offset, void *to, size_t size,
+                      struct error *error)
+{
+    struct file *file = (struct file *)stream;
+    int descriptor = acquire(file, error);
+    if (descriptor < 0)
+        return false;
+    int failure = read_fully(descriptor, offset, to, size);
+    /* Checked afterwards, because a writer moves the times before it changes the bytes. */
+    struct stat status;
+    bool unchanged = fstat(descriptor, &status) == 0 && file_stamp(&status) == file->stamp;
+    release(file);
+    if (!unchanged)
+        return report_stale(file, error);
+    return failure == 0 || error_trouble(error, EIO, "cannot read at offset %" PRIu64 ": %s",
+                                         offset, strerror(failure));
+}
+
+static void destroy_file(struct stream *stream)
+{
+    struct file *file = (struct file *)stream;
+    pthread_mutex_lock(&file->pool->lock);
+    if (file->descriptor >= 0)
+        close_idle(file);
+    pthread_mutex_unlock(&file->pool->lock);
+}
+
+struct stream *file_stream_new(struct file_pool *pool, const struct file_request *request,
+                               struct error *error)
+{
+    static const struct stream_type type = {.read = read_file, .destroy = destroy_file};
+    size_t path_size = strlen(request->path) + 1;
+    struct file *file = stream_new(&type, sizeof *file + path_size, request->size, error);
+    if (!file)
+        return NULL;
+    file->pool = pool;
+    file->stamp = request->stamp;
+    file->tag = request->tag;
+    file->directory = request->directory;
+    file->descriptor = -1;
+    list_init(&file->idle_link);
+    memcpy(file->path, request->path, path_size);
+    return &file->stream;
+}

@@ -1,0 +1,69 @@
+/*
+ * A run of bytes of known size that can be read anywhere, from any thread: a file, a slice of
+ * another stream, a table of compressed blocks. Streams are immutable and reference-counted.
+ */
+#ifndef STREAM_STREAM_H
+#define STREAM_STREAM_H
+
+#include <stdatomic.h>
+
+#include "base/bytes.h"
+#include "base/error.h"
+
+struct stream;
+
+/* Bytes that stay valid until loan_return, and while their stream lives. Starts zeroed. */
+struct loan {
+    struct bytes bytes;
+    struct cache_entry *pin;
+    void *copy;
+};
+
+/* A kind of stream gives `read`, `lend` or both. Ranges are checked before they get here. */
+struct stream_type {
+    bool (*read)(struct stream *stream, uint64_t offset, void *to, size_t size,
+                 struct error *error);
+    /* Lends what is at hand from `offset` on: at least one byte, and no more than `wanted`. */
+    bool (*lend)(struct stream *stream, uint64_t offset, size_t wanted, struct loan *loan,
+                 struct error *error);
+    /* Releases what the stream holds, but not the stream itself. Optional. */
+    void (*destroy)(struct stream *stream);
+};
+
+/* The first member of each kind's own struct. */
+struct stream {
+    const struct stream_type *type;
+    uint64_t size;
+    size_t footprint; /* heap bytes that it holds outside the cache */
+    atomic_uint references;
+    bool is_cached; /* what it lends stays in the cache, so reading ahead pays */
+};
+
+/* Allocates a zeroed struct of `struct_size` bytes that starts with a stream. */
+void *stream_new(const struct stream_type *type, size_t struct_size, uint64_t size,
+                 struct error *error);
+struct stream *stream_retain(struct stream *stream);
+/* Accepts NULL. */
+void stream_release(struct stream *stream);
+
+/* Whether the range lies within the stream. If not, that is damage. */
+bool stream_has_range(const struct stream *stream, uint64_t offset, uint64_t size,
+                      struct error *error);
+
+/* All of the range, or an error. */
+bool stream_read(struct stream *stream, uint64_t offset, void *to, size_t size,
+                 struct error *error);
+
+/* The start of the range, as much as needs no joining. `wanted` is not 0. */
+bool stream_lend(struct stream *stream, uint64_t offset, size_t wanted, struct loan *loan,
+                 struct error *error);
+
+/* The whole range in one piece, copied only if it must be. At most MAX_BLOCK_SIZE. */
+bool stream_borrow(struct stream *stream, uint64_t offset, uint64_t size, struct loan *loan,
+                   struct error *error);
+bool stream_borrow_all(struct stream *stream, struct loan *loan, struct error *error);
+
+/* Leaves the loan zeroed, and accepts one that is. */
+void loan_return(struct loan *loan);
+
+#endif
