@@ -1,0 +1,88 @@
+/*
+ * What a reader may ask for beyond its own bytes. The tree implements it, and records each request
+ * for another file, found or not, so that what was made from it follows its changes.
+ *
+ * A context lasts for one call into a reader. The streams that it gives out last until released.
+ */
+#ifndef FORMAT_CONTEXT_H
+#define FORMAT_CONTEXT_H
+
+#include "base/buffer.h"
+#include "stream/stream.h"
+
+struct context;
+
+/* The options that concern readers. */
+struct settings {
+    bool titles; /* names=title */
+    bool verify;
+    const char *oodle; /* an absolute path, or NULL */
+};
+
+struct settings context_settings(const struct context *context);
+
+/* For making block streams. */
+struct cache *context_cache(const struct context *context);
+
+enum find_scope {
+    FIND_BESIDE,   /* in the folder that holds this file */
+    FIND_FROM_ROOT /* from the nearest folder above this file where it resolves, else from base= */
+};
+
+/*
+ * Another file's content, by its path in the tree; letter case is ignored, and `..` finds nothing.
+ * NULL with no error means that there is none.
+ *
+ * To rule out cycles, a request reaches only what is simpler than the work in hand. A wrapper gets
+ * stored bytes. A container's `index` gets them unwrapped. The views of its entries may also go
+ * into other containers. A document's views may also have the views of a container's entries.
+ */
+struct stream *context_open(struct context *context, enum find_scope scope, const char *path,
+                            struct error *error);
+
+/* Visits the stored names in the folders of `scope`, nearest first, until `visit` returns false. */
+bool context_list(struct context *context, enum find_scope scope,
+                  bool (*visit)(void *argument, const char *name), void *argument,
+                  struct error *error);
+
+/* A kind of game knowledge: type databases, name lists, dictionaries. */
+struct knowledge_kind {
+    /* Text is handed over as UTF-8 with no byte-order mark, also if it was saved as UTF-16. */
+    bool is_text;
+    /* `head` is the start of the file after gunzip: KNOWLEDGE_HEAD_SIZE bytes, or all of it. */
+    bool (*recognise)(struct bytes head, const char *file_name);
+    /*
+     * `content` has a NUL after it. To keep its memory, take it with buffer_detach. The result is
+     * shared between threads, and `size` is the heap that it holds. NULL with no error: the file
+     * is not of this kind after all.
+     */
+    void *(*load)(struct buffer *content, size_t *size, struct error *error);
+    void (*free)(void *knowledge);
+};
+
+enum {
+    KNOWLEDGE_HEAD_SIZE = 4096,
+};
+
+/* One of the user's data files. All of it lasts as long as the mount. */
+struct knowledge {
+    const char *file_name;
+    const void *value;         /* NULL if it did not load */
+    const struct error *fault; /* if it is malformed; this has been logged */
+};
+
+/*
+ * The `number`th data file of this kind, in a fixed order, loaded when first asked for. False
+ * after the last.
+ */
+bool context_knowledge(struct context *context, const struct knowledge_kind *kind, size_t number,
+                       struct knowledge *knowledge);
+
+/*
+ * Knowledge that the game itself holds: the file that context_open finds, loaded by `kind` and
+ * shared through the cache. It stays valid until `hold` is given to loan_return.
+ */
+const void *context_load(struct context *context, enum find_scope scope, const char *path,
+                         const struct knowledge_kind *kind, struct loan *hold, struct error *error);
+
+#endif

@@ -1,0 +1,82 @@
+/*
+ * What a format fills in: one constant descriptor, listed in tree/readers.c. A reader is a
+ * wrapper (`unwrap`), a container (`index`) or a document (`views`); with none of the three it
+ * only marks its files as known, so that they are unwrapped but never sniffed.
+ *
+ * Readers see bounded bytes and report damage. They need not sort out trouble (base/error.h):
+ * whatever is made while memory is short or a read fails is thrown away.
+ */
+#ifndef FORMAT_READER_H
+#define FORMAT_READER_H
+
+#include "format/catalog.h"
+#include "format/context.h"
+#include "format/view.h"
+
+enum {
+    PROBE_SIZE = 64,
+    NAME_SIZE = 256, /* the longest file name, and its terminator */
+};
+
+/* How a container was stored. Starts zeroed. */
+struct wrapping {
+    const char *codec;   /* NULL if it was not wrapped */
+    uint32_t chunk_size; /* 0 if it is not cut into chunks */
+    struct error fault;  /* damage that leaves some or all of the content readable */
+};
+
+struct container {
+    struct context *context;
+    struct stream *content; /* NULL for a merged folder */
+    const struct wrapping *wrapping;
+    const char *name;
+    struct catalog *catalog;
+
+    /* For a merged folder: the names of its packages, sorted. They open with FIND_BESIDE. */
+    const char *const *parts;
+    size_t part_count;
+
+    /* Set by `index`, also when it fails. Read-only afterwards; it may keep `content`. */
+    void *state;
+    size_t state_size; /* heap bytes, for the cache's budget */
+};
+
+struct reader {
+    const char *name;
+
+    /* Names that settle "file or folder" without a read: lower case, with the dot, NULL last. */
+    const char *const *extensions;
+    /* The same, where an extension is not enough. */
+    bool (*claims_name)(const char *name);
+    /*
+     * Whether content of `size` bytes that starts with `head` is of this format. `head` has
+     * PROBE_SIZE bytes, or all that there are. Without a probe, only the name picks this reader.
+     */
+    bool (*probe)(struct bytes head, uint64_t size);
+
+    /* Wrappers. Decompress in the stream's reads, not here, wherever the size is stored. */
+    struct stream *(*unwrap)(struct context *context, struct stream *stored,
+                             struct wrapping *wrapping, struct error *error);
+    const char *dropped_suffix;        /* such as ".zs" */
+    const struct reader *always_holds; /* lets a listing tell the kind without decompressing */
+
+    /*
+     * Containers. Adds the entries to the catalog, the same ones in the same order each time. On
+     * failure those added stay, beside an ERROR.txt and an unsplit.bin. A file that has this
+     * reader's extension and passes no probe comes here too, to be told what is wrong with it.
+     */
+    bool (*index)(struct container *container, struct error *error);
+    void (*free_state)(void *state);
+    /* For entries added as members. */
+    uint64_t (*member_size)(const void *state, uint32_t item);
+    struct stream *(*open_member)(const struct subject *subject, struct error *error);
+    /* Gives `.by-id`: the row whose id starts `name`, and that id's length. NO_ROW if none. */
+    row_id (*find_id)(const void *state, const char *name, size_t *id_length);
+    /* Gives `-o merge`: the folder that this package is a part of, for `index` to fill. */
+    bool (*merged_name)(const char *package_name, char folder_name[NAME_SIZE]);
+
+    /* Documents. */
+    const struct view *views;
+};
+
+#endif

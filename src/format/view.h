@@ -1,0 +1,65 @@
+/* A view is one file made from a document or from an entry of a container, named by a suffix. */
+#ifndef FORMAT_VIEW_H
+#define FORMAT_VIEW_H
+
+#include "base/json.h"
+#include "stream/stream.h"
+
+/* Which word of `-o views=` lists it. Whatever is not listed still opens by name. */
+enum listing {
+    LIST_ALWAYS,
+    LIST_RAW,
+    LIST_JSON,
+    LIST_TEXT,
+    LIST_MEDIA,
+    LIST_NEVER,
+};
+
+struct context;
+struct reader;
+
+/* What a view is made of. Borrowed for the call. */
+struct subject {
+    struct context *context;
+    struct stream *content; /* the document or the container, with its wrappers removed */
+    const char *name;       /* of that file in the tree */
+    const void *state;      /* in a container: what its reader's `index` left */
+    uint32_t item;          /* in a container: the number that the entry was added with */
+    const struct view *view;
+};
+
+struct range {
+    uint64_t offset, size;
+};
+
+/*
+ * Gives exactly one of `json`, `text`, `range` and `open`. They are called from any thread, and
+ * again after eviction, so they must give the same bytes each time.
+ */
+struct view {
+    const char *suffix; /* with its dot, or empty; NULL ends a list of views */
+    enum listing listing;
+    int variant; /* the reader's own, for views that share a function */
+
+    /* Writes one value. On damage the view becomes {"$error": "..."}. */
+    bool (*json)(const struct subject *subject, struct json *json, struct error *error);
+    /* On damage the view becomes one line that starts with "$error". */
+    bool (*text)(const struct subject *subject, struct buffer *out, struct error *error);
+    /* A part of the content. Only for the entries of a container. */
+    struct range (*range)(const struct subject *subject);
+    /*
+     * For a view whose size follows from a header: do the real work in the stream's reads. NULL
+     * means that this subject has no such view; if `error` is set as well, it is logged. Listing
+     * a folder opens these, to learn which exist. The stream must not keep the subject.
+     */
+    struct stream *(*open)(const struct subject *subject, struct error *error);
+    /* With `open`: the view is a folder, which this container reader makes of that stream. */
+    const struct reader *folder;
+};
+
+enum {
+    MAX_DOCUMENT_VIEWS = 10,
+    MAX_ENTRY_VIEWS = 20,
+};
+
+#endif

@@ -1,0 +1,84 @@
+#include "tree/data_file.h"
+
+#include <errno.h>
+#include <zlib.h>
+
+#include "base/bounds.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+static bool finish(struct buffer *content, bool is_text, struct error *error)
+{
+    struct bytes bytes = buffer_bytes(content);
+    bool is_big = bytes_start_with(bytes, "\xFE\xFF");
+    if (is_text && (is_big || bytes_start_with(bytes, "\xFF\xFE"))) {
+        struct buffer utf8 = buffer_empty(content->limit);
+        text_append_utf16(&utf8, bytes_of(bytes.data + 2, bytes.size - 2),
+                          is_big ? ORDER_BIG : ORDER_LITTLE);
+        buffer_free(content);
+        *content = utf8;
+    } else if (is_text && bytes_start_with(bytes, "\xEF\xBB\xBF")) {
+        content->size -= 3;
+        memmove(content->data, content->data + 3, content->size);
+    }
+    buffer_string(content);
+    return buffer_check(content, error);
+}
+
+static bool report(gzFile file, size_t offset, struct error *error)
+{
+    int code;
+    gzerror(file, &code);
+    if (code == Z_OK)
+        return true;
+    if (code == Z_MEM_ERROR)
+        return error_no_memory(error);
+    if (code == Z_ERRNO)
+        return error_damage(error, offset, "it cannot be read: %s", strerror(errno));
+    error_damage(error, offset, "its gzip data is damaged or cut short");
+    return error_remedy(error, "download it again");
+}
+
+static bool read_up_to(const char *path, size_t wanted, struct buffer *content, struct error *error)
+{
+    *content = buffer_empty(MAX_DATA_FILE_SIZE);
+    errno = ENOMEM; /* the one failure for which zlib sets none */
+    gzFile file = gzopen(path, "rbe");
+    if (!file && (errno == ENOMEM || errno == EMFILE))
+        return error_trouble(error, errno, "%s", strerror(errno));
+    if (!file)
+        return error_damage(error, NO_OFFSET, "it cannot be opened: %s", strerror(errno));
+    gzbuffer(file, (unsigned)MIN(wanted, 128 * KIB));
+    for (int count = 1; count > 0 && content->size < wanted;) {
+        size_t step = MIN(wanted - content->size, MIB);
+        uint8_t *to = buffer_reserve(content, step);
+        count = to ? gzread(file, to, (unsigned)step) : 0;
+        content->size += (size_t)MAX(count, 0);
+    }
+    /* zlib reads ahead, and damage beyond the head is no concern of the head's. */
+    bool is_read = content->size == wanted || report(file, content->size, error);
+    gzclose(file);
+    return is_read;
+}
+
+bool data_file_read_head(const char *path, bool is_text, struct buffer *content,
+                         struct error *error)
+{
+    return read_up_to(path, KNOWLEDGE_HEAD_SIZE, content, error) && finish(content, is_text, error);
+}
+
+bool data_file_read(const char *path, bool is_text, struct buffer *content, struct error *error)
+{
+    return read_up_to(path, SIZE_MAX, content, error) && finish(content, is_text, error);
+}
+
+bool data_file_from_stream(struct stream *stream, bool is_text, struct buffer *content,
+                           struct error *error)
+{
+    *content = buffer_empty(MAX_BLOCK_SIZE);
+    uint8_t *to = buffer_reserve(content, (size_t)MIN(stream->size, MAX_BLOCK_SIZE));
+    if (!to)
+        return buffer_check(content, error);
+    content->size = (size_t)stream->size;
+    return stream_read(stream, 0, to, content->size, error) && finish(content, is_text, error);
+}

@@ -1,0 +1,17 @@
+/* The user's data files (`-o data=`). Each is found, recognised and loaded when first needed. */
+#ifndef TREE_LIBRARY_H
+#define TREE_LIBRARY_H
+
+#include "corefs/corefs.h"
+#include "format/context.h"
+
+struct library *library_new(void);
+void library_free(struct library *library);
+
+/* As context_knowledge. Trouble also ends the list, and is noted. */
+bool library_get(struct corefs *tree, const struct knowledge_kind *kind, size_t number,
+                 struct knowledge *knowledge);
+
+size_t library_footprint(const struct library *library);
+
+#endif

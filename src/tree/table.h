@@ -1,0 +1,31 @@
+/* The rows of one unit, kept in the cache: a container's tables, or a snapshot of a folder. */
+#ifndef TREE_TABLE_H
+#define TREE_TABLE_H
+
+#include "tree/place.h"
+#include "tree/rows.h"
+#include "tree/snapshot.h"
+
+struct table {
+    struct catalog catalog;
+    struct snapshot *snapshot; /* for a folder of the source; the rest is for a container */
+    const struct reader *reader;
+    struct stream *content;
+    void *state;
+    row_id by_id_row; /* or NO_ROW */
+    char name[];
+};
+
+/* The second half of a cache key whose first is a node. */
+enum {
+    PART_CONTENT,
+    PART_TABLE, /* plus the version of a snapshot */
+};
+
+/* Pins the table, which is the entry's value. A damaged container has one too. */
+struct cache_entry *table_get(struct corefs *tree, struct unit *unit, struct error *error);
+
+/* What a container's reader is handed for the row of `entry`. */
+struct subject table_subject(const struct place *entry, struct context *context);
+
+#endif

@@ -1,0 +1,33 @@
+/* The state behind the public API. */
+#ifndef TREE_TREE_H
+#define TREE_TREE_H
+
+#include "corefs/serve.h"
+#include "tree/options.h"
+#include "tree/unit.h"
+
+enum {
+    REMEMBERED_LOG_LINES = 256,
+};
+
+struct corefs {
+    struct corefs_options options;
+    struct corefs_server server;
+    struct cache *cache;
+    struct file_pool *files;
+    struct registry units;
+    struct watcher *watcher;
+    struct library *library;
+    struct control *control;
+
+    struct source *root;
+    struct source *beside; /* when SOURCE is one file: the whole of its folder, for companions */
+    struct source *base;   /* base=, or NULL */
+
+    atomic_uint_fast64_t logged[REMEMBERED_LOG_LINES];
+};
+
+/* Logs "file: offset: cause; remedy", unless that fault was logged lately for the same `owner`. */
+void tree_log(struct corefs *tree, uint64_t owner, const char *file, const struct error *fault);
+
+#endif
