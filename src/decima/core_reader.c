@@ -1,0 +1,133 @@
+/* A core file as a folder. */
+#include <ctype.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "decima/decima.h"
+#include "decima/layouts/layouts.h"
+#include "decima/views/titles.h"
+#include "decima/views/views.h"
+
+enum {
+    TITLE_ROOM = 180, /* leaves room in a name for the key and any suffix */
+    ESCAPE_SIZE = 3,
+};
+
+static bool probe(struct bytes head, uint64_t size)
+{
+    (void)size;
+    return core_has_signature(head);
+}
+
+static size_t name_by_key(const void *core, uint32_t number, char *name)
+{
+    return (size_t)(key_write(name, &((const struct core *)core)->objects[number]) - name);
+}
+
+/* Cut here, as if all punctuation were escaped, because the tree would cut off the key instead. */
+static struct bytes name_by_title(struct bytes title, const struct object *object,
+                                  char name[NAME_SIZE])
+{
+    size_t length = 0;
+    for (size_t cost = 0; length < title.size;) {
+        uint8_t first = title.data[length];
+        size_t size = MAX(utf8_length(title.data + length, title.data + title.size), 1);
+        cost += size > 1 || isalnum(first) || first == '_' ? size : ESCAPE_SIZE;
+        if (cost > TITLE_ROOM)
+            break;
+        length += size;
+    }
+    char *end = mempcpy(name, title.data, length);
+    *end = '.';
+    return bytes_of(name, (size_t)(key_write(end + 1, object) - name));
+}
+
+/* Objects come last, and in file order, so that an object's row follows from its number. */
+static void add_objects(struct container *container, struct core *core, const row_id *group_rows)
+{
+    bool wants_titles = context_settings(container->context).titles;
+    struct titles titles;
+    titles_open(&titles, core, container->name);
+    catalog_set_namer(container->catalog, name_by_key, core);
+    for (uint32_t i = 0; i < core->object_count; i++) {
+        const struct object *object = &core->objects[i];
+        struct entry entry = {
+            .parent = group_rows[object->group], .views = views_of_object(core, object), .item = i};
+        char name[NAME_SIZE];
+        if (wants_titles)
+            entry.name = name_by_title(titles_find(&titles, object), object, name);
+        row_id row = catalog_add_views(container->catalog, &entry);
+        if (i == 0)
+            core->first_row = row;
+        if (row == NO_ROW) {
+            core->first_row = NO_ROW;
+            break;
+        }
+    }
+    titles_close(&titles);
+}
+
+static bool add_groups(struct container *container, struct core *core, struct error *error)
+{
+    static const struct view views[] = {
+        {.suffix = ".json", .listing = LIST_JSON, .json = write_group}, {0}};
+    row_id *rows = memory_zeroed(core->group_count, sizeof *rows);
+    if (!rows)
+        return error_no_memory(error);
+    row_id groups = catalog_add_folder(
+        container->catalog, &(struct entry){.name = bytes_of_string("groups")}, LIST_ALWAYS);
+    for (uint32_t i = 0; i < core->group_count; i++) {
+        if (core->groups[i].count > 0)
+            rows[i] = catalog_add_folder(container->catalog,
+                                         &(struct entry){groups, core->groups[i].name, views, i},
+                                         LIST_ALWAYS);
+    }
+    add_objects(container, core, rows);
+    free(rows);
+    return true;
+}
+
+static bool index_core(struct container *container, struct error *error)
+{
+    static const struct view info[] = {
+        {.suffix = ".json", .listing = LIST_JSON, .json = write_core_info}, {0}};
+    struct core *core = container->state = core_read(container->context, container->content, error);
+    if (!core)
+        return false;
+    container->state_size = core_footprint(core);
+    core->codec = container->wrapping->codec;
+    core->chunk_size = container->wrapping->chunk_size;
+    catalog_set_unsplit(container->catalog, core->unsplit);
+    if (core->format[0] != '\0')
+        catalog_add_views(container->catalog,
+                          &(struct entry){.name = bytes_of_string("info"), .views = info});
+    if (core->generation != GENERATION_UNKNOWN && core->grouped) {
+        add_string_tables(core, container->catalog);
+        add_dialogue(core, container->catalog);
+        add_groups(container, core, error);
+    }
+    return error->code == 0;
+}
+
+static row_id find_id(const void *state, const char *name, size_t *id_length)
+{
+    const struct core *core = state;
+    const struct object *object =
+        core->object_count > 0 ? core_find_key(core, name, id_length) : NULL;
+    return object && core->first_row != NO_ROW ? core->first_row + (row_id)(object - core->objects)
+                                               : NO_ROW;
+}
+
+static void free_state(void *core)
+{
+    core_free(core);
+}
+
+const struct reader decima_core_reader = {
+    .name = "Decima core",
+    .extensions = (const char *const[]){".core", NULL},
+    .probe = probe,
+    .index = index_core,
+    .free_state = free_state,
+    .find_id = find_id,
+};

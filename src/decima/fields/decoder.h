@@ -1,0 +1,79 @@
+/*
+ * The one field decoder. A payload is a class's values in a fixed order with no names or padding,
+ * then any trailing binary (its tail). The generations differ only in the primitives of values.h.
+ *
+ * With `json` set, values are written as they are read; without, they are passed over.
+ */
+#ifndef DECIMA_FIELDS_DECODER_H
+#define DECIMA_FIELDS_DECODER_H
+
+#include "decima/core.h"
+#include "stream/stream_cursor.h"
+
+/* A range of a stream file that a tail points to. */
+struct data_source {
+    bool is_present;
+    char path[512];     /* from the game's root; empty for the core's own companion */
+    struct range range; /* a size of 0 means "to the end" */
+};
+
+struct decoder {
+    const struct core *core;
+    struct cursor *in;
+    struct json *json;
+    /* Optional: told of each RTTIBin 2.12 string. */
+    void (*on_string)(void *argument, const struct type *type, uint32_t index, struct bytes text);
+    void *argument;
+
+    const struct database *database; /* of the object in hand, or NULL */
+    enum game game;
+    uint64_t start;            /* of the object in hand */
+    bool knows_end;            /* the cursor ends where the object does */
+    bool met_unknown;          /* it failed at a layout that is not known, rather than at damage */
+    uint64_t tail_count;       /* the value of the field that the class's tail depends on */
+    struct data_source source; /* the first that the object had */
+
+    unsigned depth;
+    uint64_t steps;
+    char path[160]; /* of the field that failed */
+    struct buffer wide_text;
+    struct stream_cursor window;
+};
+
+/* Failures are stored in `error`, and forgotten at the next start. The decoder must not move. */
+void decoder_open(struct decoder *decoder, const struct core *core, struct error *error);
+void decoder_close(struct decoder *decoder);
+
+/* Goes to the start of a located object. */
+void decoder_start(struct decoder *decoder, const struct object *object);
+/* The same for an object whose size is to be found, somewhere in `room`. */
+void decoder_start_unsized(struct decoder *decoder, const struct object *object, struct range room);
+
+bool decode_value(struct decoder *decoder, const struct type *type);
+
+/* An object's fields as keys and values, without its own UUID and without its tail. */
+bool decode_fields(struct decoder *decoder, const struct type *class);
+
+/* The tail of a class that has one, as keys and values. Fails if its layout is not known. */
+bool decode_tail(struct decoder *decoder, const struct type *class);
+
+/* Fails unless all of the object has been read. */
+bool decoder_expect_end(struct decoder *decoder);
+
+/* Passes over a located object, and says whether it fits its class as far as that can be told. */
+bool decoder_check(struct decoder *decoder, const struct object *object);
+
+/* Passes over the fields before the one named, and gives its type. NULL if there is none. */
+const struct type *decoder_seek_field(struct decoder *decoder, const struct type *class,
+                                      const char *name);
+/* The same from the start of an object, which may be unlocated or of an unknown class. */
+const struct type *decoder_open_field(struct decoder *decoder, const struct object *object,
+                                      const char *name);
+
+/* Goes to the tail of a located object, with or without a database. */
+bool decoder_seek_tail(struct decoder *decoder, const struct object *object);
+
+/* Says why it failed: the field, the offset within the payload, and the cause. */
+const char *decoder_explain(struct decoder *decoder, char text[ERROR_TEXT_SIZE]);
+
+#endif

@@ -1,0 +1,204 @@
+/* The tails of RTTIBin 1.73 and 2.12. Most matter only for finding the end of an unsized object. */
+#include "base/memory.h"
+#include "decima/fields/shape.h"
+#include "decima/fields/tails.h"
+
+static void pass_havok(struct decoder *decoder)
+{
+    uint32_t size = cursor_u32(decoder->in);
+    cursor_align(decoder->in, 16);
+    cursor_skip(decoder->in, size);
+    cursor_align(decoder->in, 4);
+}
+
+static void pass_ps3_indices(struct decoder *decoder)
+{
+    struct cursor *in = decoder->in;
+    cursor_align(in, 4);
+    uint64_t count = cursor_u32(in);
+    if (count == 0)
+        return;
+    cursor_skip(in, 4);
+    uint32_t format = cursor_u32(in);
+    if (format < 1 || format > 3)
+        cursor_fail(in, "the index format is not 1, 2 or 3");
+    else
+        cursor_skip(in, count << (format - 1));
+    cursor_align(in, 4);
+}
+
+static void pass_ps3_vertices(struct decoder *decoder)
+{
+    struct cursor *in = decoder->in;
+    uint64_t vertices = cursor_u32(in);
+    uint64_t strides = 0;
+    for (size_t left = cursor_count(in, cursor_u32(in), 12, "vertex streams");
+         left > 0 && cursor_ok(in); left--) {
+        cursor_skip(in, 4);
+        strides += cursor_u32(in);
+        shape_pass(decoder, "{8}");
+    }
+    cursor_skip(in, cursor_count(in, vertices, strides, "vertices") * strides);
+}
+
+static void use_companion(struct decoder *decoder, uint64_t offset, uint64_t size)
+{
+    decoder->source = (struct data_source){.is_present = size > 0, .range = {offset, size}};
+}
+
+static void decode_ps3_sound(struct decoder *decoder)
+{
+    uint64_t offset = tail_number(decoder, "offset", 4);
+    use_companion(decoder, offset, tail_number(decoder, "length", 4));
+    cursor_skip(decoder->in, 4);
+}
+
+/* Nothing says whether the largest mip is streamed, except that the rest fall short of the chain.
+ */
+static void decode_ps3_texture(struct decoder *decoder)
+{
+    struct cursor *in = decoder->in;
+    static const char *const keys[] = {"shape", "width_log2", "height_log2",
+                                       "depth", "mip_count",  "format"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        tail_number(decoder, keys[i], 1);
+    cursor_skip(in, 3);
+    uint64_t chain_size = tail_number(decoder, "chain_size", 4);
+    cursor_skip(in, 4);
+    if (cursor_remaining(in) < chain_size) {
+        uint64_t offset = tail_number(decoder, "stream_offset", 4);
+        use_companion(decoder, offset, chain_size - cursor_remaining(in));
+    }
+    cursor_skip(in, cursor_remaining(in));
+}
+
+const struct tail atom_tails[] = {
+    {"Pose", .decode = tail_pose},
+    {"StaticMeshInstance", .shape = ""},
+    {"ProjectedMeshInstance", .shape = ""},
+    {"WaterInstance", .shape = ""},
+    {"SoundCollection", .shape = ""},
+    {"AIDynamicWaypointGrid", .shape = "A4 {12} {26}"},
+    {"SkinnedMeshBoneBindings", .counted_by = "BoneNames", .shape = "(64)"},
+    {"ShaderResource", .shape = "B"},
+    {"SoundBankResource", .shape = "B"},
+    {"WWiseSoundBankResource", .shape = "B"},
+    {"AIStaticCoverMap", .shape = "B"},
+    {"PhysicsCollisionResource", .pass = pass_havok},
+    {"PhysicsRagdollResource", .pass = pass_havok},
+    {"PhysicsSkeleton", .pass = pass_havok},
+    {"IndexArrayResource", .pass = pass_ps3_indices},
+    {"VertexArrayResource", .pass = pass_ps3_vertices},
+    {"SimpleSoundResource", .decode = decode_ps3_sound, .has_source = true},
+    {"Texture", .decode = decode_ps3_texture, .has_source = true, .needs_end = true},
+    {0},
+};
+
+static void pass_movie(struct decoder *decoder)
+{
+    cursor_skip(decoder->in, cursor_u64(decoder->in));
+}
+
+static void pass_wave(struct decoder *decoder)
+{
+    uint32_t size = cursor_u32(decoder->in);
+    if (decoder->tail_count != 0)
+        tail_source(decoder);
+    else
+        cursor_skip(decoder->in, size);
+}
+
+static void pass_ps4_indices(struct decoder *decoder)
+{
+    struct cursor *in = decoder->in;
+    uint64_t count = cursor_u32(in);
+    if (count == 0)
+        return;
+    cursor_skip(in, 4);
+    uint32_t format = cursor_u32(in);
+    cursor_skip(in, 16);
+    if (format > 1)
+        cursor_fail(in, "the index format is not 0 or 1");
+    else if (cursor_u32(in) == 0)
+        cursor_skip(in, count * 2 << format);
+}
+
+static void pass_ps4_vertices(struct decoder *decoder)
+{
+    struct cursor *in = decoder->in;
+    uint64_t vertices = cursor_u32(in);
+    for (size_t left = cursor_count(in, cursor_u32(in), 28, "vertex streams");
+         left > 0 && cursor_ok(in); left--) {
+        cursor_skip(in, 4);
+        uint64_t stride = cursor_u32(in);
+        shape_pass(decoder, "{4} 16");
+        cursor_skip(in, vertices * stride);
+    }
+}
+
+static void pass_script(struct decoder *decoder)
+{
+    uint32_t state = cursor_u32(decoder->in);
+    if (state != 0)
+        shape_pass(decoder, state == 2 || state == 3 ? "B B L" : "B B");
+}
+
+static void pass_navigation_mesh(struct decoder *decoder)
+{
+    static const uint8_t item_sizes[] = {33, 12, 12, 10, 12, 4, 16, 32};
+    struct cursor *in = decoder->in;
+    cursor_skip(in, 8);
+    size_t tiles = cursor_count(in, cursor_u32(in), 108, "tiles");
+    cursor_skip(in, 28);
+    for (; tiles > 0 && cursor_ok(in); tiles--) {
+        uint64_t size = 0;
+        cursor_skip(in, 8 + 24);
+        for (size_t i = 0; i < sizeof item_sizes; i++)
+            size += (uint64_t)cursor_u32(in) * item_sizes[i];
+        cursor_skip(in, 44 + size);
+    }
+}
+
+static void pass_until_dawn_texture(struct decoder *decoder)
+{
+    struct cursor *in = decoder->in;
+    cursor_skip(in, 48);
+    uint64_t size = cursor_u32(in);
+    uint64_t end = cursor_offset(in) + size;
+    if (size > 0) {
+        cursor_skip(in, 4);
+        uint64_t inline_size = cursor_u32(in);
+        bool is_streamed = cursor_u32(in) != 0;
+        cursor_skip(in, 4);
+        if (is_streamed) {
+            cursor_skip(in, inline_size);
+            tail_source(decoder);
+        }
+    }
+    if (cursor_offset(in) > end)
+        cursor_fail(in, "a texture's data runs past its own size");
+    cursor_seek(in, end);
+}
+
+const struct tail inline_tails[] = {
+    {"Pose", .decode = tail_pose},
+    {"AnimatedTexture", .shape = ""},
+    {"ShaderResource", .shape = "B"},
+    {"PhysicsCollisionResource", .shape = "B"},
+    {"MorphemeAnimationResource", .shape = "B"},
+    {"HavokClothResource", .shape = "B"},
+    {"AIStaticCoverMap", GAME_SHADOW_FALL, .shape = "B"},
+    {"MusicResource", GAME_SHADOW_FALL, .shape = "B"},
+    {"PhysicsRagdollResource", GAME_SHADOW_FALL, .shape = "B"},
+    {"ScaleformGFxMovieResource", .pass = pass_movie},
+    {"WWiseSoundBankResource", .shape = "{B B}"},
+    {"ExternalSourceCacheResource", .shape = "{B B}"},
+    {"WaveResource", GAME_SHADOW_FALL, "IsStreaming", .pass = pass_wave, .has_source = true},
+    {"IndexArrayResource", .pass = pass_ps4_indices},
+    {"VertexArrayResource", .pass = pass_ps4_vertices},
+    {"CoreScript", .pass = pass_script},
+    {"NavMesh", .pass = pass_navigation_mesh},
+    {"Texture", GAME_SHADOW_FALL, .shape = "40 B"},
+    {"Texture", GAME_UNTIL_DAWN, .pass = pass_until_dawn_texture, .has_source = true},
+    {0},
+};

@@ -1,0 +1,39 @@
+/* The hand-made binary that some classes append to their fields. No database describes it. */
+#ifndef DECIMA_FIELDS_TAILS_H
+#define DECIMA_FIELDS_TAILS_H
+
+#include "decima/fields/decoder.h"
+
+/* Gives one of `shape`, `pass` and `decode`. */
+struct tail {
+    const char *class_name; /* NULL ends a table */
+    enum game game;         /* GAME_UNKNOWN: every game of the table */
+    const char *counted_by; /* a flag or an array among the fields; see decoder.tail_count */
+    const char *shape;
+    void (*pass)(struct decoder *decoder);
+    /* Like `pass`, and writes keys and values if the decoder is writing. */
+    void (*decode)(struct decoder *decoder);
+    bool has_source; /* it may point into a stream file */
+    bool needs_end;  /* it can be read only where the object's size is known */
+};
+
+extern const struct tail atom_tails[], inline_tails[], frame_tails[];
+
+/* For the decoder's generation and game. NULL if the layout is not known. */
+const struct tail *tail_find(const struct decoder *decoder, const char *class_name);
+
+/* The same for an object of `group`, with or without a database. */
+const struct tail *tail_of_group(const struct core *core, const struct group *group);
+
+/* One that is only passed over is written as its size. */
+bool tail_decode(const struct tail *tail, struct decoder *decoder);
+
+/* For the tables' use. Each reads a value, and writes it if the decoder is writing. */
+uint64_t tail_number(struct decoder *decoder, const char *key, unsigned width);
+void tail_bytes(struct decoder *decoder, const char *key, uint64_t size);
+void tail_begin(struct decoder *decoder, const char *key);
+void tail_end(struct decoder *decoder);
+void tail_source(struct decoder *decoder);
+void tail_pose(struct decoder *decoder);
+
+#endif

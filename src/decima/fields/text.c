@@ -1,0 +1,129 @@
+#include "decima/fields/text.h"
+
+#include "decima/fields/tails.h"
+
+enum {
+    HORIZON_LANGUAGES = 21,
+};
+
+const char *const language_names[LANGUAGE_COUNT] = {
+    "English",
+    "French",
+    "Spanish",
+    "German",
+    "Italian",
+    "Dutch",
+    "Portuguese",
+    "Chinese_Traditional",
+    "Korean",
+    "Russian",
+    "Polish",
+    "Danish",
+    "Finnish",
+    "Norwegian",
+    "Swedish",
+    "Japanese",
+    "LATAMSP",
+    "LATAMPOR",
+    "Turkish",
+    "Arabic",
+    "Chinese_Simplified",
+    "English_UK",
+    "Greek",
+    "Czech",
+    "Hungarian",
+};
+
+struct slot {
+    struct range text, notes;
+    uint8_t mode;
+};
+
+static struct range pass_string(struct cursor *in)
+{
+    uint16_t size = cursor_u16(in);
+    struct range range = {cursor_offset(in), size};
+    cursor_skip(in, size);
+    return range;
+}
+
+/* Returns how many there are. */
+static size_t read_slots(struct decoder *decoder, struct slot slots[LANGUAGE_COUNT])
+{
+    bool has_notes = decoder->game == GAME_DEATH_STRANDING;
+    size_t count = has_notes ? LANGUAGE_COUNT : HORIZON_LANGUAGES;
+    for (size_t i = 0; i < count; i++) {
+        slots[i] = (struct slot){.text = pass_string(decoder->in)};
+        if (has_notes) {
+            slots[i].notes = pass_string(decoder->in);
+            slots[i].mode = cursor_u8(decoder->in);
+        }
+    }
+    return cursor_ok(decoder->in) ? count : 0;
+}
+
+static struct bytes bytes_at(struct cursor *in, struct range range)
+{
+    cursor_seek(in, range.offset);
+    return cursor_bytes(in, range.size);
+}
+
+bool group_has_text(const struct core *core, const struct group *group)
+{
+    const struct tail *tail = tail_of_group(core, group);
+    return tail && tail->decode == text_decode_tail;
+}
+
+static size_t read_object(struct decoder *decoder, const struct object *object,
+                          struct slot slots[LANGUAGE_COUNT])
+{
+    if (!object_is_located(object) ||
+        !group_has_text(decoder->core, group_of(decoder->core, object)) ||
+        !decoder_seek_tail(decoder, object))
+        return 0;
+    size_t count = read_slots(decoder, slots);
+    return decoder_expect_end(decoder) ? count : 0;
+}
+
+uint32_t text_languages(struct decoder *decoder, const struct object *object)
+{
+    struct slot slots[LANGUAGE_COUNT];
+    uint32_t languages = 0;
+    for (size_t i = read_object(decoder, object, slots); i-- > 0;)
+        languages |= (uint32_t)(slots[i].text.size > 0) << i;
+    return languages;
+}
+
+struct bytes text_in_language(struct decoder *decoder, const struct object *object,
+                              unsigned language)
+{
+    struct slot slots[LANGUAGE_COUNT];
+    return language < read_object(decoder, object, slots)
+               ? bytes_at(decoder->in, slots[language].text)
+               : bytes_of("", 0);
+}
+
+void text_decode_tail(struct decoder *decoder)
+{
+    struct slot slots[LANGUAGE_COUNT];
+    struct json *json = decoder->json;
+    size_t count = read_slots(decoder, slots);
+    if (!json)
+        return;
+    uint64_t end = cursor_offset(decoder->in);
+    tail_begin(decoder, "text");
+    for (size_t i = 0; i < count; i++)
+        json_put_text(json, language_names[i], bytes_at(decoder->in, slots[i].text));
+    tail_end(decoder);
+    if (decoder->game == GAME_DEATH_STRANDING) {
+        tail_begin(decoder, "notes");
+        for (size_t i = 0; i < count; i++)
+            json_put_text(json, language_names[i], bytes_at(decoder->in, slots[i].notes));
+        tail_end(decoder);
+        tail_begin(decoder, "mode");
+        for (size_t i = 0; i < count; i++)
+            json_put_number(json, language_names[i], slots[i].mode);
+        tail_end(decoder);
+    }
+    cursor_seek(decoder->in, end);
+}

@@ -1,0 +1,26 @@
+/* The localised text of Horizon Zero Dawn and Death Stranding: one slot for each language. */
+#ifndef DECIMA_FIELDS_TEXT_H
+#define DECIMA_FIELDS_TEXT_H
+
+#include "decima/fields/decoder.h"
+
+enum {
+    LANGUAGE_ENGLISH = 0,
+    LANGUAGE_COUNT = 25,
+};
+
+extern const char *const language_names[LANGUAGE_COUNT];
+
+bool group_has_text(const struct core *core, const struct group *group);
+
+/* A bit for each language that has any text in the object. None if its slots are damaged. */
+uint32_t text_languages(struct decoder *decoder, const struct object *object);
+
+/* Valid until the decoder's next read. Empty for any other object, and for a damaged one. */
+struct bytes text_in_language(struct decoder *decoder, const struct object *object,
+                              unsigned language);
+
+/* The tail: "text", and for Death Stranding "notes" and "mode" too, each by language. */
+void text_decode_tail(struct decoder *decoder);
+
+#endif

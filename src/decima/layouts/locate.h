@@ -1,0 +1,26 @@
+/*
+ * Finding the payloads of an RTTIBin file. They follow one another, but an object that is declared
+ * with size 0 has bytes all the same, and hides every later object until its end is found.
+ */
+#ifndef DECIMA_LAYOUTS_LOCATE_H
+#define DECIMA_LAYOUTS_LOCATE_H
+
+#include "decima/core.h"
+
+/* Sets each object's offset, or leaves it unlocated, and `unsplit`. A locator (choice.h). */
+bool locate_objects(struct core *core, uint64_t payloads_offset);
+
+/* False, with the reason, if any object is unlocated or any byte unaccounted for. */
+bool locate_report(const struct core *core, struct error *error);
+
+/* The allocator's hints that come before each payload up to 2.07. */
+struct allocation_list {
+    size_t count;
+    uint32_t owner;
+    bool has_one_owner;
+};
+
+/* `list` may be NULL. */
+bool allocation_list_pass(struct cursor *in, struct allocation_list *list);
+
+#endif

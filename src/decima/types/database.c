@@ -1,0 +1,164 @@
+#include "decima/types/database.h"
+
+#include <cjson/cJSON.h>
+#include <errno.h>
+#include <malloc.h>
+
+#include "base/bounds.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "decima/types/definitions.h"
+#include "decima/types/plan.h"
+#include "decima/types/type_id.h"
+
+#define LARGEST_DATABASE (32 * MIB) /* five times the largest known */
+
+const struct type *database_find(const struct database *database, struct bytes name)
+{
+    uint32_t number = string_set_find(&database->names, name);
+    return number == STRING_SET_NONE ? NULL : database->types[number];
+}
+
+const struct type *database_find_id(const struct database *database, uint64_t id)
+{
+    struct hash_probe probe = hash_index_probe(&database->ids, hash_pair(id, 0));
+    for (uint32_t number; hash_probe_next(&probe, &number);) {
+        if (type_id(database->types[number]) == id)
+            return database->types[number];
+    }
+    return NULL;
+}
+
+const char *enum_name(const struct type *type, uint64_t value)
+{
+    for (size_t i = 0; i < type->value_count; i++) {
+        if ((((uint64_t)type->values[i].value ^ value) & enum_mask(type)) == 0)
+            return type->values[i].name;
+    }
+    return NULL;
+}
+
+static bool has_tail(const struct database *database, const char *name)
+{
+    const struct type *type = database_find(database, bytes_of_string(name));
+    return type && type->reads_binary;
+}
+
+/* No database says which game it is for, but each has classes that the others lack. */
+static enum game recognise_game(const struct database *database)
+{
+    const struct type *root = database_find(database, bytes_of_string("RTTIRefObject"));
+    if (database->has_type_ids)
+        return root && root->uuid_field && root->uuid_field->offset == 8 ? GAME_DEATH_STRANDING
+                                                                         : GAME_HORIZON;
+    if (has_tail(database, "AIDynamicWaypointGrid"))
+        return GAME_KILLZONE_3;
+    if (!has_tail(database, "NavMeshBuilder"))
+        return GAME_UNKNOWN;
+    return has_tail(database, "HavokClothResource") ? GAME_UNTIL_DAWN : GAME_SHADOW_FALL;
+}
+
+static void free_database(void *value)
+{
+    struct database *database = value;
+    arena_free(&database->arena);
+    string_set_free(&database->names);
+    hash_index_free(&database->ids);
+    free(database->types);
+    free(database);
+}
+
+static cJSON *parse(const struct buffer *content, struct error *error)
+{
+    if (content->size > LARGEST_DATABASE) {
+        error_damage(error, NO_OFFSET, "a type database may not pass %zu MiB",
+                     LARGEST_DATABASE / MIB);
+        return NULL;
+    }
+    const char *text = (const char *)content->data;
+    const char *end = text;
+    errno = 0;
+    cJSON *root = cJSON_ParseWithLengthOpts(text, content->size + 1, &end, true);
+    if (!root && errno == ENOMEM)
+        error_no_memory(error);
+    else if (!root)
+        error_damage(error, (uint64_t)(end - text), "it is not valid JSON");
+    return root;
+}
+
+static void *load(struct buffer *content, bool has_type_ids, size_t *size, struct error *error)
+{
+    cJSON *root = parse(content, error);
+    struct database *database =
+        definitions_are_of(root, has_type_ids) ? memory_zeroed(1, sizeof *database) : NULL;
+    if (database)
+        database->has_type_ids = has_type_ids;
+    bool is_read = database && definitions_read(database, root, error);
+    cJSON_Delete(root);
+    if (!is_read || !plan_classes(database, error) ||
+        (has_type_ids && !type_ids_compute(database, error))) {
+        if (database)
+            free_database(database);
+        error_remedy(error, "download this type database again, or take it out of the data folder");
+        return NULL;
+    }
+    malloc_trim(0); /* the parsed tree was many times the size of what is kept */
+    database->game = recognise_game(database);
+    *size = database->arena.footprint + string_set_footprint(&database->names) +
+            database->type_capacity * sizeof *database->types +
+            hash_index_footprint(&database->ids);
+    return database;
+}
+
+static bool contains(struct bytes head, const char *text)
+{
+    return memmem(head.data, head.size, text, strlen(text)) != NULL;
+}
+
+/* Spares parsing the other family's databases. A .json file that shows neither may be a broken one.
+ */
+static bool may_be(struct bytes head, const char *file_name, bool has_type_ids)
+{
+    const char *start = (const char *)head.data + strspn((const char *)head.data, " \t\r\n");
+    if (*start == '{' && contains(head, "\"kind\""))
+        return !has_type_ids;
+    if (*start == '{' && contains(head, "\"type\""))
+        return has_type_ids;
+    return *start != '[' &&
+           (text_ends_with(file_name, ".json") || text_ends_with(file_name, ".json.gz"));
+}
+
+static bool recognise_named(struct bytes head, const char *file_name)
+{
+    return may_be(head, file_name, false);
+}
+
+static bool recognise_hashed(struct bytes head, const char *file_name)
+{
+    return may_be(head, file_name, true);
+}
+
+static void *load_named(struct buffer *content, size_t *size, struct error *error)
+{
+    return load(content, false, size, error);
+}
+
+static void *load_hashed(struct buffer *content, size_t *size, struct error *error)
+{
+    return load(content, true, size, error);
+}
+
+const struct knowledge_kind named_type_databases = {
+    .is_text = true,
+    .recognise = recognise_named,
+    .load = load_named,
+    .free = free_database,
+};
+
+const struct knowledge_kind hashed_type_databases = {
+    .is_text = true,
+    .recognise = recognise_hashed,
+    .load = load_hashed,
+    .free = free_database,
+};

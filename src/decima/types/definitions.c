@@ -1,0 +1,308 @@
+/*
+ * A database is one object from type name to definition. The dialects differ only in spelling:
+ *
+ *     what         Killzone family                     Horizon family
+ *     the kind     kind: class|compound, enum,         type: class, enum, enum flags,
+ *                  enum flags, primitive|atom, ...     primitive
+ *     fields       attrs|attributes, with markers      members, each with its category
+ *     enum values  values                              members
+ *     alias of     base_type                           parent_type|base
+ *     composites   Array<Ref<T>>, or defined by name   Array<Ref<T>>
+ */
+#include "decima/types/definitions.h"
+
+#include "base/bounds.h"
+#include "base/memory.h"
+
+struct reading {
+    struct database *database;
+    struct error *error;
+};
+
+static const struct builtin {
+    const char *name;
+    enum type_kind kind;
+    unsigned size;
+} builtins[] = {
+    {"bool", TYPE_BOOL, 1},       {"int8", TYPE_SIGNED, 1},         {"uint8", TYPE_UNSIGNED, 1},
+    {"int16", TYPE_SIGNED, 2},    {"uint16", TYPE_UNSIGNED, 2},     {"wchar", TYPE_UNSIGNED, 2},
+    {"int", TYPE_SIGNED, 4},      {"int32", TYPE_SIGNED, 4},        {"uint", TYPE_UNSIGNED, 4},
+    {"uint32", TYPE_UNSIGNED, 4}, {"ucs4", TYPE_UNSIGNED, 4},       {"int64", TYPE_SIGNED, 8},
+    {"uint64", TYPE_UNSIGNED, 8}, {"int128", TYPE_BYTES, 16},       {"uint128", TYPE_BYTES, 16},
+    {"HalfFloat", TYPE_FLOAT, 2}, {"float", TYPE_FLOAT, 4},         {"double", TYPE_FLOAT, 8},
+    {"String", TYPE_STRING, 0},   {"WString", TYPE_WIDE_STRING, 0},
+};
+
+/* `keys` are alternatives, joined by '|'. */
+static bool is_one_of(const char *word, const char *keys)
+{
+    size_t length = word ? strlen(word) : 0;
+    for (const char *at = keys; length > 0; at++) {
+        if (strncmp(at, word, length) == 0 && (at[length] == '|' || at[length] == '\0'))
+            return true;
+        if (!(at = strchr(at, '|')))
+            break;
+    }
+    return false;
+}
+
+static const cJSON *get(const cJSON *object, const char *keys)
+{
+    const cJSON *item = object ? object->child : NULL;
+    while (item && !is_one_of(item->string, keys))
+        item = item->next;
+    return item;
+}
+
+static const char *get_string(const cJSON *object, const char *keys)
+{
+    return cJSON_GetStringValue(get(object, keys));
+}
+
+static int64_t get_integer(const cJSON *object, const char *keys)
+{
+    const cJSON *item = get(object, keys);
+    const double limit = 0x1p63;
+    return item && cJSON_IsNumber(item) && item->valuedouble >= -limit && item->valuedouble < limit
+               ? (int64_t)item->valuedouble
+               : 0;
+}
+
+static bool is_definition(const cJSON *item)
+{
+    return item->string && item->string[0] != '$';
+}
+
+static const char *kind_of(const cJSON *definition, bool has_type_ids)
+{
+    return get_string(definition, has_type_ids ? "type" : "kind");
+}
+
+bool definitions_are_of(const cJSON *root, bool has_type_ids)
+{
+    for (const cJSON *item = root && cJSON_IsObject(root) ? root->child : NULL; item;
+         item = item->next) {
+        if (is_definition(item) &&
+            is_one_of(kind_of(item, has_type_ids), "class|compound|enum|primitive|atom"))
+            return true;
+    }
+    return false;
+}
+
+static uint32_t intern(const struct reading *reading, struct bytes name)
+{
+    struct database *database = reading->database;
+    size_t known = database->names.count;
+    uint32_t number = ARRAY_RESERVE(database->types, database->type_capacity, known + 1)
+                          ? string_set_add(&database->names, name)
+                          : STRING_SET_NONE;
+    if (number == STRING_SET_NONE)
+        error_no_memory(reading->error);
+    else if (number == known)
+        database->types[number] = NULL;
+    return number;
+}
+
+static const char *keep_string(const struct reading *reading, const char *string)
+{
+    uint32_t number = intern(reading, bytes_of_string(string));
+    return number == STRING_SET_NONE ? NULL
+                                     : (const char *)reading->database->names.strings[number].data;
+}
+
+static void *allocate(const struct reading *reading, size_t count, size_t size)
+{
+    void *block = arena_new(&reading->database->arena, count, size);
+    if (!block)
+        error_no_memory(reading->error);
+    return block;
+}
+
+static enum type_kind kind_of_template(const char *name)
+{
+    if (is_one_of(name, "Ref|cptr|StreamingRef|UUIDRef|WeakPtr"))
+        return TYPE_POINTER;
+    return is_one_of(name, "HashMap|HashSet") ? TYPE_HASHED_ARRAY : TYPE_ARRAY;
+}
+
+static struct type *type_named(const struct reading *reading, struct bytes name, unsigned depth);
+
+static bool define_by_name(const struct reading *reading, struct type *type, unsigned depth)
+{
+    for (size_t i = 0; i < COUNT_OF(builtins); i++) {
+        if (strcmp(builtins[i].name, type->name) == 0) {
+            type->kind = builtins[i].kind;
+            type->size = builtins[i].size;
+        }
+    }
+    const char *open = strchr(type->name, '<');
+    size_t length = open ? strlen(open) : 0;
+    if (length < 2 || open[length - 1] != '>')
+        return true;
+    if (depth > MAX_VALUE_DEPTH)
+        return error_damage(reading->error, NO_OFFSET, "a type's name is nested too deeply");
+    char template[16] = "";
+    memcpy(template, type->name, MIN((size_t)(open - type->name), sizeof template - 1));
+    type->kind = kind_of_template(template);
+    type->item = type_named(reading, bytes_of(open + 1, length - 2), depth + 1);
+    return type->item != NULL;
+}
+
+/* Makes the type on its first mention, since definitions come in no order. */
+static struct type *type_named(const struct reading *reading, struct bytes name, unsigned depth)
+{
+    struct database *database = reading->database;
+    uint32_t number = intern(reading, name);
+    if (number == STRING_SET_NONE || database->types[number])
+        return number == STRING_SET_NONE ? NULL : database->types[number];
+    struct type *type = database->types[number] = allocate(reading, 1, sizeof *type);
+    if (!type)
+        return NULL;
+    type->name = (const char *)database->names.strings[number].data;
+    return define_by_name(reading, type, depth) ? type : NULL;
+}
+
+static bool malformed(const struct reading *reading, const char *what)
+{
+    return error_damage(reading->error, NO_OFFSET, "%s", what);
+}
+
+static struct type *get_type(const struct reading *reading, const cJSON *object, const char *keys)
+{
+    const char *name = get_string(object, keys);
+    if (name)
+        return type_named(reading, bytes_of_string(name), 0);
+    malformed(reading, "the name of a type that it uses is missing");
+    return NULL;
+}
+
+/* Allocates one item for each element of an optional array, and gives the first element. */
+static void *get_list(const struct reading *reading, const cJSON *object, const char *keys,
+                      size_t item_size, const cJSON **first)
+{
+    const cJSON *list = get(object, keys);
+    *first = list ? list->child : NULL;
+    if (list && !cJSON_IsArray(list) && !cJSON_IsNull(list)) {
+        error_damage(reading->error, NO_OFFSET, "its \"%s\" is not an array", list->string);
+        return NULL;
+    }
+    return allocate(reading, (size_t)cJSON_GetArraySize(list), item_size);
+}
+
+static bool read_field(const struct reading *reading, const cJSON *item, const char *category,
+                       struct field *field)
+{
+    const char *name = get_string(item, "name");
+    const char *own_category = get_string(item, "category");
+    if (!name)
+        return malformed(reading, "a field has no name");
+    field->name_number = intern(reading, bytes_of_string(name));
+    field->name = keep_string(reading, name);
+    field->category = keep_string(reading, own_category ? own_category : category);
+    field->type = get_type(reading, item, "type");
+    field->offset = (uint32_t)get_integer(item, "offset");
+    field->flags = (uint32_t)get_integer(item, "flags");
+    return field->name && field->category && field->type;
+}
+
+static bool read_class(const struct reading *reading, const cJSON *definition, struct type *type)
+{
+    const cJSON *item;
+    type->kind = TYPE_CLASS;
+    type->version = (uint32_t)get_integer(definition, "version|unknownC|flags1");
+    type->flags = (uint32_t)get_integer(definition, "flags|flags2");
+    const cJSON *messages = get(definition, "messages");
+    for (item = messages ? messages->child : NULL; item; item = item->next)
+        type->reads_binary |= is_one_of(cJSON_GetStringValue(item), "MsgReadBinary");
+
+    if (!(type->bases = get_list(reading, definition, "bases", sizeof *type->bases, &item)))
+        return false;
+    for (; item; item = item->next) {
+        struct base *base = &type->bases[type->base_count++];
+        base->offset = (uint32_t)get_integer(item, "offset");
+        if (!(base->type = get_type(reading, item, "name|type")))
+            return false;
+    }
+
+    if (!(type->members = get_list(reading, definition, "members|attrs|attributes",
+                                   sizeof *type->members, &item)))
+        return false;
+    for (const char *category = ""; item; item = item->next) {
+        if (!get(item, "name") && get_string(item, "category"))
+            category = get_string(item, "category");
+        else if (!read_field(reading, item, category, &type->members[type->member_count++]))
+            return false;
+    }
+    return true;
+}
+
+static bool read_enum(const struct reading *reading, const cJSON *definition, struct type *type)
+{
+    const cJSON *item;
+    int64_t size = get_integer(definition, "size");
+    if (size != 1 && size != 2 && size != 4 && size != 8)
+        return malformed(reading, "its size is not 1, 2, 4 or 8");
+    type->size = (unsigned)size;
+    if (!(type->values =
+              get_list(reading, definition, "values|members", sizeof *type->values, &item)))
+        return false;
+    for (; item; item = item->next) {
+        struct enum_value *value = &type->values[type->value_count++];
+        const char *name = get_string(item, "name");
+        value->value = get_integer(item, "value");
+        if (!name || !(value->name = keep_string(reading, name)))
+            return malformed(reading, "a value has no name");
+    }
+    return true;
+}
+
+static bool read_definition(const struct reading *reading, const cJSON *definition)
+{
+    const char *kind = kind_of(definition, reading->database->has_type_ids);
+    struct type *type = type_named(reading, bytes_of_string(definition->string), 0);
+    if (!type || !kind)
+        return malformed(reading, "it has no kind");
+    if (type->kind != TYPE_UNKNOWN || type->item)
+        return true; /* built in, or defined twice */
+    if (is_one_of(kind, "class|compound"))
+        return read_class(reading, definition, type);
+    if (is_one_of(kind, "enum|enum flags")) {
+        type->kind = strcmp(kind, "enum") == 0 ? TYPE_ENUM : TYPE_FLAGS;
+        return read_enum(reading, definition, type);
+    }
+    if (is_one_of(kind, "primitive|atom") && get(definition, "base_type|parent_type|base"))
+        return (type->item = get_type(reading, definition, "base_type|parent_type|base")) != NULL;
+    if (is_one_of(kind, "pointer|container") && get(definition, "item_type")) {
+        type->kind = strcmp(kind, "pointer") == 0
+                         ? TYPE_POINTER
+                         : kind_of_template(get_string(definition, "type"));
+        return (type->item = get_type(reading, definition, "item_type")) != NULL;
+    }
+    return true;
+}
+
+static void resolve_alias(struct type *alias)
+{
+    const struct type *target = alias;
+    for (int step = 0; target->kind == TYPE_UNKNOWN && target->item && step < MAX_VALUE_DEPTH;
+         step++)
+        target = target->item;
+    if (alias->kind == TYPE_UNKNOWN && target->kind < TYPE_ENUM) {
+        alias->kind = target->kind;
+        alias->size = target->size;
+    }
+}
+
+bool definitions_read(struct database *database, const cJSON *root, struct error *error)
+{
+    struct reading reading = {database, error};
+    for (const cJSON *item = root->child; item; item = item->next) {
+        if (is_definition(item) && !read_definition(&reading, item))
+            return error_prefix(error, "type %.80s is malformed: ", item->string);
+    }
+    for (size_t i = 0; i < database->names.count; i++) {
+        if (database->types[i])
+            resolve_alias(database->types[i]);
+    }
+    return true;
+}

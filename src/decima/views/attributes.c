@@ -1,0 +1,264 @@
+#include "decima/views/attributes.h"
+
+#include "base/memory.h"
+#include "decima/fields/values.h"
+#include "decima/layouts/described.h"
+
+#define STRING_LAYOUT UINT32_MAX
+#define LETTER_MASK 0x7F7F7F7FU
+
+enum {
+    SIZE_BITS = 28,
+    LONGEST_LINE = 6 * sizeof(float),
+};
+
+/* The top bits of the four letters. */
+enum type_flags {
+    IS_STRUCT = 1,
+    IS_REF = 2,
+    IS_CPTR = 4,
+    IS_ARRAY = 8,
+};
+
+enum meaning {
+    MEANS_BYTES,
+    MEANS_BOOL,
+    MEANS_SIGNED,
+    MEANS_UNSIGNED,
+    MEANS_FLOATS,
+    MEANS_STRING,
+    MEANS_OBJECT,
+};
+
+struct code {
+    char letters[5];
+    enum meaning meaning;
+    unsigned flags;
+};
+
+static const struct code codes[] = {
+    {"BOOL", MEANS_BOOL, 0},     {"INT ", MEANS_SIGNED, 0},   {"UINT", MEANS_UNSIGNED, 0},
+    {"UNT1", MEANS_UNSIGNED, 0}, {"UNT2", MEANS_UNSIGNED, 0}, {"FLOA", MEANS_FLOATS, 0},
+    {"FVC2", MEANS_FLOATS, 0},   {"FVC3", MEANS_FLOATS, 0},   {"MPRJ", MEANS_FLOATS, 0},
+    {"BBOX", MEANS_FLOATS, 0},   {"FRNG", MEANS_FLOATS, 0},   {"RGBA", MEANS_BYTES, 0},
+    {"STR ", MEANS_STRING, 0},   {"PATH", MEANS_STRING, 0},   {"CORE", MEANS_OBJECT, 0},
+    {"EAMT", MEANS_SIGNED, 0},   {"EWPT", MEANS_SIGNED, 0},   {"KZEF", MEANS_SIGNED, 0},
+};
+
+static struct code spell(uint32_t type)
+{
+    struct code code = {0};
+    store_u32((uint8_t *)code.letters, type & LETTER_MASK, ORDER_BIG);
+    for (unsigned i = 0; i < 4; i++)
+        code.flags |= (type >> (8 * i + 7) & 1) << i;
+    return code;
+}
+
+/* Whether PS2 files store the letters reversed is not known, so both orders are tried. */
+static struct code code_of(const struct attribute *attribute)
+{
+    struct code readings[] = {spell(attribute->type), spell(__builtin_bswap32(attribute->type))};
+    for (struct code *reading = readings; reading < readings + COUNT_OF(readings); reading++) {
+        for (size_t i = 0; i < COUNT_OF(codes); i++) {
+            if (memcmp(codes[i].letters, reading->letters, sizeof reading->letters) == 0) {
+                reading->meaning = codes[i].meaning;
+                return *reading;
+            }
+        }
+    }
+    return readings[0];
+}
+
+static uint32_t size_of(const struct attribute *attribute)
+{
+    return attribute->layout == STRING_LAYOUT ? 4 : attribute->layout & ((1U << SIZE_BITS) - 1);
+}
+
+static void write_descriptor(struct json *json, const struct attribute *attribute)
+{
+    static const char *const flag_names[] = {"struct", "Ref", "cptr", "array"};
+    struct code code = code_of(attribute);
+    size_t length = 4;
+    while (length > 0 && code.letters[length - 1] == ' ')
+        length--;
+    json_begin_line_object(json);
+    json_put_text(json, "name", attribute->name);
+    json_put_text(json, "type", bytes_of(code.letters, length));
+    json_key(json, "flags");
+    json_begin_array(json);
+    for (size_t i = COUNT_OF(flag_names); i-- > 0;) {
+        if (code.flags >> i & 1)
+            json_string(json, flag_names[i]);
+    }
+    json_end_array(json);
+    if (attribute->layout != STRING_LAYOUT) {
+        json_put_number(json, "size", size_of(attribute));
+        json_put_number(json, "alignment", attribute->layout >> SIZE_BITS);
+    }
+    json_put_number(json, "offset", attribute->offset);
+    json_end_object(json);
+}
+
+static void write_description(struct json *json, const struct description *description)
+{
+    json_put_number(json, "count_slots", description->count_slots);
+    json_key(json, "attributes");
+    json_begin_array(json);
+    for (size_t i = 0; i < description->attribute_count; i++)
+        write_descriptor(json, &description->attributes[i]);
+    json_end_array(json);
+}
+
+void attributes_write_descriptors(struct json *json, const struct core *core, uint32_t group)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < core->described->description_bytes.count; i++) {
+        const struct description *description = &core->described->descriptions[i];
+        if (description->group != group)
+            continue;
+        if (++found == 2) {
+            json_key(json, "other_runs");
+            json_begin_array(json);
+        }
+        if (found > 1)
+            json_begin_object(json);
+        write_description(json, description);
+        if (found > 1)
+            json_end_object(json);
+    }
+    if (found > 1)
+        json_end_array(json);
+}
+
+static bool is_readable(const struct attribute *attribute, const struct object *object)
+{
+    return attribute->offset >= 0 && !(code_of(attribute).flags & IS_ARRAY) &&
+           size_of(attribute) > 0 &&
+           range_fits((uint64_t)attribute->offset, size_of(attribute), object->size);
+}
+
+static void write_floats(struct json *json, struct cursor *in, uint32_t size)
+{
+    if (size > LONGEST_LINE)
+        json_begin_array(json);
+    else if (size > sizeof(float))
+        json_begin_line_array(json);
+    for (uint32_t done = 0; done < size; done += sizeof(float))
+        json_float(json, cursor_f32(in));
+    if (size > sizeof(float))
+        json_end_array(json);
+}
+
+/* An index or id that leads nowhere is shown as the number that it is. */
+static void write_lookup(struct json *json, const struct core *core, enum meaning meaning,
+                         uint32_t value)
+{
+    const struct object *target =
+        meaning == MEANS_OBJECT && value != 0 ? described_find(core, value) : NULL;
+    if (target)
+        write_link(json, core, target);
+    else if (meaning == MEANS_OBJECT && value == 0)
+        json_null(json);
+    else if (meaning == MEANS_STRING && value < core->tables->count)
+        json_text(json, core->tables->strings[value]);
+    else
+        json_number(json, value);
+}
+
+static void write_value(struct decoder *decoder, const struct attribute *attribute)
+{
+    static const enum type_kind kinds[] = {
+        [MEANS_BOOL] = TYPE_BOOL,
+        [MEANS_SIGNED] = TYPE_SIGNED,
+        [MEANS_UNSIGNED] = TYPE_UNSIGNED,
+    };
+    struct code code = code_of(attribute);
+    uint32_t size = size_of(attribute);
+    enum meaning meaning = attribute->layout == STRING_LAYOUT ? MEANS_STRING : code.meaning;
+    if (code.flags & IS_STRUCT)
+        meaning = MEANS_BYTES;
+    if (meaning >= MEANS_STRING && size == 4)
+        write_lookup(decoder->json, decoder->core, meaning, cursor_u32(decoder->in));
+    else if (meaning == MEANS_FLOATS && size % sizeof(float) == 0)
+        write_floats(decoder->json, decoder->in, size);
+    else if (meaning != MEANS_BYTES && meaning <= MEANS_UNSIGNED && size <= 4)
+        decode_scalar(decoder, &(struct type){.kind = kinds[meaning], .size = size});
+    else
+        json_byte_array(decoder->json, cursor_bytes(decoder->in, size));
+}
+
+static struct bytes without_category(struct bytes name)
+{
+    const uint8_t *dot = memchr(name.data, '.', name.size);
+    return dot ? bytes_of(dot + 1, name.size - (size_t)(dot + 1 - name.data)) : name;
+}
+
+static void write_key(struct json *json, const struct description *description, size_t position)
+{
+    struct bytes name = description->attributes[position].name;
+    bool repeats = false;
+    unsigned number = 1;
+    for (size_t i = 0; i < description->attribute_count; i++) {
+        struct bytes other = description->attributes[i].name;
+        repeats |= i != position && bytes_equal(without_category(other), without_category(name));
+        number += i < position && bytes_equal(other, name);
+    }
+    struct buffer key = buffer_empty(SIZE_MAX);
+    name = repeats ? name : without_category(name);
+    buffer_append(&key, name.data, name.size);
+    if (number > 1)
+        buffer_printf(&key, "~%u", number);
+    json_key_text(json, buffer_bytes(&key));
+    buffer_free(&key);
+}
+
+static const struct description *description_of(const struct core *core,
+                                                const struct object *object)
+{
+    return &core->described->descriptions[described_of(core, object)->description];
+}
+
+void attributes_write_values(struct decoder *decoder, const struct object *object)
+{
+    struct json *json = decoder->json;
+    const struct description *description = description_of(decoder->core, object);
+    struct json_mark mark = json_mark(json);
+    size_t written = 0;
+    decoder_start(decoder, object);
+    json_key(json, "fields");
+    json_begin_object(json);
+    for (size_t i = 0; i < description->attribute_count && json_ok(json); i++) {
+        const struct attribute *attribute = &description->attributes[i];
+        if (!is_readable(attribute, object))
+            continue;
+        cursor_seek(decoder->in, decoder->start + (uint64_t)attribute->offset);
+        write_key(json, description, i);
+        write_value(decoder, attribute);
+        written++;
+    }
+    json_end_object(json);
+    if (written == 0 || !cursor_ok(decoder->in))
+        json_rewind(json, &mark);
+    json_put_number(json, "size", object->size);
+    char text[ERROR_TEXT_SIZE];
+    if (!cursor_ok(decoder->in))
+        json_put_string(json, "error", decoder_explain(decoder, text));
+}
+
+struct bytes attributes_find_name(struct decoder *decoder, const struct object *object)
+{
+    const struct description *description = description_of(decoder->core, object);
+    const struct string_table *table = decoder->core->tables;
+    for (size_t i = 0; i < description->attribute_count; i++) {
+        const struct attribute *attribute = &description->attributes[i];
+        if (attribute->layout != STRING_LAYOUT || !is_readable(attribute, object) ||
+            !bytes_equal(without_category(attribute->name), bytes_of_string("Name")))
+            continue;
+        decoder_start(decoder, object);
+        cursor_skip(decoder->in, (uint64_t)attribute->offset);
+        uint32_t index = cursor_u32(decoder->in);
+        if (cursor_ok(decoder->in) && index < table->count)
+            return table->strings[index];
+    }
+    return bytes_of("", 0);
+}

@@ -1,0 +1,19 @@
+/*
+ * The attributes of Core<1.79>. The descriptors are fact. The values are best effort: that an
+ * attribute's offset counts from the start of the payload is inferred, not established.
+ */
+#ifndef DECIMA_VIEWS_ATTRIBUTES_H
+#define DECIMA_VIEWS_ATTRIBUTES_H
+
+#include "decima/fields/decoder.h"
+
+/* Keys and values for a group's JSON. */
+void attributes_write_descriptors(struct json *json, const struct core *core, uint32_t group);
+
+/* Keys and values for a located object's JSON, to the decoder's writer. */
+void attributes_write_values(struct decoder *decoder, const struct object *object);
+
+/* The value of its attribute Name, or nothing. */
+struct bytes attributes_find_name(struct decoder *decoder, const struct object *object);
+
+#endif

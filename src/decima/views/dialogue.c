@@ -1,0 +1,170 @@
+/*
+ * dialogue/LANGUAGE.tsv: group, sentence, speaker, the text's key, text. A sentence group lists its
+ * sentences in the order in which they play. Groups go by name, and so do sentences that are in
+ * none.
+ */
+#include "base/memory.h"
+#include "base/text.h"
+#include "decima/fields/text.h"
+#include "decima/fields/values.h"
+#include "decima/views/links.h"
+#include "decima/views/titles.h"
+#include "decima/views/views.h"
+
+#define SENTENCE_CLASS "SentenceResource"
+
+struct script {
+    const struct core *core;
+    struct decoder decoder;
+    struct links links;
+    struct buffer *out;
+    unsigned language;
+    bool *is_told; /* for each object */
+    struct arena names;
+};
+
+struct named {
+    const char *name;
+    const struct object *object;
+};
+
+static struct bytes text_of(const struct link *text, unsigned language)
+{
+    return text->object ? text_in_language(text->decoder, text->object, language) : bytes_of("", 0);
+}
+
+/* What the game shows, if the voice's file is at hand; else what can be had. */
+static struct bytes speaker_of(struct script *script, const struct link *sentence)
+{
+    struct link voice = links_follow(&script->links, sentence, "Voice");
+    struct link shown = links_follow(&script->links, &voice, "NameResource");
+    struct bytes name = text_of(&shown, script->language);
+    if (name.size == 0)
+        name = text_of(&shown, LANGUAGE_ENGLISH);
+    if (name.size == 0 && voice.object)
+        name = string_field(voice.decoder, voice.object, "Name");
+    if (name.size > 0 || !voice.path)
+        return name;
+    const char *slash = strrchr(voice.path, '/');
+    return bytes_of_string(slash ? slash + 1 : voice.path);
+}
+
+static void put_column(struct buffer *out, struct bytes text, char end)
+{
+    text_append_escaped(out, text);
+    buffer_append_byte(out, (uint8_t)end);
+}
+
+static void tell(struct script *script, const char *group_name, const struct link *sentence)
+{
+    if (sentence->decoder == &script->decoder)
+        script->is_told[sentence->object - script->core->objects] = true;
+    put_column(script->out, bytes_of_string(group_name), '\t');
+    put_column(script->out, string_field(sentence->decoder, sentence->object, "Name"), '\t');
+    put_column(script->out, speaker_of(script, sentence), '\t');
+    struct link text = links_follow(&script->links, sentence, "Text");
+    char key[KEY_SIZE];
+    put_column(script->out,
+               bytes_of(key, text.is_null ? 0 : (size_t)(uuid_write(key, text.uuid) - key)), '\t');
+    put_column(script->out, text_of(&text, script->language), '\n');
+}
+
+static void tell_group(struct script *script, const struct named *group)
+{
+    struct decoder *decoder = &script->decoder;
+    const struct type *list = decoder_open_field(decoder, group->object, "Sentences");
+    if (!list || list->kind != TYPE_ARRAY || list->item->kind != TYPE_POINTER)
+        return;
+    size_t left = cursor_count(decoder->in, read_count(decoder), 1, "sentences");
+    for (; left > 0 && cursor_ok(decoder->in) && !script->out->failed; left--) {
+        struct link sentence = links_read(&script->links, decoder);
+        if (!sentence.object)
+            continue;
+        uint64_t next = cursor_offset(decoder->in);
+        tell(script, group->name, &sentence);
+        decoder_start(decoder, group->object);
+        cursor_seek(decoder->in, next);
+    }
+}
+
+static int compare_named(const void *a, const void *b)
+{
+    const struct named *first = a;
+    const struct named *second = b;
+    int order = strverscmp(first->name, second->name);
+    order = order != 0 ? order : memcmp(first->object->uuid, second->object->uuid, UUID_SIZE);
+    return order != 0 ? order : (first->object > second->object) - (first->object < second->object);
+}
+
+/* Fills `list` with the objects of a class that have not been told yet. */
+static size_t sort_by_name(struct script *script, const char *class_name, struct named *list)
+{
+    const struct core *core = script->core;
+    size_t count = 0;
+    for (size_t i = 0; i < core->object_count; i++) {
+        const struct object *object = &core->objects[i];
+        if (script->is_told[i] || !object_is_located(object) ||
+            !group_is(group_of(core, object), class_name))
+            continue;
+        struct bytes name = string_field(&script->decoder, object, "Name");
+        const char *copy = arena_copy_text(&script->names, name.data, name.size);
+        list[count++] = (struct named){copy ? copy : "", object};
+    }
+    qsort(list, count, sizeof *list, compare_named);
+    return count;
+}
+
+static void tell_all(struct script *script, struct named *list)
+{
+    size_t count = sort_by_name(script, "SentenceGroupResource", list);
+    for (size_t i = 0; i < count; i++)
+        tell_group(script, &list[i]);
+    count = sort_by_name(script, SENTENCE_CLASS, list);
+    for (size_t i = 0; i < count; i++)
+        tell(script, "", &(struct link){.decoder = &script->decoder, .object = list[i].object});
+}
+
+static bool write_dialogue(const struct subject *subject, struct buffer *out, struct error *error)
+{
+    const struct core *core = core_of(subject);
+    struct error ignored = {0}; /* each object's own JSON tells */
+    struct script script = {
+        .core = core,
+        .links.context = subject->context,
+        .out = out,
+        .language = subject->item,
+        .is_told = memory_zeroed(core->object_count, sizeof(bool)),
+    };
+    struct named *list = memory_zeroed(core->object_count, sizeof *list);
+    bool has_memory = list && script.is_told;
+    decoder_open(&script.decoder, core, &ignored);
+    if (has_memory)
+        tell_all(&script, list);
+    decoder_close(&script.decoder);
+    links_close(&script.links);
+    arena_free(&script.names);
+    free(script.is_told);
+    free(list);
+    return has_memory || error_no_memory(error);
+}
+
+void add_dialogue(const struct core *core, struct catalog *catalog)
+{
+    static const struct view views[] = {
+        {.suffix = ".tsv", .listing = LIST_TEXT, .text = write_dialogue}, {0}};
+    bool has_sentences = false;
+    for (size_t i = 0; i < core->group_count; i++)
+        has_sentences |= core->groups[i].type && group_is(&core->groups[i], SENTENCE_CLASS);
+    if (!has_sentences || core->generation != GENERATION_FRAMES)
+        return;
+    row_id folder = catalog_add_folder(
+        catalog, &(struct entry){.name = bytes_of_string("dialogue")}, LIST_TEXT);
+    /* If all its text is in other files, which languages they have is not known here. */
+    uint32_t languages = core->languages != 0 ? core->languages : 1U << LANGUAGE_ENGLISH;
+    for (unsigned language = 0; language < LANGUAGE_COUNT; language++) {
+        if (languages >> language & 1)
+            catalog_add_views(catalog,
+                              &(struct entry){folder, bytes_of_string(language_names[language]),
+                                              views, language});
+    }
+}

@@ -1,0 +1,56 @@
+#include "base/memory.h"
+#include "decima/views/attributes.h"
+#include "decima/views/titles.h"
+#include "decima/views/views.h"
+
+/* Titles are found in file order, so that each chunk is decompressed once. */
+static void write_objects(const struct subject *subject, const struct group *group,
+                          struct json *json, uint32_t *positions, struct bytes *titles_by_position)
+{
+    const struct core *core = core_of(subject);
+    struct arena kept = {0};
+    struct titles titles;
+    titles_open(&titles, core, subject->name);
+    for (size_t i = 0; i < group->count; i++) {
+        struct bytes title = titles_find(&titles, group_member(core, group, i));
+        const char *copy = arena_copy_text(&kept, title.data, title.size);
+        titles_by_position[i] = bytes_of(copy, copy ? title.size : 0);
+        positions[i] = (uint32_t)i;
+    }
+    titles_close(&titles);
+
+    core_sort_by_key(core, core->grouped + group->first, positions, group->count);
+    json_key(json, "objects");
+    json_begin_array(json);
+    for (size_t i = 0; i < group->count; i++) {
+        json_begin_line_object(json);
+        json_put_key(json, "key", group_member(core, group, positions[i]));
+        json_put_text(json, "title", titles_by_position[positions[i]]);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    arena_free(&kept);
+}
+
+bool write_group(const struct subject *subject, struct json *json, struct error *error)
+{
+    const struct core *core = core_of(subject);
+    const struct group *group = &core->groups[subject->item];
+    uint32_t *positions = memory_zeroed(group->count, sizeof *positions);
+    struct bytes *titles = memory_zeroed(group->count, sizeof *titles);
+    bool has_memory = positions && titles;
+    if (has_memory) {
+        json_begin_object(json);
+        json_put_text(json, "type", group->name);
+        json_put_number(json, "count", group->count);
+        if (core->generation == GENERATION_DESCRIBED || core->version == 158)
+            json_put_bool(json, "best_effort", true);
+        write_objects(subject, group, json, positions, titles);
+        if (core->generation == GENERATION_DESCRIBED)
+            attributes_write_descriptors(json, core, subject->item);
+        json_end_object(json);
+    }
+    free(positions);
+    free(titles);
+    return has_memory || error_no_memory(error);
+}

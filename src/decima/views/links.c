@@ -1,0 +1,78 @@
+#include "decima/views/links.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "decima/fields/values.h"
+#include "decima/layouts/layouts.h"
+
+struct linked_core {
+    struct core *core;
+    struct decoder decoder;
+    struct error ignored; /* its own folder tells */
+};
+
+static struct linked_core *open_core(struct context *context, const char *path)
+{
+    char file[PATH_MAX];
+    struct error ignored = {0};
+    if (snprintf(file, sizeof file, "%s.core", path) >= PATH_MAX)
+        return NULL;
+    struct stream *content = context_open(context, FIND_FROM_ROOT, file, &ignored);
+    struct linked_core *linked = content ? memory_zeroed(1, sizeof *linked) : NULL;
+    if (!linked || !(linked->core = core_read(context, content, &ignored))) {
+        stream_release(content);
+        free(linked);
+        return NULL;
+    }
+    decoder_open(&linked->decoder, linked->core, &linked->ignored);
+    return linked;
+}
+
+struct link links_read(struct links *links, struct decoder *decoder)
+{
+    struct reference reference = read_reference(decoder);
+    struct link link = {decoder, reference.target,
+                        .is_null = reference.is_null || !cursor_ok(decoder->in)};
+    memcpy(link.uuid, reference.uuid, UUID_SIZE);
+    size_t known = links->paths.count;
+    if (link.is_null || reference.path.size == 0 ||
+        !ARRAY_RESERVE(links->cores, links->capacity, known + 1))
+        return link;
+    uint32_t number = string_set_add(&links->paths, reference.path);
+    if (number == STRING_SET_NONE)
+        return link;
+    link.path = (const char *)links->paths.strings[number].data;
+    if (number == known)
+        links->cores[number] = open_core(links->context, link.path);
+    if (links->cores[number]) {
+        link.decoder = &links->cores[number]->decoder;
+        link.object = core_find_uuid(link.decoder->core, link.uuid);
+    }
+    return link;
+}
+
+struct link links_follow(struct links *links, const struct link *from, const char *field)
+{
+    const struct type *type =
+        from->object ? decoder_open_field(from->decoder, from->object, field) : NULL;
+    return type && type->kind == TYPE_POINTER ? links_read(links, from->decoder)
+                                              : (struct link){.is_null = true};
+}
+
+void links_close(struct links *links)
+{
+    for (size_t i = 0; i < links->paths.count; i++) {
+        struct linked_core *linked = links->cores[i];
+        if (!linked)
+            continue;
+        struct stream *content = linked->core->content;
+        decoder_close(&linked->decoder);
+        core_free(linked->core);
+        stream_release(content);
+        free(linked);
+    }
+    free(links->cores);
+    string_set_free(&links->paths);
+}

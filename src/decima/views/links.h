@@ -1,0 +1,32 @@
+/* Following references into other cores, each of which is read once. */
+#ifndef DECIMA_VIEWS_LINKS_H
+#define DECIMA_VIEWS_LINKS_H
+
+#include "decima/fields/decoder.h"
+
+/* An object, with a decoder for the core that it is in. */
+struct link {
+    struct decoder *decoder;
+    const struct object *object; /* NULL if the reference is null or leads nowhere */
+    uint8_t uuid[UUID_SIZE];
+    bool is_null;
+    const char *path; /* of another core, without ".core"; or NULL */
+};
+
+/* Starts zeroed but for `context`. */
+struct links {
+    struct context *context;
+    struct string_set paths;
+    struct linked_core **cores; /* numbered like the paths; NULL for one that is not there */
+    size_t capacity;
+};
+
+/* Reads the reference that `decoder` is at. The result lasts until links_close. */
+struct link links_read(struct links *links, struct decoder *decoder);
+
+/* The same for a field of a linked object. */
+struct link links_follow(struct links *links, const struct link *from, const char *field);
+
+void links_close(struct links *links);
+
+#endif

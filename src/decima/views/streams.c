@@ -1,0 +1,71 @@
+#include "decima/views/streams.h"
+
+#include <stdio.h>
+
+#include "decima/fields/tails.h"
+#include "decima/layouts/described.h"
+#include "decima/views/views.h"
+#include "format/reader.h"
+#include "stream/compose.h"
+
+bool object_may_stream(const struct core *core, const struct object *object)
+{
+    if (core->generation == GENERATION_DESCRIBED)
+        return described_of(core, object)->stream_size > 0;
+    const struct tail *tail = tail_of_group(core, group_of(core, object));
+    return tail && tail->has_source;
+}
+
+static struct stream *open_companion(const struct subject *subject, struct error *error)
+{
+    const char *dot = strrchr(subject->name, '.');
+    char name[NAME_SIZE + sizeof ".corestream"];
+    snprintf(name, sizeof name, "%.*s.corestream", (int)(dot ? dot - subject->name : NAME_SIZE),
+             subject->name);
+    return context_open(subject->context, FIND_BESIDE, name, error);
+}
+
+struct stream *open_data_source(const struct subject *subject, const struct data_source *source,
+                                struct error *error)
+{
+    struct stream *file = source->path[0] == '\0'
+                              ? open_companion(subject, error)
+                              : context_open(subject->context, FIND_FROM_ROOT, source->path, error);
+    if (!file)
+        return NULL;
+    struct range range = source->range;
+    if (range.size == 0 && range.offset <= file->size)
+        range.size = file->size - range.offset;
+    struct stream *part = stream_slice(file, range.offset, range.size, error);
+    if (!part && error_is_damage(error))
+        error_prefix(error, "its stream file is too short: ");
+    stream_release(file);
+    return part;
+}
+
+static void find_source(const struct core *core, const struct object *object,
+                        struct data_source *source)
+{
+    if (core->generation == GENERATION_DESCRIBED) {
+        const struct described_object *described = described_of(core, object);
+        *source = (struct data_source){.is_present = true,
+                                       .range = {described->stream_offset, described->stream_size}};
+        return;
+    }
+    struct error ignored = {0}; /* its JSON tells */
+    struct decoder decoder;
+    decoder_open(&decoder, core, &ignored);
+    source->is_present = decoder_seek_tail(&decoder, object) &&
+                         tail_decode(tail_of_group(core, group_of(core, object)), &decoder) &&
+                         decoder_expect_end(&decoder) && decoder.source.is_present;
+    if (source->is_present)
+        *source = decoder.source;
+    decoder_close(&decoder);
+}
+
+struct stream *open_object_stream(const struct subject *subject, struct error *error)
+{
+    struct data_source source;
+    find_source(core_of(subject), object_of(subject), &source);
+    return source.is_present ? open_data_source(subject, &source, error) : NULL;
+}

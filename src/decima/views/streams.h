@@ -1,0 +1,17 @@
+/* The ranges of stream files that objects point to. */
+#ifndef DECIMA_VIEWS_STREAMS_H
+#define DECIMA_VIEWS_STREAMS_H
+
+#include "decima/fields/decoder.h"
+
+/* Tells by the tables alone. */
+bool object_may_stream(const struct core *core, const struct object *object);
+
+/* NULL with no error if the file is missing, which is normal in a mod. */
+struct stream *open_data_source(const struct subject *subject, const struct data_source *source,
+                                struct error *error);
+
+/* KEY.stream */
+struct stream *open_object_stream(const struct subject *subject, struct error *error);
+
+#endif

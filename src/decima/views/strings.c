@@ -1,0 +1,200 @@
+/* strings/: tables that the file stores, tables gathered from 2.12's objects, and localised text.
+ */
+#include "base/memory.h"
+#include "base/text.h"
+#include "decima/fields/text.h"
+#include "decima/views/views.h"
+
+/* Where each string goes: into JSON, or else onto a line of `out`. */
+struct sink {
+    struct json *json;
+    struct buffer *out;
+};
+
+enum table_kind {
+    STORED,    /* the item is the table's number */
+    COLLECTED, /* the item says whether they are the wide ones */
+    LOCALISED, /* the item is the language */
+};
+
+enum {
+    INDEX_SIZE = 4,
+    STRING_COUNT_FIELD = 2, /* in the header; the count of wide ones follows */
+};
+
+static void put(const struct sink *sink, const struct object *keyed_by, struct bytes text)
+{
+    char key[KEY_SIZE];
+    struct bytes spelled = bytes_of(key, keyed_by ? (size_t)(key_write(key, keyed_by) - key) : 0);
+    if (!sink->out) {
+        if (keyed_by)
+            json_key_text(sink->json, spelled);
+        json_text(sink->json, text);
+        return;
+    }
+    buffer_append(sink->out, spelled.data, spelled.size);
+    buffer_append(sink->out, "\t", keyed_by != NULL);
+    text_append_escaped(sink->out, text);
+    buffer_append_byte(sink->out, '\n');
+}
+
+struct collection {
+    bool is_wide;
+    struct string_set strings; /* each after its big-endian index, so that they sort by it */
+    struct buffer pending;     /* those of the object in hand, each after its size */
+};
+
+static void collect_string(void *argument, const struct type *type, uint32_t index,
+                           struct bytes text)
+{
+    struct collection *collection = argument;
+    if ((type && type->kind == TYPE_WIDE_STRING) != collection->is_wide)
+        return;
+    size_t size = INDEX_SIZE + text.size;
+    uint8_t prefix[INDEX_SIZE];
+    store_u32(prefix, index, ORDER_BIG);
+    buffer_append(&collection->pending, &size, sizeof size);
+    buffer_append(&collection->pending, prefix, sizeof prefix);
+    buffer_append(&collection->pending, text.data, text.size);
+}
+
+static void keep_pending(struct collection *collection)
+{
+    const struct buffer *pending = &collection->pending;
+    for (size_t done = 0, size; !pending->failed && done < pending->size;
+         done += sizeof size + size) {
+        memcpy(&size, pending->data + done, sizeof size);
+        string_set_add(&collection->strings, bytes_of(pending->data + done + sizeof size, size));
+    }
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+    const struct bytes *first = a;
+    const struct bytes *second = b;
+    int order = memcmp(first->data, second->data, MIN(first->size, second->size));
+    return order != 0 ? order : (first->size > second->size) - (first->size < second->size);
+}
+
+static void put_collected(const struct sink *sink, struct decoder *decoder, bool is_wide)
+{
+    const struct core *core = decoder->core;
+    struct collection collection = {.is_wide = is_wide, .pending = buffer_empty(SIZE_MAX)};
+    decoder->on_string = collect_string;
+    decoder->argument = &collection;
+    for (size_t i = 0; i < core->object_count; i++) {
+        const struct object *object = &core->objects[i];
+        buffer_rewind(&collection.pending, 0);
+        /* What an object yields before it fails may not be strings at all. */
+        if (object_is_located(object) && group_of(core, object)->type &&
+            decoder_check(decoder, object))
+            keep_pending(&collection);
+    }
+    decoder->on_string = NULL;
+    decoder->argument = NULL;
+    struct bytes *strings = collection.strings.strings;
+    if (strings)
+        qsort(strings, collection.strings.count, sizeof *strings, compare_strings);
+    for (size_t i = 0; strings && i < collection.strings.count; i++)
+        put(sink, NULL, bytes_of(strings[i].data + INDEX_SIZE, strings[i].size - INDEX_SIZE));
+    string_set_free(&collection.strings);
+    buffer_free(&collection.pending);
+}
+
+static void put_localised(const struct sink *sink, struct decoder *decoder, unsigned language)
+{
+    const struct core *core = decoder->core;
+    uint32_t *positions = memory_zeroed(core->object_count, sizeof *positions);
+    if (!positions)
+        return;
+    size_t count = 0;
+    for (const struct group *group = core->groups; group < core->groups + core->group_count;
+         group++) {
+        for (uint32_t i = 0, end = group_has_text(core, group) ? group->count : 0; i < end; i++)
+            positions[count++] = group->first + i;
+    }
+    core_sort_by_key(core, core->grouped, positions, count);
+    for (size_t i = 0; i < count; i++) {
+        const struct object *object = &core->objects[core->grouped[positions[i]]];
+        struct bytes text = text_in_language(decoder, object, language);
+        if (object_is_located(object) && cursor_ok(decoder->in))
+            put(sink, object, text);
+    }
+    free(positions);
+}
+
+static void put_table(const struct subject *subject, const struct sink *sink)
+{
+    const struct core *core = core_of(subject);
+    struct error ignored = {0}; /* each object's own JSON tells */
+    struct decoder decoder;
+    decoder_open(&decoder, core, &ignored);
+    if (subject->view->variant == LOCALISED)
+        put_localised(sink, &decoder, subject->item);
+    else if (subject->view->variant == COLLECTED)
+        put_collected(sink, &decoder, subject->item != 0);
+    for (size_t i = 0; subject->view->variant == STORED && i < core->tables[subject->item].count;
+         i++)
+        put(sink, NULL, core->tables[subject->item].strings[i]);
+    decoder_close(&decoder);
+}
+
+static bool write_json(const struct subject *subject, struct json *json, struct error *error)
+{
+    (void)error;
+    bool is_keyed = subject->view->variant == LOCALISED;
+    (is_keyed ? json_begin_object : json_begin_array)(json);
+    put_table(subject, &(struct sink){.json = json});
+    (is_keyed ? json_end_object : json_end_array)(json);
+    return true;
+}
+
+static bool write_lines(const struct subject *subject, struct buffer *out, struct error *error)
+{
+    (void)error;
+    put_table(subject, &(struct sink){.out = out});
+    return true;
+}
+
+#define TABLE_VIEWS(kind)                                                                 \
+    [kind] = {                                                                            \
+        {.suffix = ".json", .listing = LIST_TEXT, .variant = (kind), .json = write_json}, \
+        {.suffix = ".txt", .listing = LIST_TEXT, .variant = (kind), .text = write_lines}, \
+    }
+
+struct adding {
+    struct catalog *catalog;
+    row_id folder; /* ROOT_ROW until there is a table */
+};
+
+static void add_table(struct adding *adding, struct bytes name, enum table_kind kind, size_t item)
+{
+    static const struct view views[][3] = {TABLE_VIEWS(STORED), TABLE_VIEWS(COLLECTED),
+                                           TABLE_VIEWS(LOCALISED)};
+    if (adding->folder == ROOT_ROW)
+        adding->folder = catalog_add_folder(
+            adding->catalog, &(struct entry){.name = bytes_of_string("strings")}, LIST_TEXT);
+    catalog_add_views(adding->catalog,
+                      &(struct entry){adding->folder, name, views[kind], (uint32_t)item});
+}
+
+bool strings_are_collected(const struct core *core)
+{
+    return core->generation == GENERATION_INLINE && core->choice.file_name;
+}
+
+void add_string_tables(const struct core *core, struct catalog *catalog)
+{
+    struct adding adding = {catalog, ROOT_ROW};
+    for (size_t i = 0; i < core->table_count; i++)
+        add_table(&adding, core->tables[i].name, STORED, i);
+    if (strings_are_collected(core))
+        add_table(&adding, bytes_of_string("String"), COLLECTED, false);
+    /* Index 0 is the empty string, which needs no table. */
+    if (strings_are_collected(core) && core->header[STRING_COUNT_FIELD + 1].value > 1)
+        add_table(&adding, bytes_of_string("WString"), COLLECTED, true);
+    for (unsigned language = 0; language < LANGUAGE_COUNT; language++) {
+        if (core->languages >> language & 1)
+            add_table(&adding, bytes_of_string(language_names[language]), LOCALISED, language);
+    }
+}

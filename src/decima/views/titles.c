@@ -1,0 +1,162 @@
+#include "decima/views/titles.h"
+
+#include "base/memory.h"
+#include "decima/fields/shape.h"
+#include "decima/fields/values.h"
+#include "decima/views/attributes.h"
+
+enum {
+    CHANNEL_USE_MASK = 15, /* PackingInfo has a byte for each channel, with its use in these bits */
+};
+
+struct bytes string_field(struct decoder *decoder, const struct object *object, const char *field)
+{
+    const struct type *type = decoder_open_field(decoder, object, field);
+    bool is_string = type && (type->kind == TYPE_STRING || type->kind == TYPE_WIDE_STRING);
+    return is_string ? read_string(decoder, type) : bytes_of("", 0);
+}
+
+static bool opens_with_name(const struct core *core, const struct object *object)
+{
+    const struct group *group = group_of(core, object);
+    if (object->is_unsized) {
+        const char *shape = shape_of_unsized(core, group);
+        return shape && strncmp(shape, "S 1 ", 4) == 0;
+    }
+    return !group_is(group, "SkinnedMeshBoneBindings") &&
+           !memmem(group->name.data, group->name.size, "SkinInfo", strlen("SkinInfo"));
+}
+
+struct bytes leading_name(struct decoder *decoder, const struct object *object)
+{
+    if (decoder->core->version != 158 || !object_is_located(object) ||
+        !opens_with_name(decoder->core, object))
+        return bytes_of("", 0);
+    decoder_start(decoder, object);
+    struct bytes name = read_string(decoder, NULL);
+    bool is_flag = cursor_u8(decoder->in) <= 1; /* NameIsIdentifier */
+    return is_flag && cursor_ok(decoder->in) ? name : bytes_of("", 0);
+}
+
+static struct bytes own_name(struct decoder *decoder, const struct object *object)
+{
+    if (decoder->core->generation == GENERATION_DESCRIBED)
+        return object_is_located(object) ? attributes_find_name(decoder, object) : bytes_of("", 0);
+    if (decoder->core->version == 158)
+        return leading_name(decoder, object);
+    struct bytes name = string_field(decoder, object, "Name");
+    return name.size > 0 ? name : string_field(decoder, object, "TextureName");
+}
+
+static struct bytes keep(struct titles *titles, struct bytes text)
+{
+    const char *copy = arena_copy_text(&titles->arena, text.data, text.size);
+    return bytes_of(copy, copy ? text.size : 0);
+}
+
+/* Of several owners the least name wins, so that the order of the file does not matter. */
+static void give(struct titles *titles, const struct object *target, struct bytes name)
+{
+    const struct core *core = titles->decoder.core;
+    if (!target || name.size == 0 ||
+        (!titles->given &&
+         !(titles->given = memory_zeroed(core->object_count, sizeof *titles->given))))
+        return;
+    struct bytes *given = &titles->given[target - core->objects];
+    if (given->size == 0 || strcmp((const char *)name.data, (const char *)given->data) < 0)
+        *given = name;
+}
+
+static const struct object *target_of(struct decoder *decoder, const struct type *type)
+{
+    return type && type->kind == TYPE_POINTER ? read_reference(decoder).target : NULL;
+}
+
+static void ask_sentence(struct titles *titles, const struct object *sentence)
+{
+    static const char *const owned[] = {"Text", "SimpleSound", "Animation"};
+    struct decoder *decoder = &titles->decoder;
+    struct bytes name = keep(titles, string_field(decoder, sentence, "Name"));
+    for (size_t i = 0; i < COUNT_OF(owned); i++)
+        give(titles, target_of(decoder, decoder_open_field(decoder, sentence, owned[i])), name);
+}
+
+/* Such as "Normal_AO": each distinct use among the four channels. */
+static struct bytes name_uses(struct titles *titles, const struct type *uses, uint32_t packing)
+{
+    struct buffer name = buffer_empty(SIZE_MAX);
+    for (unsigned seen = 1; packing != 0; packing >>= 8) {
+        unsigned use = packing & CHANNEL_USE_MASK;
+        if (!(seen >> use & 1) && enum_name(uses, use))
+            buffer_printf(&name, "%s%s", name.size > 0 ? "_" : "", enum_name(uses, use));
+        seen |= 1U << use;
+    }
+    struct bytes kept = keep(titles, buffer_bytes(&name));
+    buffer_free(&name);
+    return kept;
+}
+
+static void ask_texture_set(struct titles *titles, const struct object *set)
+{
+    struct decoder *decoder = &titles->decoder;
+    struct cursor *in = decoder->in;
+    const struct type *entries = decoder_open_field(decoder, set, "Entries");
+    const struct type *uses =
+        entries ? database_find(decoder->database, bytes_of_string("ETextureSetType")) : NULL;
+    if (!uses || uses->kind != TYPE_ENUM || entries->kind != TYPE_ARRAY ||
+        entries->item->kind != TYPE_CLASS)
+        return;
+    for (size_t left = cursor_count(in, read_count(decoder), 1, "entries");
+         left > 0 && cursor_ok(in); left--) {
+        uint64_t start = cursor_offset(in);
+        const struct object *texture =
+            target_of(decoder, decoder_seek_field(decoder, entries->item, "Texture"));
+        cursor_seek(in, start);
+        if (decoder_seek_field(decoder, entries->item, "PackingInfo"))
+            give(titles, texture, name_uses(titles, uses, cursor_u32(in)));
+        cursor_seek(in, start);
+        decode_value(decoder, entries->item);
+    }
+}
+
+static void ask_owners(struct titles *titles)
+{
+    const struct core *core = titles->decoder.core;
+    titles->has_asked_owners = true;
+    for (const struct group *group = core->groups; group < core->groups + core->group_count;
+         group++) {
+        for (size_t i = 0; group_is(group, "SentenceResource") && i < group->count; i++)
+            ask_sentence(titles, group_member(core, group, i));
+        for (size_t i = 0; group_is(group, "TextureSet") && i < group->count; i++)
+            ask_texture_set(titles, group_member(core, group, i));
+    }
+}
+
+struct bytes titles_find(struct titles *titles, const struct object *object)
+{
+    struct bytes name = own_name(&titles->decoder, object);
+    if (name.size > 0)
+        return name;
+    if (!titles->has_asked_owners)
+        ask_owners(titles);
+    if (titles->given)
+        name = titles->given[object - titles->decoder.core->objects];
+    return name.size > 0 ? name : titles->stem;
+}
+
+void titles_open(struct titles *titles, const struct core *core, const char *file_name)
+{
+    const char *dot = strrchr(file_name, '.');
+    *titles = (struct titles){
+        .stem = bytes_of(file_name,
+                         dot && dot > file_name ? (size_t)(dot - file_name) : strlen(file_name)),
+    };
+    decoder_open(&titles->decoder, core, &titles->ignored);
+}
+
+void titles_close(struct titles *titles)
+{
+    decoder_close(&titles->decoder);
+    free(titles->given);
+    arena_free(&titles->arena);
+}

@@ -1,0 +1,30 @@
+/* The human names of objects. */
+#ifndef DECIMA_VIEWS_TITLES_H
+#define DECIMA_VIEWS_TITLES_H
+
+#include "decima/fields/decoder.h"
+
+/* It must not move while it is open. */
+struct titles {
+    struct decoder decoder;
+    struct error ignored; /* an object that does not decode just has no name */
+    struct bytes stem;
+    bool has_asked_owners;
+    struct bytes
+        *given; /* for each object: what its owner calls it; NULL if the core has no owners */
+    struct arena arena;
+};
+
+void titles_open(struct titles *titles, const struct core *core, const char *file_name);
+void titles_close(struct titles *titles);
+
+/* Its own name, else what its owner calls it, else the core's stem. Valid until the next call. */
+struct bytes titles_find(struct titles *titles, const struct object *object);
+
+/* The value of a string field, valid until the decoder's next read; or nothing. */
+struct bytes string_field(struct decoder *decoder, const struct object *object, const char *field);
+
+/* The name that a Killzone 2 object opens with, or nothing. */
+struct bytes leading_name(struct decoder *decoder, const struct object *object);
+
+#endif
