@@ -1,0 +1,51 @@
+# `make` leaves the programs in build/. `make VARIANT=address`, `thread` or `fuzz` builds with
+# sanitizers, in a folder of that name below it.
+
+SANITIZE_address := -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE_thread := -fsanitize=thread
+SANITIZE_fuzz := $(SANITIZE_address) -fsanitize=fuzzer-no-link
+
+BUILD ?= build$(VARIANT:%=/%)
+ifdef VARIANT
+CFLAGS := -O1 -g -fno-omit-frame-pointer $(SANITIZE_$(VARIANT))
+endif
+ifeq ($(VARIANT),fuzz)
+CC := clang
+endif
+CFLAGS ?= -O2 -g -flto=auto
+PKG_CONFIG ?= pkg-config
+
+LIBRARY_PACKAGES := liblz4 libcjson zlib libzstd libmd opus
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wstrict-prototypes \
+            -Wmissing-prototypes -Wno-missing-field-initializers
+
+# As system headers, so that their warnings are not ours.
+PACKAGE_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I fuse3 $(LIBRARY_PACKAGES)))
+SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc $(PACKAGE_INCLUDES)
+LIBRARY_LIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARY_PACKAGES)) -pthread
+FUSE_LIBS := $(shell $(PKG_CONFIG) --libs fuse3)
+
+sources_in = $(sort $(shell find $(1) -name '*.c'))
+objects_of = $(1:%.c=$(BUILD)/objects/%.o)
+link = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(1) $(LIBRARY_LIBS) -o $@
+
+MOUNT_SOURCES := $(call sources_in,src/mount)
+LIBRARY_SOURCES := $(filter-out $(MOUNT_SOURCES),$(call sources_in,src))
+LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES))
+
+.PHONY: all clean
+all: $(BUILD)/corefs
+
+$(BUILD)/corefs: $(call objects_of,$(MOUNT_SOURCES)) $(LIBRARY_OBJECTS)
+	$(call link,$(FUSE_LIBS))
+
+$(BUILD)/objects/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/tests.mk
+
+-include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -1,0 +1,150 @@
+#include "mount/arguments.h"
+
+#include <getopt.h>
+#include <stdio.h>
+
+#include "base/option_list.h"
+#include "corefs/corefs.h"
+
+static void print_help(void)
+{
+    printf("Usage: corefs [-f] [-o OPTION,...] SOURCE MOUNTPOINT\n"
+           "Mount a game's data folder, or one file of it, as an ordinary read-only tree.\n"
+           "\n"
+           "  -f, --foreground   stay in the foreground, and log to standard error\n"
+           "  -d, --debug        the same, and trace every request\n"
+           "  -h, --help         show this help\n"
+           "  -V, --version      show the version\n"
+           "\n"
+           "%s"
+           "  -o nopush          never fill the kernel's cache ahead of a reader\n"
+           "  -o nonempty        mount over a folder that has files in it\n"
+           "\n"
+           "Unmount with: fusermount3 -u MOUNTPOINT\n"
+           "See corefs(1) and corefs-tree(5).\n",
+           corefs_options_help());
+}
+
+/* A name that ends in '=' or '-' stands for all that start with it. */
+static bool is_among(const char *option, const char *const *names)
+{
+    for (; *names; names++) {
+        size_t length = strlen(*names);
+        bool is_prefix = strchr("=-", (*names)[length - 1]);
+        if (strncmp(option, *names, length + !is_prefix) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool apply_option(struct arguments *arguments, const char *option)
+{
+    /* What mount(8) and fstab lines add, and a read-only tree with no programs has no use for. */
+    static const char *const ignored[] = {
+        "rw",       "ro",       "defaults", "auto",       "noauto",   "user",       "users",
+        "nouser",   "owner",    "group",    "user=",      "nofail",   "_netdev",    "dev",
+        "nodev",    "suid",     "nosuid",   "exec",       "sync",     "async",      "dirsync",
+        "atime",    "noatime",  "diratime", "nodiratime", "relatime", "norelatime", "strictatime",
+        "lazytime", "comment=", "x-",       "X-",         NULL,
+    };
+    static const char *const for_kernel[] = {
+        "noexec", "allow_root", "auto_unmount", "default_permissions", "context=", NULL,
+    };
+    char message[COREFS_MESSAGE_SIZE];
+    if (strcmp(option, "nopush") == 0) {
+        arguments->pushes = false;
+    } else if (strcmp(option, "nonempty") == 0) {
+        arguments->allows_nonempty = true;
+    } else if (is_among(option, for_kernel)) {
+        buffer_append_byte(&arguments->kernel_options, ',');
+        option_list_append(&arguments->kernel_options, option);
+    } else if (!is_among(option, ignored) &&
+               corefs_options_set(arguments->tree_options, option, message) != 0) {
+        report("%s (see corefs --help)", message);
+        return false;
+    }
+    if (strcmp(option, "allow_other") == 0)
+        buffer_append_string(&arguments->kernel_options, ",allow_other,default_permissions");
+    return true;
+}
+
+static bool apply_options(struct arguments *arguments, char *list)
+{
+    for (const char *option; (option = option_list_next(&list));) {
+        if (!apply_option(arguments, option))
+            return false;
+    }
+    return true;
+}
+
+static bool apply_flag(struct arguments *arguments, int flag, const char *word,
+                       enum exit_status *status)
+{
+    switch (flag) {
+    case 'd':
+        arguments->debug = arguments->foreground = true;
+        return true;
+    case 'f':
+        arguments->foreground = true;
+        return true;
+    case 'o':
+        return apply_options(arguments, optarg);
+    case 'h':
+        print_help();
+        *status = EXIT_OK;
+        return false;
+    case 'V':
+        puts("corefs " COREFS_VERSION);
+        *status = EXIT_OK;
+        return false;
+    case ':':
+        report("-o needs a list of options after it (see corefs --help)");
+        return false;
+    default:
+        if (optopt != 0)
+            report("unknown option '-%c' (see corefs --help)", optopt);
+        else
+            report("unknown option '%s' (see corefs --help)", word);
+        return false;
+    }
+}
+
+bool arguments_parse(int count, char **words, struct arguments *arguments, enum exit_status *status)
+{
+    static const struct option long_flags[] = {
+        {.name = "foreground", .val = 'f'},
+        {.name = "debug", .val = 'd'},
+        {.name = "help", .val = 'h'},
+        {.name = "version", .val = 'V'},
+        {0},
+    };
+    *arguments = (struct arguments){
+        .tree_options = corefs_options_new(),
+        .kernel_options = buffer_empty(SIZE_MAX),
+        .pushes = true,
+    };
+    *status = arguments->tree_options ? EXIT_USAGE : EXIT_TROUBLE;
+    if (!arguments->tree_options) {
+        report("out of memory");
+        return false;
+    }
+    for (int flag; (flag = getopt_long(count, words, ":dfo:hV", long_flags, NULL)) != -1;) {
+        if (!apply_flag(arguments, flag, words[optind - 1], status))
+            return false;
+    }
+    if (count - optind > 2)
+        report("unexpected argument '%s' (see corefs --help)", words[optind + 2]);
+    else if (count - optind < 2)
+        report("usage: corefs [-f] [-o OPTION,...] SOURCE MOUNTPOINT (see corefs --help)");
+    if (count - optind != 2)
+        return false;
+    arguments->source = words[optind];
+    arguments->mount_point = words[optind + 1];
+    return true;
+}
+
+void arguments_free(struct arguments *arguments)
+{
+    corefs_options_free(arguments->tree_options);
+    buffer_free(&arguments->kernel_options);
+}

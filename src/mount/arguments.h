@@ -1,0 +1,21 @@
+/* The command line of corefs. */
+#ifndef MOUNT_ARGUMENTS_H
+#define MOUNT_ARGUMENTS_H
+
+#include "base/buffer.h"
+#include "corefs/options.h"
+#include "mount/report.h"
+
+struct arguments {
+    const char *source, *mount_point;
+    struct corefs_options *tree_options;
+    struct buffer kernel_options; /* each with a comma before it */
+    bool foreground, debug, pushes, allows_nonempty;
+};
+
+/* False if the program has nothing more to do but exit with `status`. Free them either way. */
+bool arguments_parse(int count, char **words, struct arguments *arguments,
+                     enum exit_status *status);
+void arguments_free(struct arguments *arguments);
+
+#endif

@@ -1,0 +1,44 @@
+#include "mount/attributes.h"
+
+enum {
+    NANOSECONDS = 1000000000,
+};
+
+mode_t mode_of_type(enum corefs_type type)
+{
+    static const mode_t modes[] = {
+        [COREFS_FILE] = S_IFREG,
+        [COREFS_FOLDER] = S_IFDIR,
+        [COREFS_LINK] = S_IFLNK,
+    };
+    return modes[type];
+}
+
+struct stat attributes_of(const struct corefs_stat *stat)
+{
+    struct timespec time = {stat->mtime_ns / NANOSECONDS, stat->mtime_ns % NANOSECONDS};
+    if (time.tv_nsec < 0)
+        time = (struct timespec){time.tv_sec - 1, time.tv_nsec + NANOSECONDS};
+    return (struct stat){
+        .st_ino = stat->node,
+        .st_mode = mode_of_type(stat->type) | stat->permissions,
+        .st_nlink = 1, /* for a folder: "not counted" */
+        .st_uid = stat->uid,
+        .st_gid = stat->gid,
+        .st_size = (off_t)stat->size,
+        .st_blocks = (blkcnt_t)((stat->size + SECTOR_SIZE - 1) / SECTOR_SIZE),
+        .st_atim = time,
+        .st_mtim = time,
+        .st_ctim = time,
+    };
+}
+
+struct fuse_entry_param entry_of(const struct corefs_stat *stat)
+{
+    return (struct fuse_entry_param){
+        .ino = stat->node,
+        .attr = attributes_of(stat),
+        .attr_timeout = FOREVER_SECONDS,
+        .entry_timeout = stat->flags & COREFS_VOLATILE ? 0 : FOREVER_SECONDS,
+    };
+}

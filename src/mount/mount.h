@@ -1,0 +1,36 @@
+/* What the parts of a running mount share. */
+#ifndef MOUNT_MOUNT_H
+#define MOUNT_MOUNT_H
+
+#define FUSE_USE_VERSION 314
+#include <fuse_lowlevel.h>
+#include <stdatomic.h>
+
+#include "corefs/serve.h"
+
+enum counter {
+    COUNT_LOOKUPS,
+    COUNT_GETATTRS,
+    COUNT_OPENS,
+    COUNT_READDIRS,
+    COUNT_READS,
+    COUNT_PUSHES,
+    COUNTER_COUNT,
+};
+
+struct mount {
+    struct corefs *tree;
+    struct fuse_session *session;
+    struct callers *callers;
+    struct pusher *pusher;
+    struct prefetcher *prefetcher;
+    bool skips_open, skips_opendir; /* what the kernel offers; set before any other request */
+    atomic_uint_fast64_t counters[COUNTER_COUNT];
+};
+
+static inline void mount_count(struct mount *mount, enum counter counter)
+{
+    atomic_fetch_add_explicit(&mount->counters[counter], 1, memory_order_relaxed);
+}
+
+#endif

@@ -1,0 +1,159 @@
+#include "mount/session.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/option_list.h"
+#include "mount/callers.h"
+#include "mount/detach.h"
+#include "mount/operations.h"
+#include "mount/prefetcher.h"
+#include "mount/pusher.h"
+#include "mount/workers.h"
+
+#define DEVICE "/dev/fuse"
+#define READ_AHEAD_KIB "1024"
+
+static void forget_name(void *argument, corefs_node folder, const char *name)
+{
+    const struct mount *mount = argument;
+    fuse_lowlevel_notify_inval_entry(mount->session, folder, name, strlen(name));
+}
+
+static void forget_node(void *argument, corefs_node node)
+{
+    const struct mount *mount = argument;
+    fuse_lowlevel_notify_inval_inode(mount->session, node, 0, 0);
+}
+
+static size_t count_requests(void *argument, struct corefs_counter *counters, size_t room)
+{
+    static const char *const names[COUNTER_COUNT] = {
+        [COUNT_LOOKUPS] = "lookups",   [COUNT_GETATTRS] = "getattrs", [COUNT_OPENS] = "opens",
+        [COUNT_READDIRS] = "readdirs", [COUNT_READS] = "reads",       [COUNT_PUSHES] = "pushes",
+    };
+    const struct mount *mount = argument;
+    size_t count = MIN(room, COUNTER_COUNT);
+    for (size_t i = 0; i < count; i++)
+        counters[i] = (struct corefs_counter){names[i], mount->counters[i]};
+    return count;
+}
+
+static bool check_device(void)
+{
+    if (access(DEVICE, R_OK | W_OK) == 0)
+        return true;
+    if (errno == ENOENT)
+        report(DEVICE
+               " is missing: run modprobe fuse, or start the container with --device " DEVICE);
+    else
+        report(DEVICE " is closed to you (%s): root can open it with chmod 666 " DEVICE,
+               strerror(errno));
+    return false;
+}
+
+static struct fuse_session *new_session(struct mount *mount, const struct arguments *arguments,
+                                        const struct mount_point *point)
+{
+    struct buffer options = buffer_empty(SIZE_MAX);
+    buffer_append_string(&options, arguments->debug ? "-odebug," : "-o");
+    buffer_append_string(&options, "ro,subtype=corefs,fsname=");
+    option_list_append(&options, point->source);
+    buffer_append(&options, arguments->kernel_options.data, arguments->kernel_options.size);
+    char *words[] = {"corefs", (char *)buffer_string(&options), NULL};
+    struct fuse_args parsed = FUSE_ARGS_INIT(2, words);
+    struct fuse_session *session = NULL;
+    if (!options.failed && !arguments->kernel_options.failed)
+        session = fuse_session_new(&parsed, &operations, sizeof operations, mount);
+    fuse_opt_free_args(&parsed);
+    buffer_free(&options);
+    return session;
+}
+
+/* Does not ask the mount, which nobody is serving yet. */
+static dev_t device_of(const char *path)
+{
+    struct statx status = {0};
+    statx(AT_FDCWD, path, AT_STATX_DONT_SYNC, 0, &status);
+    return makedev(status.stx_dev_major, status.stx_dev_minor);
+}
+
+/* Fewer, larger reads. Only root may, and only after INIT, which sets the default. */
+static void raise_read_ahead(dev_t device)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/sys/class/bdi/%u:%u/read_ahead_kb", major(device), minor(device));
+    FILE *setting = fopen(path, "we");
+    if (setting) {
+        fputs(READ_AHEAD_KIB, setting);
+        fclose(setting);
+    }
+}
+
+static enum exit_status serve(struct mount *mount, const struct mount_point *point,
+                              const sigset_t *endings)
+{
+    struct corefs_server server = {
+        .argument = mount,
+        .mount_point = point->path,
+        .mount_device = device_of(point->path),
+        .name_changed = forget_name,
+        .node_changed = forget_node,
+        .count = count_requests,
+    };
+    struct workers *workers =
+        corefs_serve(mount->tree, &server) == 0 ? workers_start(mount->session) : NULL;
+    if (workers) {
+        raise_read_ahead(server.mount_device);
+        detach_finish();
+        int received;
+        sigwait(endings, &received);
+    } else {
+        report("cannot start serving %s: out of memory, threads or descriptors", point->path);
+    }
+    /* These two may be waiting in the kernel for a request to be answered, so workers go last. */
+    pusher_stop(mount->pusher);
+    corefs_stop_serving(mount->tree);
+    workers_stop(workers);
+    return workers ? EXIT_OK : EXIT_TROUBLE;
+}
+
+enum exit_status session_run(struct corefs *tree, const struct arguments *arguments,
+                             const struct mount_point *point)
+{
+    if (!check_device())
+        return EXIT_MOUNT;
+    sigset_t endings;
+    sigemptyset(&endings);
+    sigaddset(&endings, SIGTERM);
+    sigaddset(&endings, SIGINT);
+    sigaddset(&endings, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &endings, NULL);
+    signal(SIGPIPE, SIG_IGN);
+
+    struct mount mount = {.tree = tree};
+    enum exit_status status = EXIT_MOUNT;
+    mount.session = new_session(&mount, arguments, point);
+    if (!(mount.callers = callers_new()) ||
+        !(mount.pusher = pusher_new(&mount, arguments->pushes)) ||
+        !(mount.prefetcher = prefetcher_new(tree))) {
+        report("out of memory");
+        status = EXIT_TROUBLE;
+    } else if (!mount.session || fuse_session_mount(mount.session, point->path) != 0) {
+        report("cannot mount on %s: FUSE refused, for the reason above", point->path);
+    } else {
+        status = serve(&mount, point, &endings);
+        fuse_session_unmount(mount.session);
+    }
+    prefetcher_free(mount.prefetcher);
+    pusher_free(mount.pusher);
+    callers_free(mount.callers);
+    if (mount.session)
+        fuse_session_destroy(mount.session);
+    return status;
+}

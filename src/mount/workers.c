@@ -1,0 +1,105 @@
+#include "mount/workers.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+#define WAKE_SIGNAL SIGUSR1
+
+enum {
+    MOST_WORKERS = 48,
+    WAKE_INTERVAL_US = 1000,
+};
+
+struct workers {
+    struct fuse_session *session;
+    atomic_int idle_count;
+    atomic_bool is_stopping;
+    pthread_mutex_t lock; /* guards starting threads */
+    size_t count;
+    pthread_t threads[MOST_WORKERS];
+};
+
+static void *work(void *argument);
+
+static bool add_worker(struct workers *workers)
+{
+    pthread_mutex_lock(&workers->lock);
+    bool is_added = !workers->is_stopping && workers->count < MOST_WORKERS &&
+                    pthread_create(&workers->threads[workers->count], NULL, work, workers) == 0;
+    workers->count += is_added;
+    workers->idle_count += is_added;
+    pthread_mutex_unlock(&workers->lock);
+    return is_added;
+}
+
+static void *work(void *argument)
+{
+    struct workers *workers = argument;
+    struct fuse_buf request = {0};
+    while (!workers->is_stopping) {
+        int size = fuse_session_receive_buf(workers->session, &request);
+        if (size == -EINTR)
+            continue;
+        if (size == -ENOMEM) {
+            usleep(WAKE_INTERVAL_US);
+            continue;
+        }
+        if (size <= 0) {
+            kill(getpid(), SIGTERM);
+            break;
+        }
+        if (--workers->idle_count == 0)
+            add_worker(workers);
+        fuse_session_process_buf(workers->session, &request);
+        workers->idle_count++;
+    }
+    free(request.mem);
+    return NULL;
+}
+
+static void ignore(int received)
+{
+    (void)received;
+}
+
+struct workers *workers_start(struct fuse_session *session)
+{
+    struct fuse_buf request = {0};
+    bool is_greeted = fuse_session_receive_buf(session, &request) > 0;
+    if (is_greeted)
+        fuse_session_process_buf(session, &request);
+    free(request.mem);
+
+    struct workers *workers = is_greeted ? memory_zeroed(1, sizeof *workers) : NULL;
+    if (!workers)
+        return NULL;
+    workers->session = session;
+    pthread_mutex_init(&workers->lock, NULL);
+    sigaction(WAKE_SIGNAL, &(struct sigaction){.sa_handler = ignore}, NULL);
+    if (add_worker(workers))
+        return workers;
+    free(workers);
+    return NULL;
+}
+
+void workers_stop(struct workers *workers)
+{
+    if (!workers)
+        return;
+    pthread_mutex_lock(&workers->lock);
+    workers->is_stopping = true;
+    pthread_mutex_unlock(&workers->lock);
+    for (size_t i = 0; i < workers->count; i++) {
+        /* Repeated, since a signal that comes just before the read does not end it. */
+        while (pthread_tryjoin_np(workers->threads[i], NULL) == EBUSY) {
+            for (size_t waiting = i; waiting < workers->count; waiting++)
+                pthread_kill(workers->threads[waiting], WAKE_SIGNAL);
+            usleep(WAKE_INTERVAL_US);
+        }
+    }
+    free(workers);
+}
