@@ -1,0 +1,28 @@
+/*
+ * A stage is a folder with a small `source` and a `data` folder, written by stages.py. A case puts
+ * other bytes in the place of one of its files, and walks the tree.
+ */
+#ifndef TESTS_FUZZ_STAGE_H
+#define TESTS_FUZZ_STAGE_H
+
+#include "base/buffer.h"
+#include "corefs/corefs.h"
+
+/* Each bit of `variant` turns on one option. Returns what corefs_open does. */
+int stage_open(const char *stage, uint8_t variant, struct corefs **tree);
+
+/* A case, as fuzzers store it: "STAGE/path of the file", a newline, the variant, the bytes. */
+struct stage_case {
+    char path[128];
+    uint8_t variant;
+    struct bytes content;
+};
+
+bool stage_case_parse(struct bytes stored, struct stage_case *parsed);
+
+/* Does nothing unless the file is there, below `stages`. It is put back afterwards. */
+void stage_case_run(const char *stages, const struct stage_case *test);
+
+bool read_whole_file(const char *path, struct buffer *content);
+
+#endif

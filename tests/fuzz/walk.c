@@ -1,0 +1,115 @@
+#include "walk.h"
+
+#include <cjson/cJSON.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/bounds.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/text.h"
+
+/* A few bytes can rightly declare a tree of any size. */
+#define MOST_ENTRIES 3000
+#define MOST_BYTES (16 * MIB)
+#define LARGEST_READ MIB
+
+struct visit {
+    struct walk *walk;
+    const char *path;
+    corefs_node folder;
+    uint64_t hash;
+};
+
+void walk_abort(const char *path, const char *problem)
+{
+    fprintf(stderr, "%s: %s\n", path, problem);
+    abort();
+}
+
+static void expect(bool holds, const char *path, const char *problem)
+{
+    if (!holds)
+        walk_abort(path, problem);
+}
+
+static bool succeeded(struct walk *walk, const char *path, long result)
+{
+    expect(result >= 0 || (walk->expects_trouble && (result == -EIO || result == -ENOMEM)), path,
+           strerror((int)-result));
+    walk->failures += result < 0;
+    return result >= 0;
+}
+
+static void check_text(const char *path, const struct corefs_stat *stat, struct bytes content)
+{
+    bool is_json = text_ends_with(path, ".json");
+    if (stat->view != COREFS_VIEW_JSON && stat->view != COREFS_VIEW_TEXT)
+        return;
+    expect(utf8_is_valid(content), path, "it is not UTF-8");
+    expect(!memchr(content.data, '\0', content.size), path, "it holds a NUL");
+    if (!is_json)
+        return;
+    cJSON *parsed =
+        cJSON_ParseWithLengthOpts((const char *)content.data, content.size + 1, NULL, true);
+    expect(parsed != NULL, path, "it is not valid JSON");
+    cJSON_Delete(parsed);
+}
+
+static void read_file(struct walk *walk, const char *path, const struct corefs_stat *stat)
+{
+    static uint8_t content[LARGEST_READ + 1];
+    uint64_t offset = stat->size > LARGEST_READ ? stat->size - LARGEST_READ : 0;
+    ssize_t size = corefs_read(walk->tree, stat->node, offset, content, sizeof content);
+    if (size == -EIO)
+        walk->failures++;
+    if (size == -EIO || !succeeded(walk, path, size))
+        return;
+    expect((uint64_t)size == stat->size - offset, path, "its size is not what stat said");
+    content[size] = '\0';
+    walk->bytes += (size_t)size;
+    if (offset == 0)
+        check_text(path, stat, bytes_of(content, (size_t)size));
+    if (walk->record)
+        walk->record(walk->argument, path, hash_bytes(0, bytes_of(content, (size_t)size)));
+}
+
+static void walk_folder(struct walk *walk, const char *path, corefs_node folder);
+
+static bool visit_entry(void *argument, const struct corefs_entry *entry)
+{
+    struct visit *visit = argument;
+    struct walk *walk = visit->walk;
+    char path[PATH_MAX];
+    struct corefs_stat stat;
+    visit->hash = hash_bytes(visit->hash + entry->type, bytes_of_string(entry->name));
+    if (++walk->entries > MOST_ENTRIES || walk->bytes > MOST_BYTES ||
+        !path_join(path, visit->path, entry->name))
+        return false;
+    expect(!path_is_dots(entry->name) && !strchr(entry->name, '/') &&
+               strlen(entry->name) <= NAME_MAX && utf8_is_valid(bytes_of_string(entry->name)),
+           path, "its name is not safe");
+    if (!succeeded(walk, path, corefs_lookup(walk->tree, visit->folder, entry->name, &stat)))
+        return true;
+    expect(stat.node == entry->node && stat.type == entry->type, path,
+           "lookup and listing disagree");
+    if (stat.type == COREFS_FOLDER)
+        walk_folder(walk, path, stat.node);
+    else if (stat.type == COREFS_FILE)
+        read_file(walk, path, &stat);
+    return true;
+}
+
+static void walk_folder(struct walk *walk, const char *path, corefs_node folder)
+{
+    struct visit visit = {walk, path, folder, 0};
+    if (succeeded(walk, path, corefs_list(walk->tree, folder, 0, visit_entry, &visit)) &&
+        walk->record)
+        walk->record(walk->argument, path, visit.hash);
+}
+
+void walk_tree(struct walk *walk)
+{
+    walk_folder(walk, "/", COREFS_ROOT);
+}

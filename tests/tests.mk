@@ -1,0 +1,24 @@
+# The test programs. scripts/test builds and runs them.
+
+UNIT_SOURCES := $(call sources_in,tests/unit)
+STAGE_OBJECTS := $(call objects_of,tests/fuzz/stage.c tests/fuzz/walk.c)
+WRAPPED := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=pread64
+
+.PHONY: test-programs source-flags
+test-programs: all $(BUILD)/unit-tests $(BUILD)/mutate $(BUILD)/inject
+
+$(BUILD)/unit-tests: $(call objects_of,$(UNIT_SOURCES)) $(LIBRARY_OBJECTS)
+	$(call link,$(shell $(PKG_CONFIG) --libs check))
+
+$(BUILD)/mutate: $(call objects_of,tests/fuzz/mutate.c) $(STAGE_OBJECTS) $(LIBRARY_OBJECTS)
+	$(call link)
+
+$(BUILD)/inject: $(call objects_of,tests/fuzz/inject.c) $(STAGE_OBJECTS) $(LIBRARY_OBJECTS)
+	$(call link,$(WRAPPED))
+
+$(BUILD)/fuzz: $(call objects_of,tests/fuzz/fuzz.c) $(STAGE_OBJECTS) $(LIBRARY_OBJECTS)
+	$(call link,-fsanitize=fuzzer)
+
+# For clang-tidy.
+source-flags:
+	@echo $(SOURCE_FLAGS)
