@@ -4,7 +4,9 @@
 
 #include "format/reader.h"
 
+extern const struct reader zstd_reader, yaz0_reader, mcpk_reader, sarc_reader;
+
 /* For tree/readers.c, each with a comma after it. */
-#define NINTENDO_READERS
+#define NINTENDO_READERS &zstd_reader, &yaz0_reader, &mcpk_reader, &sarc_reader,
 
 #endif

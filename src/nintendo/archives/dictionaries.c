@@ -1,0 +1,151 @@
+/* ZsDic.pack.zs is a SARC of dictionaries, in a frame that needs none. Any layer will do here. */
+#include "nintendo/archives/dictionaries.h"
+
+#include <errno.h>
+
+#include "base/bounds.h"
+#include "base/memory.h"
+#include "nintendo/archives/frame.h"
+#include "nintendo/archives/sarc.h"
+
+#define DICTIONARY_MAGIC "\x37\xA4\x30\xEC"
+#define LARGEST_PACK (8 * MIB) /* twenty times the game's */
+
+enum {
+    MOST_DICTIONARIES = 16,
+};
+
+struct dictionaries {
+    ZSTD_DDict *items[MOST_DICTIONARIES];
+    size_t count;
+};
+
+static void free_dictionaries(void *value)
+{
+    struct dictionaries *set = value;
+    for (size_t i = 0; i < set->count; i++)
+        ZSTD_freeDDict(set->items[i]);
+    free(set);
+}
+
+static bool add_dictionary(struct dictionaries *set, struct bytes file, struct error *error)
+{
+    if (!bytes_start_with(file, DICTIONARY_MAGIC) || set->count == MOST_DICTIONARIES)
+        return true;
+    errno = 0;
+    ZSTD_DDict *dictionary = ZSTD_createDDict(file.data, file.size);
+    if (!dictionary)
+        return errno == ENOMEM ? error_no_memory(error)
+                               : error_damage(error, NO_OFFSET, "a zstd dictionary is damaged");
+    set->items[set->count++] = dictionary;
+    return true;
+}
+
+static bool add_unwrapped(struct dictionaries *set, struct bytes file, struct error *error)
+{
+    if (!bytes_start_with(file, SARC_MAGIC))
+        return add_dictionary(set, file, error);
+    struct sarc sarc;
+    if (!sarc_open(&sarc, file, file.size, error))
+        return false;
+    for (size_t i = 0; i < sarc.count; i++) {
+        struct sarc_member member;
+        if (!sarc_read_member(&sarc, i, &member, error) ||
+            !add_dictionary(set, bytes_of(file.data + member.offset, member.size), error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_wrapped(struct dictionaries *set, struct bytes frame, struct error *error)
+{
+    size_t size;
+    if (!frame_measure(frame, NULL, &size, error) || size > LARGEST_PACK)
+        return false;
+    uint8_t *file = memory_new(size);
+    if (!file)
+        return error_no_memory(error);
+    bool is_added = frame_decode(frame, NULL, file, size, error) &&
+                    add_unwrapped(set, bytes_of(file, size), error);
+    free(file);
+    return is_added;
+}
+
+static void *load(struct buffer *content, size_t *size, struct error *error)
+{
+    struct dictionaries *set = memory_zeroed(1, sizeof *set);
+    if (!set) {
+        error_no_memory(error);
+        return NULL;
+    }
+    struct bytes file = buffer_bytes(content);
+    bool is_loaded = bytes_start_with(file, FRAME_MAGIC) ? add_wrapped(set, file, error)
+                                                         : add_unwrapped(set, file, error);
+    if (!is_loaded || set->count == 0) {
+        free_dictionaries(set);
+        return NULL;
+    }
+    *size = sizeof *set;
+    for (size_t i = 0; i < set->count; i++)
+        *size += ZSTD_sizeof_DDict(set->items[i]);
+    return set;
+}
+
+static bool recognise(struct bytes head, const char *file_name)
+{
+    (void)file_name;
+    if (bytes_start_with(head, FRAME_MAGIC))
+        return ZSTD_getDictID_fromFrame(head.data, head.size) == 0;
+    if (bytes_start_with(head, SARC_MAGIC))
+        return memmem(head.data, head.size, DICTIONARY_MAGIC, strlen(DICTIONARY_MAGIC)) != NULL;
+    return bytes_start_with(head, DICTIONARY_MAGIC);
+}
+
+static const struct knowledge_kind dictionary_files = {
+    .recognise = recognise,
+    .load = load,
+    .free = free_dictionaries,
+};
+
+static const ZSTD_DDict *pick(const struct dictionaries *set, unsigned id)
+{
+    for (size_t i = 0; set && i < set->count; i++) {
+        if (ZSTD_getDictID_fromDDict(set->items[i]) == id)
+            return set->items[i];
+    }
+    return NULL;
+}
+
+static const ZSTD_DDict *find_in_game(struct context *context, unsigned id, struct loan *hold,
+                                      struct error *fault)
+{
+    /* The second is for a SOURCE that is Pack itself, the third for a base= above the romfs. */
+    static const char *const paths[] = {"Pack/ZsDic.pack", "ZsDic.pack", "romfs/Pack/ZsDic.pack"};
+    for (size_t i = 0; i < COUNT_OF(paths) && fault->code == 0; i++) {
+        const ZSTD_DDict *found = pick(
+            context_load(context, FIND_FROM_ROOT, paths[i], &dictionary_files, hold, fault), id);
+        if (found)
+            return found;
+        loan_return(hold);
+    }
+    return NULL;
+}
+
+const ZSTD_DDict *dictionary_find(struct context *context, unsigned id, struct loan *hold,
+                                  struct error *error)
+{
+    struct error fault = {0};
+    const ZSTD_DDict *found = find_in_game(context, id, hold, &fault);
+    struct knowledge file;
+    for (size_t i = 0; !found && context_knowledge(context, &dictionary_files, i, &file); i++)
+        found = pick(file.value, id);
+    if (found)
+        return found;
+    if (fault.code != 0)
+        error_damage(error, 0, "zstd dictionary %u is missing: ZsDic.pack.zs: %s", id, fault.cause);
+    else
+        error_damage(error, 0, "zstd dictionary %u is missing", id);
+    error_remedy(error, "name the game's romfs with -o base=DIR, or its Pack/ZsDic.pack.zs with "
+                        "-o data=FILE");
+    return NULL;
+}

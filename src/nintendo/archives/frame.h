@@ -1,0 +1,30 @@
+/* One Zstandard frame (RFC 8878). Whatever follows it is ignored, unless it is another frame. */
+#ifndef NINTENDO_ARCHIVES_FRAME_H
+#define NINTENDO_ARCHIVES_FRAME_H
+
+#include <zstd.h>
+
+#include "base/bytes.h"
+#include "base/error.h"
+
+#define FRAME_MAGIC "\x28\xB5\x2F\xFD"
+
+enum {
+    LONGEST_FRAME_HEADER = 18,
+};
+
+/* Whether the header gives the content's size, so that frame_measure needs no more than that. */
+bool frame_states_size(struct bytes head);
+
+/*
+ * The content's size, at most MAX_BLOCK_SIZE. If the header does not state it, this decodes the
+ * frame. `dictionary` may be NULL.
+ */
+bool frame_measure(struct bytes frame, const ZSTD_DDict *dictionary, size_t *size,
+                   struct error *error);
+
+/* Fills `out` with exactly `size` bytes. */
+bool frame_decode(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out, size_t size,
+                  struct error *error);
+
+#endif

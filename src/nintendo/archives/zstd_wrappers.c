@@ -1,0 +1,114 @@
+/*
+ * The two wrappers that are a Zstandard frame. A .zs file is nothing else. A packed model is:
+ *
+ *     "MCPK", u32 version, u32 buffer size, a frame without its magic, perhaps geometry
+ *
+ * The geometry is in a private codec, and is left out.
+ */
+#include "base/memory.h"
+#include "nintendo/archives/dictionaries.h"
+#include "nintendo/archives/frame.h"
+#include "nintendo/nintendo.h"
+#include "stream/blocks.h"
+#include "stream/compose.h"
+
+enum {
+    MCPK_HEADER_SIZE = 12,
+};
+
+struct decoding {
+    const ZSTD_DDict *dictionary; /* NULL if the frame needs none */
+    struct loan hold;
+};
+
+static bool decode(const struct block_job *job, struct error *error)
+{
+    const struct decoding *decoding = job->state;
+    return frame_decode(job->stored, decoding->dictionary, job->out, job->block->size, error);
+}
+
+static void free_decoding(void *state)
+{
+    struct decoding *decoding = state;
+    loan_return(&decoding->hold);
+    free(decoding);
+}
+
+/* Finds the dictionary and the content's size, from the header alone if it can. */
+static bool prepare(struct context *context, struct stream *frame, struct decoding *decoding,
+                    size_t *size, struct error *error)
+{
+    uint8_t storage[LONGEST_FRAME_HEADER];
+    struct bytes head = bytes_of(storage, (size_t)MIN(frame->size, sizeof storage));
+    if (!stream_read(frame, 0, storage, head.size, error))
+        return false;
+    unsigned id = ZSTD_getDictID_fromFrame(head.data, head.size);
+    if (id != 0)
+        decoding->dictionary = dictionary_find(context, id, &decoding->hold, error);
+    if (id != 0 && !decoding->dictionary)
+        return false;
+    if (frame_states_size(head))
+        return frame_measure(head, NULL, size, error);
+    struct loan whole = {0};
+    bool is_measured = stream_borrow_all(frame, &whole, error) &&
+                       frame_measure(whole.bytes, decoding->dictionary, size, error);
+    loan_return(&whole);
+    return is_measured;
+}
+
+static struct stream *unwrap_frame(struct context *context, struct stream *frame,
+                                   struct wrapping *wrapping, struct error *error)
+{
+    static const struct block_codec codec = {.decode = decode, .free_state = free_decoding};
+    struct decoding *decoding = memory_zeroed(1, sizeof *decoding);
+    if (!decoding) {
+        error_no_memory(error);
+        return NULL;
+    }
+    size_t size = 0;
+    if (!prepare(context, frame, decoding, &size, error)) {
+        free_decoding(decoding);
+        return NULL;
+    }
+    wrapping->codec = "zstd";
+    return block_stream_single(context_cache(context), frame, size, &codec, decoding, error);
+}
+
+static struct stream *unwrap_model(struct context *context, struct stream *stored,
+                                   struct wrapping *wrapping, struct error *error)
+{
+    struct stream *parts[] = {
+        stream_copy_of(bytes_of_string(FRAME_MAGIC), error),
+        stream_slice(stored, MCPK_HEADER_SIZE, stored->size - MCPK_HEADER_SIZE, error),
+    };
+    struct stream *frame = parts[0] && parts[1] ? stream_join(parts, COUNT_OF(parts), error) : NULL;
+    struct stream *content = frame ? unwrap_frame(context, frame, wrapping, error) : NULL;
+    stream_release(frame);
+    stream_release(parts[0]);
+    stream_release(parts[1]);
+    return content;
+}
+
+static bool probe_frame(struct bytes head, uint64_t size)
+{
+    (void)size;
+    return bytes_start_with(head, FRAME_MAGIC);
+}
+
+static bool probe_model(struct bytes head, uint64_t size)
+{
+    return size > MCPK_HEADER_SIZE && bytes_start_with(head, "MCPK");
+}
+
+const struct reader zstd_reader = {
+    .name = "Zstandard frame",
+    .probe = probe_frame,
+    .unwrap = unwrap_frame,
+    .dropped_suffix = ".zs",
+};
+
+const struct reader mcpk_reader = {
+    .name = "MCPK packed model",
+    .probe = probe_model,
+    .unwrap = unwrap_model,
+};
