@@ -68,7 +68,11 @@ enum number_kind {
 };
 
 enum {
-    RGBA_SIZE = 4,
+    RED,
+    GREEN,
+    BLUE,
+    ALPHA,
+    RGBA_SIZE,
 };
 
 /* An element is the unit of storage: a compressed block, or one pixel of a plain format. */

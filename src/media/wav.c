@@ -25,6 +25,7 @@ enum {
 
     FORMAT_SIZE = 16,
     ENCODING_PCM = 1,
+    ENCODING_FLOAT = 3,
     MAX_CHANNELS = 255,
     MAX_RATE = 1000000,
     MAX_BITS = 32,
@@ -51,7 +52,7 @@ static struct stream *open_header(const struct pcm_format *format, uint32_t size
     uint8_t header[HEADER_SIZE] = "RIFF....WAVEfmt ....................data";
     store_u32(header + AT_RIFF_SIZE, HEADER_SIZE - RIFF_BODY + size + size % 2, ORDER_LITTLE);
     store_u32(header + AT_FORMAT_SIZE, FORMAT_SIZE, ORDER_LITTLE);
-    store_u16(header + AT_ENCODING, ENCODING_PCM, ORDER_LITTLE);
+    store_u16(header + AT_ENCODING, format->is_float ? ENCODING_FLOAT : ENCODING_PCM, ORDER_LITTLE);
     store_u16(header + AT_CHANNELS, format->channels, ORDER_LITTLE);
     store_u32(header + AT_RATE, format->rate, ORDER_LITTLE);
     store_u32(header + AT_BYTE_RATE, format->rate * frame_size(format), ORDER_LITTLE);

@@ -1,0 +1,221 @@
+/*
+ * A PNG is a signature and chunks, each a length, a type, a body and a CRC. The bodies of its IDAT
+ * chunks together are one zlib stream. Nothing is compressed here, so every position follows from
+ * the header, and the file is a block stream:
+ *
+ *     head      the signature, IHDR, and an IDAT with zlib's header
+ *     bands     an IDAT each, with some rows in stored deflate blocks
+ *     foot      an IDAT with an empty last deflate block and the Adler-32 of all rows; IEND
+ *
+ * Only the foot depends on the rest, so each band's checksum is remembered for it.
+ */
+#include "media/png.h"
+
+#include <limits.h>
+#include <zlib.h>
+
+#include "base/bounds.h"
+#include "base/memory.h"
+#include "media/pixels.h"
+#include "media/scanlines.h"
+#include "stream/blocks.h"
+
+#define BAND_SIZE (64 * KIB) /* unless one row of elements is more */
+
+static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
+static const uint8_t zlib_header[] = {0x78, 0x01};
+
+enum {
+    WORD = 4,
+    CHUNK_BODY = 2 * WORD,
+    CHUNK_OVERHEAD = 3 * WORD,
+    IHDR_SIZE = 13,
+    STORED_HEADER = 5,
+    STORED_MOST = UINT16_MAX,
+    HEAD_SIZE = sizeof signature + IHDR_SIZE + sizeof zlib_header + 2 * CHUNK_OVERHEAD,
+    FOOT_SIZE = STORED_HEADER + WORD + 2 * CHUNK_OVERHEAD,
+    EMPTY_ADLER = 1,
+};
+
+struct png {
+    struct scanlines lines;
+    struct stream *surface; /* the block stream holds the reference */
+    const struct block *bands;
+    uint32_t height, band_height, band_count;
+    /* 0 until known. A band whose checksum really is 0 is merely decoded again. */
+    _Atomic uint32_t checksums[];
+};
+
+static uint32_t lines_in_band(const struct png *png, uint32_t band)
+{
+    return MIN(png->band_height, png->height - band * png->band_height);
+}
+
+static size_t band_size(const struct png *png, uint32_t band)
+{
+    return lines_in_band(png, band) * png->lines.line_size;
+}
+
+static size_t deflated_size(size_t size)
+{
+    return size + (size + STORED_MOST - 1) / STORED_MOST * STORED_HEADER;
+}
+
+/* Frames the body that is already in place, and returns the end of the chunk. */
+static uint8_t *close_chunk(uint8_t *chunk, const char *type, size_t size)
+{
+    store_u32(chunk, (uint32_t)size, ORDER_BIG);
+    memcpy(chunk + WORD, type, WORD);
+    store_u32(chunk + CHUNK_BODY + size, (uint32_t)crc32_z(0, chunk + WORD, WORD + size),
+              ORDER_BIG);
+    return chunk + size + CHUNK_OVERHEAD;
+}
+
+static uint8_t *put_chunk(uint8_t *chunk, const char *type, const uint8_t *body, size_t size)
+{
+    memcpy(chunk + CHUNK_BODY, body, size);
+    return close_chunk(chunk, type, size);
+}
+
+static void put_stored_header(uint8_t *to, uint16_t size, bool is_last)
+{
+    to[0] = is_last;
+    store_u16(to + 1, size, ORDER_LITTLE);
+    store_u16(to + 3, (uint16_t)~size, ORDER_LITTLE);
+}
+
+static void write_head(const struct png *png, uint8_t *out)
+{
+    /* By the number of samples: grey, grey and alpha, colour, colour and alpha. */
+    static const uint8_t colour_types[] = {[1] = 0, [2] = 4, [3] = 2, [4] = 6};
+    uint8_t header[IHDR_SIZE] = {[2 * WORD] = CHAR_BIT, colour_types[png->lines.sample_count]};
+    store_u32(header, png->lines.width, ORDER_BIG);
+    store_u32(header + WORD, png->height, ORDER_BIG);
+    out = mempcpy(out, signature, sizeof signature);
+    out = put_chunk(out, "IHDR", header, sizeof header);
+    put_chunk(out, "IDAT", zlib_header, sizeof zlib_header);
+}
+
+static bool decode_band(struct png *png, uint32_t band, const uint8_t *stored, uint8_t *lines,
+                        struct error *error)
+{
+    if (!scanlines_write(&png->lines, stored, lines_in_band(png, band), lines, error))
+        return false;
+    png->checksums[band] = (uint32_t)adler32_z(EMPTY_ADLER, lines, band_size(png, band));
+    return true;
+}
+
+/* The lines are decoded to the end of the body, and moved up as the deflate headers go in. */
+static bool write_band(struct png *png, uint32_t band, const struct block_job *job,
+                       struct error *error)
+{
+    size_t left = band_size(png, band);
+    size_t body_size = deflated_size(left);
+    uint8_t *to = job->out + CHUNK_BODY;
+    uint8_t *lines = to + body_size - left;
+    if (!decode_band(png, band, job->stored.data, lines, error))
+        return false;
+    while (left > 0) {
+        uint16_t size = (uint16_t)MIN(left, STORED_MOST);
+        put_stored_header(to, size, false);
+        memmove(to + STORED_HEADER, lines, size);
+        to += STORED_HEADER + size;
+        lines += size;
+        left -= size;
+    }
+    close_chunk(job->out, "IDAT", body_size);
+    return true;
+}
+
+/* For a reader that skipped to the end. This goes past the cache, which it would only flush. */
+static bool find_checksum(struct png *png, uint32_t band, struct error *error)
+{
+    const struct block *block = &png->bands[band];
+    uint8_t *lines = memory_new(band_size(png, band));
+    if (!lines)
+        return error_no_memory(error);
+    struct loan stored = {0};
+    bool is_found =
+        stream_borrow(png->surface, block->stored_offset, block->stored_size, &stored, error) &&
+        decode_band(png, band, stored.bytes.data, lines, error);
+    loan_return(&stored);
+    free(lines);
+    return is_found;
+}
+
+static bool write_foot(struct png *png, uint8_t *out, struct error *error)
+{
+    uLong checksum = EMPTY_ADLER;
+    for (uint32_t band = 0; band < png->band_count; band++) {
+        if (png->checksums[band] == 0 && !find_checksum(png, band, error))
+            return false;
+        checksum = adler32_combine(checksum, png->checksums[band], (z_off_t)band_size(png, band));
+    }
+    uint8_t ending[STORED_HEADER + WORD];
+    put_stored_header(ending, 0, true);
+    store_u32(ending + STORED_HEADER, (uint32_t)checksum, ORDER_BIG);
+    close_chunk(put_chunk(out, "IDAT", ending, sizeof ending), "IEND", 0);
+    return true;
+}
+
+static bool write_block(const struct block_job *job, struct error *error)
+{
+    struct png *png = job->state;
+    if (job->index == 0) {
+        write_head(png, job->out);
+        return true;
+    }
+    uint32_t band = (uint32_t)job->index - 1;
+    return band < png->band_count ? write_band(png, band, job, error)
+                                  : write_foot(png, job->out, error);
+}
+
+static void lay_out(const struct png *png, const struct image *image, struct block *blocks)
+{
+    uint32_t element_height = pixel_layout_of(image->format)->element_height;
+    uint32_t row_size = image_mip(image, 0).row_size;
+    *blocks++ = (struct block){.size = HEAD_SIZE};
+    for (uint32_t band = 0; band < png->band_count; band++) {
+        *blocks++ = (struct block){
+            .stored_offset = (uint64_t)band * png->band_height / element_height * row_size,
+            .stored_size = ((lines_in_band(png, band) - 1) / element_height + 1) * row_size,
+            .size = (uint32_t)deflated_size(band_size(png, band)) + CHUNK_OVERHEAD,
+        };
+    }
+    *blocks = (struct block){.size = FOOT_SIZE};
+}
+
+static struct stream *open_bands(struct cache *cache, const struct image *image,
+                                 struct stream *surface, struct error *error)
+{
+    static const struct block_codec codec = {write_block, free};
+    struct scanlines lines = scanlines_of(image);
+    size_t element_height = pixel_layout_of(image->format)->element_height;
+    size_t rows = MAX(BAND_SIZE / (lines.line_size * element_height), 1);
+    uint32_t band_height = (uint32_t)(rows * element_height);
+    uint32_t band_count = (image->height - 1) / band_height + 1;
+
+    struct block_table table = {.source = surface, .count = band_count + 2, .codec = &codec};
+    table.state_size = sizeof(struct png) + band_count * sizeof(_Atomic uint32_t);
+    struct png *png = table.state = memory_zeroed(1, table.state_size);
+    table.blocks = memory_zeroed(table.count, sizeof *table.blocks);
+    if (!png || !table.blocks) {
+        free(png);
+        free(table.blocks);
+        error_no_memory(error);
+        return NULL;
+    }
+    *png = (struct png){lines, surface, table.blocks + 1, image->height, band_height, band_count};
+    lay_out(png, image, table.blocks);
+    return block_stream_new(cache, &table, error);
+}
+
+struct stream *png_stream(struct cache *cache, const struct image *image, struct error *error)
+{
+    if (!image_check(image, error) || !pixels_can_decode(image->format))
+        return NULL;
+    struct stream *surface = image_surface(image, 0, 0, error);
+    struct stream *file = surface ? open_bands(cache, image, surface, error) : NULL;
+    stream_release(surface);
+    return file;
+}
