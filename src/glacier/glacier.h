@@ -4,7 +4,10 @@
 
 #include "format/reader.h"
 
+extern const struct reader glacier_package_reader;
+extern const struct reader glacier_meta_reader;
+
 /* For tree/readers.c, each with a comma after it. */
-#define GLACIER_READERS
+#define GLACIER_READERS &glacier_package_reader, &glacier_meta_reader,
 
 #endif

@@ -1,0 +1,99 @@
+/* An RPKG, or a partition's packages merged, as a folder. */
+#include "base/memory.h"
+#include "glacier/glacier.h"
+#include "glacier/packages/package_views.h"
+#include "glacier/packages/partition.h"
+#include "glacier/packages/payload.h"
+#include "glacier/packages/placement.h"
+#include "glacier/packages/tables.h"
+#include "glacier/resource_id.h"
+
+/* Damage in one part is reported, and leaves the others in place. */
+static void read_part(struct container *container, struct inventory *inventory, const char *name)
+{
+    struct error fault = {0};
+    struct stream *content = context_open(container->context, FIND_BESIDE, name, &fault);
+    if (!content)
+        error_damage(&fault, NO_OFFSET, "it cannot be opened");
+    if (!content || !tables_read(inventory, content, name, &fault)) {
+        error_prefix(&fault, "%s", name);
+        catalog_add_fault(container->catalog, &fault);
+    }
+    stream_release(content);
+}
+
+static bool read_partition(struct container *container, struct inventory *inventory,
+                           struct error *error)
+{
+    const char **names = memory_zeroed(container->part_count, sizeof *names);
+    if (!names)
+        return error_no_memory(error);
+    memcpy(names, container->parts, container->part_count * sizeof *names);
+    qsort(names, container->part_count, sizeof *names, partition_compare);
+    for (size_t i = 0; i < container->part_count; i++)
+        read_part(container, inventory, names[i]);
+    free(names);
+    return true;
+}
+
+static bool index_package(struct container *container, struct error *error)
+{
+    struct inventory *inventory = inventory_new(MAX(container->part_count, 1), error);
+    if (!inventory)
+        return false;
+    inventory->is_merged = !container->content;
+    bool is_read = inventory->is_merged
+                       ? read_partition(container, inventory, error)
+                       : tables_read(inventory, container->content, container->name, error);
+    container->state = inventory;
+    if (inventory->package_count == 0)
+        return is_read;
+    if (!inventory_finish(inventory))
+        return error_no_memory(error);
+    container->state_size = inventory_footprint(inventory);
+    if (inventory->resource_count == inventory->packages->resource_count)
+        catalog_set_unsplit(container->catalog, (struct range){0});
+    catalog_add_views(container->catalog, &(struct entry){.name = bytes_of_string("info"),
+                                                          .views = package_info_views});
+    place_resources(container, inventory);
+    return is_read;
+}
+
+static uint64_t member_size(const void *inventory, uint32_t number)
+{
+    return ((const struct inventory *)inventory)->resources[number].size;
+}
+
+static struct stream *open_member(const struct subject *subject, struct error *error)
+{
+    const struct inventory *inventory = subject->state;
+    const struct resource *resource = &inventory->resources[subject->item];
+    return payload_open(context_cache(subject->context), &inventory->packages[resource->package],
+                        resource, error);
+}
+
+static row_id find_id(const void *inventory, const char *name, size_t *id_length)
+{
+    uint64_t id;
+    const struct resource *resource =
+        resource_id_parse(name, &id) ? inventory_find(inventory, id) : NULL;
+    *id_length = ID_DIGITS;
+    return resource ? resource->row : NO_ROW;
+}
+
+static void free_state(void *inventory)
+{
+    inventory_free(inventory);
+}
+
+const struct reader glacier_package_reader = {
+    .name = "Glacier RPKG",
+    .extensions = (const char *const[]){PACKAGE_EXTENSION, NULL},
+    .probe = tables_probe,
+    .index = index_package,
+    .free_state = free_state,
+    .member_size = member_size,
+    .open_member = open_member,
+    .find_id = find_id,
+    .merged_name = partition_name,
+};

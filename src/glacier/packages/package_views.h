@@ -1,0 +1,13 @@
+/* The files that describe a package. Their subject's state is an inventory. */
+#ifndef GLACIER_PACKAGES_PACKAGE_VIEWS_H
+#define GLACIER_PACKAGES_PACKAGE_VIEWS_H
+
+#include "format/view.h"
+
+extern const struct view package_info_views[];
+/* The item is a group's number. */
+extern const struct view type_group_views[];
+/* The item is a resource's number. */
+extern const struct view resource_meta_views[];
+
+#endif

@@ -1,0 +1,113 @@
+#include "glacier/packages/placement.h"
+
+#include <ctype.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "glacier/lists/hash_list.h"
+#include "glacier/packages/package_views.h"
+#include "glacier/resource_id.h"
+
+enum {
+    TITLE_ROOM = 180, /* leaves room in a name for the id, the type and any suffix */
+    ESCAPE_SIZE = 3,
+    FOLDERS_ROOM = 2048,
+};
+
+static size_t name_by_id(const void *inventory, uint32_t number, char *name)
+{
+    const struct resource *resource = &((const struct inventory *)inventory)->resources[number];
+    char *dot = resource_id_write(name, resource->id);
+    *dot = '.';
+    return (size_t)(resource_type_write(dot + 1, resource->type) - name);
+}
+
+/* Cut here, allowing for escapes, because the tree would cut off the id instead. */
+static struct bytes shorten(struct bytes title)
+{
+    size_t length = 0;
+    for (size_t cost = 0; length < title.size;) {
+        const uint8_t *at = title.data + length;
+        size_t size = utf8_length(at, title.data + title.size);
+        bool is_escaped = size == 0 || iscntrl(*at) || strchr("/\\:*?\"<>|%", *at);
+        cost += is_escaped ? ESCAPE_SIZE : size;
+        if (cost > TITLE_ROOM)
+            break;
+        length += MAX(size, 1);
+    }
+    return bytes_of(title.data, length);
+}
+
+/* The innermost brackets hold the source file. */
+static struct bytes source_of_path(struct bytes path)
+{
+    while (path.size > 0 && path.data[0] == '[')
+        path = bytes_of(path.data + 1, path.size - 1);
+    const uint8_t *end = memchr(path.data, ']', path.size);
+    return end ? bytes_of(path.data, (size_t)(end - path.data)) : path;
+}
+
+/* Makes the folders of a path, and leaves only its last part. NO_ROW if it has none. */
+static row_id enter_path(struct catalog *catalog, struct bytes *path)
+{
+    struct bytes source = *path = source_of_path(*path);
+    const uint8_t *slash = memrchr(source.data, '/', MIN(source.size, FOLDERS_ROOM));
+    if (!slash)
+        return NO_ROW;
+    uint8_t folders[FOLDERS_ROOM];
+    size_t size = 0;
+    for (const uint8_t *at = source.data; at < slash; at++) {
+        if (at[1] != '/' || (*at != ':' && *at != '?'))
+            folders[size++] = *at;
+    }
+    *path = bytes_of(slash + 1, source.size - (size_t)(slash + 1 - source.data));
+    return catalog_folder_at(catalog, ROOT_ROW, bytes_of(folders, size));
+}
+
+static struct bytes name_by_title(struct bytes title, const struct inventory *inventory,
+                                  uint32_t number, char name[NAME_SIZE])
+{
+    title = shorten(title);
+    char *dot = mempcpy(name, title.data, title.size);
+    *dot = '.';
+    return bytes_of(name, title.size + 1 + name_by_id(inventory, number, dot + 1));
+}
+
+/* A type whose resources all have paths gets its TYPE.json, but no empty folder. */
+static void place_group(struct container *container, struct inventory *inventory,
+                        uint32_t group_number)
+{
+    const struct type_group *group = &inventory->groups[group_number];
+    char type[TYPE_NAME_SIZE];
+    resource_type_write(type, group->type);
+    struct entry type_entry = {ROOT_ROW, bytes_of_string(type), type_group_views, group_number};
+    bool wants_titles = context_settings(container->context).titles;
+    row_id folder = NO_ROW;
+    for (size_t i = 0; i < group->count; i++) {
+        uint32_t number = inventory->grouped[group->first + i];
+        struct resource *resource = &inventory->resources[number];
+        struct resource_title title = {0};
+        if (wants_titles)
+            title = hash_list_find(container->context, resource->id);
+        struct entry entry = {.views = resource_meta_views, .item = number};
+        entry.parent = title.is_path ? enter_path(container->catalog, &title.text) : NO_ROW;
+        if (entry.parent == NO_ROW && folder == NO_ROW)
+            folder = catalog_add_folder(container->catalog, &type_entry, LIST_ALWAYS);
+        if (entry.parent == NO_ROW)
+            entry.parent = folder;
+        char name[NAME_SIZE];
+        if (title.text.size > 0)
+            entry.name = name_by_title(title.text, inventory, number, name);
+        resource->row =
+            catalog_add_member(container->catalog, &entry, resource->size, MEMBER_NOT_SNIFFED);
+    }
+    if (folder == NO_ROW)
+        catalog_add_views(container->catalog, &type_entry);
+}
+
+void place_resources(struct container *container, struct inventory *inventory)
+{
+    catalog_set_namer(container->catalog, name_by_id, inventory);
+    for (uint32_t i = 0; i < inventory->group_count; i++)
+        place_group(container, inventory, i);
+}

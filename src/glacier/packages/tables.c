@@ -1,0 +1,260 @@
+#include "glacier/packages/tables.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/bounds.h"
+#include "base/memory.h"
+#include "glacier/meta.h"
+#include "stream/stream_cursor.h"
+
+enum {
+    MAGIC_SIZE = 4,
+    VERSION_2_COUNTS_OFFSET = 13,
+    ROW_SIZE = 20,
+    LATER_RECORD_SIZE = 20, /* games after HITMAN 3 leave out the size of the states */
+};
+
+struct header {
+    unsigned version;
+    uint32_t count, rows_size, records_size;
+    uint64_t size;
+};
+
+/* No field tells a base from a patch, so each is a way to read the file that may or may not fit. */
+struct reading {
+    bool is_patch;
+    uint64_t rows, records, data; /* offsets */
+    bool has_room;                /* the tables lie within the file */
+    bool data_follows;            /* the first resource starts where they end */
+    bool records_fit;             /* the records fill their table exactly */
+};
+
+static bool is_alpha(struct bytes head)
+{
+    static const char start[] = "GKPR\0\0\0\0\0\0\0\0\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF";
+    return head.size >= sizeof start - 1 && memcmp(head.data, start, sizeof start - 1) == 0;
+}
+
+static bool refuse_variant(struct error *error, const char *variant)
+{
+    error_damage(error, 0, "unsupported variant: this is a package of %s", variant);
+    return error_remedy(error, "only those of HITMAN 1, 2 and 3 as released can be opened");
+}
+
+static bool parse_header(struct bytes head, struct header *header, struct error *error)
+{
+    if (is_alpha(head))
+        return refuse_variant(error, "the 2015 alpha builds");
+    header->version = bytes_start_with(head, "2KPR") ? 2 : 1;
+    if (header->version == 1 && !bytes_start_with(head, "GKPR"))
+        return error_damage(error, 0, "it starts with neither GKPR nor 2KPR, so it is no RPKG");
+    struct cursor in = cursor_over(head, ORDER_LITTLE, error);
+    cursor_seek(&in, header->version == 2 ? VERSION_2_COUNTS_OFFSET : MAGIC_SIZE);
+    header->count = cursor_u32(&in);
+    header->rows_size = cursor_u32(&in);
+    header->records_size = cursor_u32(&in);
+    header->size = cursor_offset(&in);
+    if (cursor_ok(&in) && header->rows_size != (uint64_t)header->count * ROW_SIZE)
+        return cursor_fail(&in, "an offset table of %" PRIu32 " bytes cannot have %" PRIu32 " rows",
+                           header->rows_size, header->count);
+    return cursor_ok(&in);
+}
+
+/* RPKG Tool's .meta of a whole package has the magic too, but ends after the rows. */
+bool tables_probe(struct bytes head, uint64_t size)
+{
+    struct header header = {0};
+    struct error error = {0};
+    if (!bytes_start_with(head, "GKPR") && !bytes_start_with(head, "2KPR"))
+        return false;
+    return is_alpha(head) || (parse_header(head, &header, &error) &&
+                              header.size + header.rows_size + header.records_size <= size);
+}
+
+static bool records_fit(struct stream *content, const struct header *header,
+                        const struct reading *reading, unsigned record_size)
+{
+    struct error ignored = {0};
+    struct stream_cursor window;
+    struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, &ignored);
+    cursor_reset(in, reading->records, reading->data);
+    for (uint32_t i = 0; i < header->count && cursor_ok(in); i++) {
+        const uint8_t *record = cursor_take(in, record_size);
+        if (record)
+            cursor_skip(in, load_u32(record + sizeof(uint32_t), ORDER_LITTLE));
+    }
+    bool fit = cursor_ok(in) && cursor_remaining(in) == 0;
+    stream_cursor_close(&window);
+    return fit;
+}
+
+/* 0 beyond the end of the file. */
+static uint64_t peek(struct stream *content, uint64_t offset, size_t width)
+{
+    struct error ignored = {0};
+    uint8_t bytes[sizeof(uint64_t)] = {0};
+    return stream_read(content, offset, bytes, width, &ignored) ? load_u64(bytes, ORDER_LITTLE) : 0;
+}
+
+static struct reading try_reading(struct stream *content, const struct header *header,
+                                  bool is_patch)
+{
+    struct reading reading = {.is_patch = is_patch, .rows = header->size};
+    if (is_patch)
+        reading.rows +=
+            sizeof(uint32_t) + peek(content, header->size, sizeof(uint32_t)) * sizeof(uint64_t);
+    reading.records = reading.rows + header->rows_size;
+    reading.data = reading.records + header->records_size;
+    reading.has_room = reading.data <= content->size;
+    reading.data_follows =
+        header->count == 0 ||
+        peek(content, reading.rows + sizeof(uint64_t), sizeof(uint64_t)) == reading.data;
+    reading.records_fit = reading.has_room && records_fit(content, header, &reading, RECORD_SIZE);
+    return reading;
+}
+
+static unsigned plausibility(const struct reading *reading)
+{
+    return 2U * reading->records_fit + reading->data_follows;
+}
+
+static struct reading choose_reading(struct stream *content, const struct header *header)
+{
+    if (header->count == 0)
+        return try_reading(content, header, content->size > header->size);
+    struct reading base = try_reading(content, header, false);
+    if (base.records_fit && base.data_follows)
+        return base;
+    struct reading patch = try_reading(content, header, true);
+    return plausibility(&patch) > plausibility(&base) ? patch : base;
+}
+
+static bool check_reading(struct stream *content, const struct header *header,
+                          const struct reading *reading, struct error *error)
+{
+    if (!reading->has_room) {
+        error_damage(error, content->size, "the file ends within its tables");
+        return error_remedy(error, "copy the file again");
+    }
+    if (reading->records_fit)
+        return true;
+    if (header->version == 2 && records_fit(content, header, reading, LATER_RECORD_SIZE))
+        return refuse_variant(error, "a later Glacier game, such as 007 First Light");
+    return reading->data_follows ||
+           error_damage(error, header->size, "the tables fit neither a base package nor a patch");
+}
+
+static bool read_deletions(struct cursor *in, struct package *package)
+{
+    size_t count = cursor_count(in, cursor_u32(in), sizeof(uint64_t), "deletions");
+    if (count > MAX_ENTRY_COUNT)
+        return cursor_fail(in, "%zu deletions pass the limit of %zu", count, MAX_ENTRY_COUNT);
+    package->deletions = memory_zeroed(count, sizeof *package->deletions);
+    if (!package->deletions)
+        return error_no_memory(in->error);
+    package->deletion_count = count;
+    for (size_t i = 0; i < count; i++)
+        package->deletions[i] = cursor_u64(in);
+    return cursor_ok(in);
+}
+
+static void read_row(struct cursor *in, struct resource *resource)
+{
+    resource->id = cursor_u64(in);
+    resource->offset = cursor_u64(in);
+    resource->size_word = cursor_u32(in);
+}
+
+/* In a table that does not add up, the first record at odds with itself ends the reading. */
+static bool read_record(struct cursor *in, const struct reading *reading, struct resource *resource)
+{
+    resource->record = (uint32_t)(cursor_offset(in) - reading->records);
+    resource->type = cursor_u32(in);
+    uint32_t references_size = cursor_u32(in);
+    cursor_skip(in, sizeof(uint32_t));
+    resource->size = cursor_u32(in);
+    cursor_skip(in, 2 * sizeof(uint32_t));
+    if (reading->records_fit) {
+        cursor_skip(in, references_size);
+    } else if (references_size > 0) {
+        uint64_t listed_size = (uint64_t)(cursor_u32(in) & REFERENCE_COUNT_MASK) * REFERENCE_SIZE;
+        if (REFERENCE_COUNT_SIZE + listed_size != references_size)
+            cursor_fail(in, "the count of references does not match their size");
+        cursor_skip(in, listed_size);
+    }
+    return cursor_ok(in);
+}
+
+static bool read_resources(struct cursor *in, const struct header *header,
+                           const struct reading *reading, struct inventory *inventory)
+{
+    size_t total = inventory->resource_count + header->count;
+    if (total > MAX_ENTRY_COUNT)
+        return cursor_fail(in, "%zu resources pass the limit of %zu", total, MAX_ENTRY_COUNT);
+    if (!ARRAY_RESERVE(inventory->resources, inventory->resource_capacity, total))
+        return error_no_memory(in->error);
+    for (size_t i = inventory->resource_count; i < total; i++) {
+        inventory->resources[i] =
+            (struct resource){.package = (uint32_t)inventory->package_count - 1, .row = NO_ROW};
+        read_row(in, &inventory->resources[i]);
+    }
+    while (inventory->resource_count < total &&
+           read_record(in, reading, &inventory->resources[inventory->resource_count]))
+        inventory->resource_count++;
+    if (!reading->records_fit)
+        cursor_fail(in, "the info table does not have its stated size");
+    return cursor_ok(in);
+}
+
+static bool check_data(const struct inventory *inventory, size_t first, struct error *error)
+{
+    const struct package *package = &inventory->packages[inventory->package_count - 1];
+    size_t strays = 0;
+    for (size_t i = first; i < inventory->resource_count; i++) {
+        const struct resource *resource = &inventory->resources[i];
+        uint32_t size = resource_stored_size(resource);
+        strays += size > 0 && (resource->offset < package->data_offset ||
+                               !range_fits(resource->offset, size, package->content->size));
+    }
+    if (strays == 0)
+        return true;
+    error_damage(error, package->content->size,
+                 "%zu of its %" PRIu32 " resources lie outside its data, and cannot be read", strays,
+                 package->resource_count);
+    return error_remedy(error, "copy the file again");
+}
+
+bool tables_read(struct inventory *inventory, struct stream *content, const char *name,
+                 struct error *error)
+{
+    uint8_t head[PROBE_SIZE];
+    size_t head_size = (size_t)MIN(content->size, sizeof head);
+    struct header header = {0};
+    if (!stream_read(content, 0, head, head_size, error) ||
+        !parse_header(bytes_of(head, head_size), &header, error))
+        return false;
+    struct reading reading = choose_reading(content, &header);
+    if (!check_reading(content, &header, &reading, error))
+        return false;
+
+    struct package *package = &inventory->packages[inventory->package_count++];
+    *package = (struct package){
+        .content = stream_retain(content),
+        .version = header.version,
+        .is_patch = reading.is_patch,
+        .resource_count = header.count,
+        .records_offset = reading.records,
+        .data_offset = reading.data,
+    };
+    snprintf(package->name, sizeof package->name, "%s", name);
+
+    size_t first = inventory->resource_count;
+    struct stream_cursor window;
+    struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, error);
+    cursor_reset(in, header.size, reading.data);
+    bool is_read = (!reading.is_patch || read_deletions(in, package)) &&
+                   read_resources(in, &header, &reading, inventory);
+    stream_cursor_close(&window);
+    return is_read && check_data(inventory, first, error);
+}

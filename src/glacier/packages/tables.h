@@ -1,0 +1,29 @@
+/*
+ * The tables at the start of an RPKG, little-endian and unpadded:
+ *
+ *     "GKPR", or "2KPR" and 9 bytes that the file's name tells better
+ *     u32 resource count, u32 size of the rows, u32 size of the records
+ *     in a patch only: u32 count, u64 ids to delete
+ *     rows:    u64 id, u64 data offset, u32 size word
+ *     records: u32 type, u32 size of the references, u32 size of the states, u32 decoded size,
+ *              two u32 memory hints, the references
+ */
+#ifndef GLACIER_PACKAGES_TABLES_H
+#define GLACIER_PACKAGES_TABLES_H
+
+#include "glacier/packages/inventory.h"
+
+enum {
+    RECORD_SIZE = 24,
+};
+
+bool tables_probe(struct bytes head, uint64_t size);
+
+/*
+ * Adds a package to the inventory, which must have room for it, and its resources. On damage,
+ * those that are beyond doubt stay.
+ */
+bool tables_read(struct inventory *inventory, struct stream *content, const char *name,
+                 struct error *error);
+
+#endif

@@ -1,0 +1,143 @@
+#include "glacier/resource.h"
+
+#include <cjson/cJSON.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "base/string_set.h"
+#include "base/text.h"
+#include "glacier/meta.h"
+#include "glacier/packages/partition.h"
+
+static bool make_room(struct references *references, size_t count, struct error *error)
+{
+    references->ids = memory_zeroed(count, sizeof *references->ids);
+    references->count = count;
+    return references->ids || error_no_memory(error);
+}
+
+static bool parse_binary(struct bytes bytes, struct references *references, struct error *error)
+{
+    struct meta meta;
+    if (!meta_parse(bytes, &meta, error) || !make_room(references, meta.reference_count, error))
+        return false;
+    for (size_t i = 0; i < references->count; i++)
+        references->ids[i] = meta_reference(&meta, i);
+    return true;
+}
+
+static bool parse_json_list(const cJSON *list, struct references *references, struct error *error)
+{
+    if (!cJSON_IsArray(list))
+        return error_damage(error, NO_OFFSET, "it is not JSON with a hash_reference_data array");
+    if (!make_room(references, (size_t)cJSON_GetArraySize(list), error))
+        return false;
+    uint64_t *id = references->ids;
+    for (const cJSON *item = list->child; item; item = item->next, id++) {
+        const char *hash = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(item, "hash"));
+        if (!hash)
+            return error_damage(error, NO_OFFSET, "reference %td has no hash", id - references->ids);
+        if (strlen(hash) != ID_DIGITS || !resource_id_parse(hash, id))
+            *id = resource_id_of_path(bytes_of_string(hash));
+    }
+    return true;
+}
+
+static bool parse_json(struct bytes bytes, struct references *references, struct error *error)
+{
+    errno = 0;
+    cJSON *root = cJSON_ParseWithLength((const char *)bytes.data, bytes.size);
+    if (!root && errno == ENOMEM)
+        return error_no_memory(error);
+    bool is_read = parse_json_list(cJSON_GetObjectItemCaseSensitive(root, "hash_reference_data"),
+                                   references, error);
+    cJSON_Delete(root);
+    return is_read;
+}
+
+bool references_read(const struct subject *document, struct references *references,
+                     struct error *error)
+{
+    static const struct {
+        const char *suffix;
+        bool (*parse)(struct bytes bytes, struct references *references, struct error *error);
+    } forms[] = {{".meta", parse_binary}, {".meta.json", parse_json}};
+
+    *references = (struct references){0};
+    for (size_t i = 0; i < COUNT_OF(forms) && !references->is_known; i++) {
+        char name[2 * NAME_SIZE];
+        snprintf(name, sizeof name, "%s%s", document->name, forms[i].suffix);
+        struct stream *stream = context_open(document->context, FIND_BESIDE, name, error);
+        struct loan loan = {0};
+        references->is_known = stream && stream_borrow_all(stream, &loan, error) &&
+                               forms[i].parse(loan.bytes, references, error);
+        loan_return(&loan);
+        stream_release(stream);
+        if (error->code != 0) {
+            references_free(references);
+            return error_prefix(error, "its %s file", forms[i].suffix);
+        }
+    }
+    return true;
+}
+
+void references_free(struct references *references)
+{
+    free(references->ids);
+    *references = (struct references){0};
+}
+
+static struct stream *open_below(struct context *context, const char *package, const char *folder,
+                                 const char *file, struct error *error)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s/%s", package, folder, file);
+    return context_open(context, FIND_FROM_ROOT, path, error);
+}
+
+static bool collect_package(void *packages, const char *name)
+{
+    return !text_ends_with(name, PACKAGE_EXTENSION) ||
+           string_set_add(packages, bytes_of_string(name)) != STRING_SET_NONE;
+}
+
+static int compare_latest_first(const void *a, const void *b)
+{
+    const char *first = (const char *)((const struct bytes *)a)->data;
+    const char *second = (const char *)((const struct bytes *)b)->data;
+    uint64_t first_patch = partition_patch_number(first);
+    uint64_t second_patch = partition_patch_number(second);
+    if (first_patch != second_patch)
+        return first_patch > second_patch ? -1 : 1;
+    return strverscmp(first, second);
+}
+
+static struct stream *open_in_other_packages(struct context *context, const char *file,
+                                             struct error *error)
+{
+    struct string_set packages = {0};
+    struct stream *stream = NULL;
+    if (context_list(context, FIND_FROM_ROOT, collect_package, &packages, error) &&
+        packages.count > 0)
+        qsort(packages.strings, packages.count, sizeof *packages.strings, compare_latest_first);
+    for (size_t i = 0; i < packages.count && !stream && error->code == 0; i++)
+        stream = open_below(context, (const char *)packages.strings[i].data, ".by-id", file, error);
+    string_set_free(&packages);
+    return stream;
+}
+
+struct stream *resource_open(struct context *context, uint64_t id, const char *type,
+                             struct error *error)
+{
+    char file[NAME_SIZE];
+    snprintf(resource_id_write(file, id), sizeof file - ID_DIGITS, ".%s", type);
+    const char *const folders[] = {".by-id", "", type};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        struct stream *stream = open_below(context, "", folders[i], file, error);
+        if (stream || error->code != 0)
+            return stream;
+    }
+    return open_in_other_packages(context, file, error);
+}
