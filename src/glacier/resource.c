@@ -77,7 +77,7 @@ bool references_read(const struct subject *document, struct references *referenc
         stream_release(stream);
         if (error->code != 0) {
             references_free(references);
-            return error_prefix(error, "its %s file", forms[i].suffix);
+            return error_prefix(error, "its %s file: ", forms[i].suffix);
         }
     }
     return true;

@@ -16,7 +16,7 @@ static void read_part(struct container *container, struct inventory *inventory, 
     if (!content)
         error_damage(&fault, NO_OFFSET, "it cannot be opened");
     if (!content || !tables_read(inventory, content, name, &fault)) {
-        error_prefix(&fault, "%s", name);
+        error_prefix(&fault, "%s: ", name);
         catalog_add_fault(container->catalog, &fault);
     }
     stream_release(content);
