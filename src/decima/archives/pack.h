@@ -1,0 +1,44 @@
+/*
+ * One .bin pack of Horizon Zero Dawn or Death Stranding. Little-endian:
+ *
+ *     u32 magic, u32 key, u64 size, u64 decompressed size, u64 files, u32 chunks, u32 chunk size
+ *     files:  u32 index, u32 key, u64 hash of the path, u64 offset, u32 size, u32 key
+ *     chunks: u64 offset, u32 size, u32 key, u64 stored offset, u32 stored size, u32 key
+ *     the chunks, each one Oodle stream
+ *
+ * Offsets count in the decompressed chunks, which files cross and share. No path is stored.
+ */
+#ifndef DECIMA_ARCHIVES_PACK_H
+#define DECIMA_ARCHIVES_PACK_H
+
+#include "decima/archives/pack_data.h"
+
+#define PACK_SUFFIX ".bin"
+
+struct pack_file {
+    uint64_t hash, offset;
+    uint32_t size;
+    const struct pack_data *data;
+};
+
+/* Starts zeroed. */
+struct pack_files {
+    struct pack_file *items;
+    size_t count, capacity;
+};
+
+bool pack_has_magic(struct bytes head);
+
+/*
+ * Appends the pack's files, and returns the data that they point into. A pack that is cut short
+ * after its tables gives both that and an error. NULL leaves `files` as they were.
+ */
+struct pack_data *pack_read(struct context *context, struct stream *stored,
+                            struct pack_files *files, struct error *error);
+
+static inline struct stream *pack_file_open(const struct pack_file *file, struct error *error)
+{
+    return pack_data_open(file->data, file->offset, file->size, error);
+}
+
+#endif

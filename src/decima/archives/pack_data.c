@@ -1,0 +1,195 @@
+#include "decima/archives/pack_data.h"
+
+#include <inttypes.h>
+
+#include "base/bounds.h"
+#include "base/memory.h"
+#include "decima/archives/oodle.h"
+#include "stream/compose.h"
+
+enum {
+    MOST_PEEKS = 1024, /* each is a seek */
+};
+
+/* The state of its own block stream, and so freed with that. */
+struct pack_data {
+    struct stream *stream;
+    struct stream *stored;
+    struct chunk_table table;
+    const struct block *blocks; /* one for each chunk, with no gaps between them */
+    size_t left_out;
+    struct oodle oodle;
+};
+
+static bool decode_chunk(const struct block_job *job, struct error *error)
+{
+    const struct pack_data *data = job->state;
+    if (!data->table.is_obfuscated)
+        return oodle_decode(&data->oodle, job->stored.data, job->block, job->out, error);
+    uint8_t *clear = memory_new(job->stored.size + BLOCK_SLACK);
+    if (!clear)
+        return error_no_memory(error);
+    pack_reveal_chunk(&data->table.chunks[job->index].label, job->stored, clear);
+    bool decoded = oodle_decode(&data->oodle, clear, job->block, job->out, error);
+    free(clear);
+    return decoded;
+}
+
+static void free_data(void *state)
+{
+    struct pack_data *data = state;
+    oodle_close(&data->oodle);
+    free(data->table.chunks);
+    free(data);
+}
+
+static int compare_chunks(const void *a, const void *b)
+{
+    uint64_t first = ((const struct pack_chunk *)a)->label.offset;
+    uint64_t second = ((const struct pack_chunk *)b)->label.offset;
+    return (first > second) - (first < second);
+}
+
+static uint64_t end_of(const struct pack_chunk *chunk)
+{
+    return chunk->label.offset + chunk->label.size;
+}
+
+/* Returns how many it left out for being too large. Empty ones are merely of no use. */
+static size_t keep_plausible(struct chunk_table *table)
+{
+    size_t count = table->count;
+    size_t left_out = 0;
+    table->count = 0;
+    for (const struct pack_chunk *chunk = table->chunks; chunk < table->chunks + count; chunk++) {
+        if (MAX(chunk->label.size, chunk->stored_size) > MAX_CHUNK_SIZE ||
+            end_of(chunk) < chunk->label.offset)
+            left_out++;
+        else if (chunk->label.size > 0)
+            table->chunks[table->count++] = *chunk;
+    }
+    return left_out;
+}
+
+/* Nothing tells which of two that overlap is right. Returns how many it left out. */
+static size_t keep_disjoint(struct chunk_table *table)
+{
+    size_t count = table->count;
+    qsort(table->chunks, count, sizeof *table->chunks, compare_chunks);
+    table->count = 0;
+    for (uint64_t i = 0, covered = 0; i < count; i++) {
+        struct pack_chunk chunk = table->chunks[i];
+        if (chunk.label.offset >= covered &&
+            (i + 1 == count || end_of(&chunk) <= table->chunks[i + 1].label.offset))
+            table->chunks[table->count++] = chunk;
+        covered = MAX(covered, end_of(&chunk));
+    }
+    return count - table->count;
+}
+
+struct pack_data *pack_data_new(struct context *context, struct stream *stored,
+                                const struct chunk_table *table, struct error *error)
+{
+    static const struct block_codec codec = {decode_chunk, free_data};
+    struct pack_data *data = memory_new(sizeof *data);
+    struct block *blocks = memory_zeroed(table->count, sizeof *blocks);
+    if (!data || !blocks) {
+        free(data);
+        free(blocks);
+        free(table->chunks);
+        error_no_memory(error);
+        return NULL;
+    }
+    *data = (struct pack_data){.stored = stored, .table = *table, .blocks = blocks};
+    data->left_out = keep_plausible(&data->table);
+    data->left_out += keep_disjoint(&data->table);
+    oodle_open(&data->oodle, context_settings(context).oodle);
+    for (size_t i = 0; i < data->table.count; i++) {
+        const struct pack_chunk *chunk = &data->table.chunks[i];
+        blocks[i] = (struct block){0, chunk->stored_offset, chunk->label.size, chunk->stored_size};
+    }
+    size_t size = sizeof *data + table->count * sizeof *table->chunks;
+    struct stream *stream = block_stream_new(
+        context_cache(context),
+        &(struct block_table){stored, blocks, data->table.count, &codec, data, size}, error);
+    if (!stream)
+        return NULL;
+    data->stream = stream;
+    return data;
+}
+
+void pack_data_free(struct pack_data *data)
+{
+    if (data)
+        stream_release(data->stream);
+}
+
+size_t pack_data_footprint(const struct pack_data *data)
+{
+    return data->stream->footprint;
+}
+
+static bool starts_compressed(const struct pack_data *data, size_t index)
+{
+    const struct block *block = &data->blocks[index];
+    struct error ignored = {0}; /* a pack that is cut short has its own fault */
+    uint8_t header[OODLE_HEADER_SIZE];
+    if (!stream_read(data->stored, block->stored_offset, header, sizeof header, &ignored))
+        return false;
+    if (data->table.is_obfuscated)
+        pack_reveal_chunk(&data->table.chunks[index].label, bytes_of(header, sizeof header),
+                          header);
+    return !oodle_is_stored(header, block);
+}
+
+/* Its size gives a compressed chunk away, except by chance. */
+static bool has_compressed_chunks(const struct pack_data *data)
+{
+    for (size_t i = 0; i < data->table.count; i++) {
+        if (data->blocks[i].stored_size != data->blocks[i].size + OODLE_HEADER_SIZE ||
+            (i < MOST_PEEKS && starts_compressed(data, i)))
+            return true;
+    }
+    return false;
+}
+
+bool pack_data_check(const struct pack_data *data, struct error *error)
+{
+    if (data->oodle.fault.code != 0 && has_compressed_chunks(data))
+        return error_copy(error, &data->oodle.fault);
+    return data->left_out == 0 ||
+           error_damage(error, NO_OFFSET,
+                        "%zu chunks overlap or pass the limit of %zu MiB, and cannot be read",
+                        data->left_out, MAX_CHUNK_SIZE / MIB);
+}
+
+/* Where the byte at `offset` is in the block stream. False if no chunk has it. */
+static bool locate(const struct pack_data *data, uint64_t offset, uint64_t *position)
+{
+    size_t low = 0;
+    for (size_t high = data->table.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (end_of(&data->table.chunks[middle]) <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == data->table.count || data->table.chunks[low].label.offset > offset)
+        return false;
+    *position = data->blocks[low].offset + (offset - data->table.chunks[low].label.offset);
+    return true;
+}
+
+struct stream *pack_data_open(const struct pack_data *data, uint64_t offset, uint32_t size,
+                              struct error *error)
+{
+    uint64_t first = 0;
+    uint64_t last = 0;
+    if (size == 0 || (range_fits(offset, size, UINT64_MAX) && locate(data, offset, &first) &&
+                      locate(data, offset + size - 1, &last) && last - first == size - 1))
+        return stream_slice(data->stream, first, size, error);
+    error_damage(error, NO_OFFSET,
+                 "the pack's chunks do not hold all of its %" PRIu32 " bytes from %" PRIu64, size,
+                 offset);
+    return NULL;
+}

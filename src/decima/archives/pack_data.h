@@ -1,0 +1,35 @@
+/* A pack's chunks as one block stream, which all of its files share. */
+#ifndef DECIMA_ARCHIVES_PACK_DATA_H
+#define DECIMA_ARCHIVES_PACK_DATA_H
+
+#include "decima/archives/pack_cipher.h"
+#include "format/context.h"
+
+struct pack_chunk {
+    struct chunk_label label;
+    uint64_t stored_offset;
+    uint32_t stored_size;
+};
+
+struct chunk_table {
+    struct pack_chunk *chunks; /* on the heap, in any order */
+    size_t count;
+    bool is_obfuscated;
+};
+
+struct pack_data;
+
+/* Takes over the chunks, even when it fails. Those that cannot be right are left out. */
+struct pack_data *pack_data_new(struct context *context, struct stream *stored,
+                                const struct chunk_table *table, struct error *error);
+/* Accepts NULL. Ranges that are open stay valid. */
+void pack_data_free(struct pack_data *data);
+size_t pack_data_footprint(const struct pack_data *data);
+
+/* Whether every chunk looks readable. Decompresses nothing. */
+bool pack_data_check(const struct pack_data *data, struct error *error);
+
+struct stream *pack_data_open(const struct pack_data *data, uint64_t offset, uint32_t size,
+                              struct error *error);
+
+#endif

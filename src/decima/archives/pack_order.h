@@ -1,0 +1,20 @@
+/* Which packs the games load, and in what order. A later pack's file replaces an earlier one's. */
+#ifndef DECIMA_ARCHIVES_PACK_ORDER_H
+#define DECIMA_ARCHIVES_PACK_ORDER_H
+
+#include "format/reader.h"
+
+struct pack_name {
+    const char *stored;
+    char plain[NAME_SIZE]; /* in lower case, and as it was before Death Stranding hid it */
+};
+
+/* False for a name that the games pass over. */
+bool pack_name_resolve(struct pack_name *name, const char *stored);
+
+void pack_names_sort(struct pack_name *names, size_t count);
+
+/* The file name that Death Stranding gives the pack called `stem`. */
+void pack_name_hide(const char *stem, char hidden[NAME_SIZE]);
+
+#endif

@@ -1,0 +1,193 @@
+/* A pack, or all the packs of a game, as a folder. */
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "decima/archives/archives.h"
+#include "decima/archives/pack_names.h"
+#include "decima/archives/pack_order.h"
+#include "decima/decima.h"
+
+#define MERGED_FOLDER "game"
+
+enum {
+    HASH_DIGITS = 2 * sizeof(uint64_t),
+};
+
+struct pack_folder {
+    struct pack_set set;
+    row_id *rows; /* by file; NULL until they are added */
+};
+
+static bool probe(struct bytes head, uint64_t size)
+{
+    (void)size;
+    return pack_has_magic(head);
+}
+
+static bool merged_name(const char *package_name, char folder_name[NAME_SIZE])
+{
+    memcpy(folder_name, MERGED_FOLDER, sizeof MERGED_FOLDER);
+    return pack_name_resolve(&(struct pack_name){0}, package_name);
+}
+
+static const struct pack_file *file_at(const void *state, uint32_t item)
+{
+    return &((const struct pack_folder *)state)->set.files.items[item];
+}
+
+static uint64_t member_size(const void *state, uint32_t item)
+{
+    return file_at(state, item)->size;
+}
+
+static struct stream *open_member(const struct subject *subject, struct error *error)
+{
+    return pack_file_open(file_at(subject->state, subject->item), error);
+}
+
+static size_t write_hash(uint64_t hash, char *name)
+{
+    uint8_t bytes[sizeof hash];
+    store_u64(bytes, hash, ORDER_BIG);
+    *text_write_hex(name, bytes, sizeof bytes) = '\0';
+    return HASH_DIGITS;
+}
+
+static size_t name_by_hash(const void *state, uint32_t item, char *name)
+{
+    return write_hash(file_at(state, item)->hash, name);
+}
+
+struct stream *pack_open_unnamed(struct context *context, const char *path, struct error *error)
+{
+    char name[sizeof UNNAMED_FOLDER "/" + HASH_DIGITS];
+    write_hash(pack_hash_of_path(path), stpcpy(name, UNNAMED_FOLDER "/"));
+    return context_open(context, FIND_FROM_ROOT, name, error);
+}
+
+static row_id find_id(const void *state, const char *name, size_t *id_length)
+{
+    const struct pack_folder *folder = state;
+    uint8_t hash[sizeof(uint64_t)];
+    if (!folder->rows || !text_parse_hex(name, hash, sizeof hash))
+        return NO_ROW;
+    *id_length = HASH_DIGITS;
+    uint32_t file = pack_set_find(&folder->set, load_u64(hash, ORDER_BIG));
+    return file != NO_FILE ? folder->rows[file] : NO_ROW;
+}
+
+static void add_fault(struct container *container, const char *part, struct error *fault)
+{
+    if (!error_is_damage(fault))
+        return;
+    if (part)
+        error_prefix(fault, "%s: ", part);
+    catalog_add_fault(container->catalog, fault);
+}
+
+/* `part` is the pack's name in a merged folder. Fails only if its tables cannot be read. */
+static bool add_pack(struct container *container, struct stream *stored, const char *part,
+                     struct error *error)
+{
+    struct pack_folder *folder = container->state;
+    struct error fault = {0};
+    const struct pack_data *data = pack_set_add(&folder->set, container->context, stored, &fault);
+    if (!data)
+        return error_copy(error, &fault);
+    add_fault(container, part, &fault);
+    error_clear(&fault);
+    if (!pack_data_check(data, &fault))
+        add_fault(container, part, &fault);
+    return true;
+}
+
+static void add_part(struct container *container, const char *part)
+{
+    struct error fault = {0};
+    struct stream *stored = context_open(container->context, FIND_BESIDE, part, &fault);
+    if (!stored || !add_pack(container, stored, part, &fault)) {
+        error_damage(&fault, NO_OFFSET, "it cannot be opened");
+        error_remedy(&fault, "until it is restored, files that it replaces show an older version");
+        add_fault(container, part, &fault);
+    }
+    stream_release(stored);
+}
+
+static bool add_parts(struct container *container, struct error *error)
+{
+    struct pack_name *names = memory_zeroed(container->part_count, sizeof *names);
+    if (!names)
+        return error_no_memory(error);
+    for (size_t i = 0; i < container->part_count; i++)
+        pack_name_resolve(&names[i], container->parts[i]);
+    pack_names_sort(names, container->part_count);
+    for (size_t i = 0; i < container->part_count; i++)
+        add_part(container, names[i].stored);
+    free(names);
+    return true;
+}
+
+static bool add_members(struct container *container, const struct pack_names *names,
+                        struct error *error)
+{
+    /* Only its bytes could tell whether a nameless file is a core, so the user says so. */
+    static const struct view as_core[] = {{.suffix = ".core",
+                                           .listing = LIST_NEVER,
+                                           .open = open_member,
+                                           .folder = &decima_core_reader},
+                                          {0}};
+    struct pack_folder *folder = container->state;
+    const struct pack_files *files = &folder->set.files;
+    folder->rows = memory_zeroed(files->count, sizeof *folder->rows);
+    if (!folder->rows)
+        return error_no_memory(error);
+    struct catalog *catalog = container->catalog;
+    catalog_set_namer(catalog, name_by_hash, folder);
+    row_id unnamed = names->unnamed > 0
+                         ? catalog_folder_at(catalog, ROOT_ROW, bytes_of_string(UNNAMED_FOLDER))
+                         : NO_ROW;
+    for (uint32_t i = 0; i < files->count; i++) {
+        struct entry entry = {.parent = unnamed, .views = as_core, .item = i};
+        if (names->paths[i])
+            entry = (struct entry){.name = bytes_of_string(names->paths[i]), .item = i};
+        folder->rows[i] = catalog_add_member(catalog, &entry, files->items[i].size,
+                                             MEMBER_AT_PATH | MEMBER_NOT_SNIFFED);
+    }
+    return true;
+}
+
+static bool index_packs(struct container *container, struct error *error)
+{
+    struct pack_folder *folder = container->state = memory_zeroed(1, sizeof *folder);
+    if (!folder)
+        return error_no_memory(error);
+    struct pack_names names = {0};
+    bool indexed = (container->content ? add_pack(container, container->content, NULL, error)
+                                       : add_parts(container, error)) &&
+                   pack_set_finish(&folder->set, error) &&
+                   pack_names_find(&names, &folder->set, container, error) &&
+                   add_members(container, &names, error);
+    pack_names_free(&names);
+    container->state_size = sizeof *folder + pack_set_footprint(&folder->set) +
+                            folder->set.files.count * sizeof *folder->rows;
+    return indexed;
+}
+
+static void free_folder(void *state)
+{
+    struct pack_folder *folder = state;
+    pack_set_free(&folder->set);
+    free(folder->rows);
+    free(folder);
+}
+
+const struct reader decima_pack_reader = {
+    .name = "Decima pack",
+    .probe = probe,
+    .index = index_packs,
+    .free_state = free_folder,
+    .member_size = member_size,
+    .open_member = open_member,
+    .find_id = find_id,
+    .merged_name = merged_name,
+};

@@ -1,0 +1,31 @@
+/* The files of one pack, or of all a game's packs, with one file for each hash. */
+#ifndef DECIMA_ARCHIVES_PACK_SET_H
+#define DECIMA_ARCHIVES_PACK_SET_H
+
+#include "base/hash_index.h"
+#include "decima/archives/pack.h"
+
+#define NO_FILE UINT32_MAX
+
+/* Starts zeroed. */
+struct pack_set {
+    struct pack_data **packs;
+    size_t count, capacity;
+    struct pack_files files;
+    struct hash_index index;
+};
+
+/* Adds a pack that overrides the earlier ones. As with pack_read, an error may come with it. */
+const struct pack_data *pack_set_add(struct pack_set *set, struct context *context,
+                                     struct stream *stored, struct error *error);
+
+/* After the last pack: drops the files that are overridden, and lets the rest be found. */
+bool pack_set_finish(struct pack_set *set, struct error *error);
+
+/* The file's number, or NO_FILE. Files are numbered in the order of their bytes. */
+uint32_t pack_set_find(const struct pack_set *set, uint64_t hash);
+
+size_t pack_set_footprint(const struct pack_set *set);
+void pack_set_free(struct pack_set *set);
+
+#endif

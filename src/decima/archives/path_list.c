@@ -1,0 +1,85 @@
+/*
+ * A path counts only if its hash is in a pack, so a wrong reading of a line does no harm. Each line
+ * is therefore taken in every likely way: whole and as the cells of a table, as typed and in lower
+ * case, with either slash.
+ */
+#include "decima/archives/path_list.h"
+
+#include <limits.h>
+
+#include "base/bounds.h"
+#include "base/memory.h"
+
+#define LINE_ENDS "\r\n"
+#define CELL_ENDS "\t,;|\"'"
+#define PADDING " \t"
+
+static bool has_path_ending_in(struct bytes head, const char *extension)
+{
+    const uint8_t *end = head.data + head.size;
+    for (const uint8_t *at = head.data;
+         (at = memmem(at, (size_t)(end - at), extension, strlen(extension)));) {
+        at += strlen(extension);
+        if (at == end || strchr(LINE_ENDS CELL_ENDS PADDING, *at))
+            return true;
+    }
+    return false;
+}
+
+static bool recognise(struct bytes head, const char *file_name)
+{
+    (void)file_name;
+    return head.size > 0 && !memchr(head.data, '\0', head.size) &&
+           (has_path_ending_in(head, ".core") || has_path_ending_in(head, ".stream") ||
+            has_path_ending_in(head, ".CORE"));
+}
+
+/* Returns whether there were capitals. */
+static bool append_spelling(struct buffer *paths, const char *text, size_t length, bool lowers)
+{
+    uint8_t *to = buffer_reserve(paths, length + 1);
+    bool has_capitals = false;
+    for (size_t i = 0; to && i < length; i++) {
+        bool is_capital = text[i] >= 'A' && text[i] <= 'Z';
+        to[i] = (uint8_t)(text[i] == '\\' ? '/' : text[i] + (is_capital && lowers ? 'a' - 'A' : 0));
+        has_capitals |= is_capital;
+    }
+    if (to) {
+        to[length] = '\0';
+        paths->size += length + 1;
+    }
+    return has_capitals;
+}
+
+static void add_path(struct buffer *paths, const char *text)
+{
+    text += strspn(text, PADDING);
+    size_t length = strlen(text);
+    while (length > 0 && strchr(PADDING, text[length - 1]))
+        length--;
+    if (length < PATH_MAX && memchr(text, '.', length) &&
+        append_spelling(paths, text, length, false))
+        append_spelling(paths, text, length, true);
+}
+
+static void *load(struct buffer *content, size_t *size, struct error *error)
+{
+    struct buffer paths = buffer_empty(MAX_DATA_FILE_SIZE);
+    for (char *rest = (char *)content->data, *line; (line = strsep(&rest, LINE_ENDS));) {
+        add_path(&paths, line);
+        for (char *cells = strpbrk(line, CELL_ENDS) ? line : NULL; cells;)
+            add_path(&paths, strsep(&cells, CELL_ENDS));
+    }
+    buffer_append_byte(&paths, '\0');
+    *size = paths.size;
+    void *value = buffer_check(&paths, error) ? buffer_detach(&paths) : NULL;
+    buffer_free(&paths);
+    return value;
+}
+
+const struct knowledge_kind pack_path_lists = {
+    .is_text = true,
+    .recognise = recognise,
+    .load = load,
+    .free = free,
+};

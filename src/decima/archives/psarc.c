@@ -1,0 +1,266 @@
+#include "decima/archives/psarc.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <zlib.h>
+
+#include "base/bounds.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "decima/archives/archives.h"
+#include "decima/archives/volumes.h"
+#include "stream/blocks.h"
+#include "stream/stream_cursor.h"
+
+#define MAGIC "PSAR"
+#define LARGEST_MANIFEST (64 * MIB)
+
+enum {
+    VERSION_OFFSET = 0x04,
+    CODEC_OFFSET = 0x08,
+    ENTRY_SIZE_OFFSET = 0x10,
+    BLOCK_SIZE_OFFSET = 0x18,
+    FLAGS_OFFSET = 0x1C,
+    ENTRY_SIZE = 30,
+    U40_SIZE = 5,
+    FLAG_IGNORES_CASE = 1,
+    FLAG_ENCRYPTED = 4,
+};
+
+struct header {
+    uint16_t major_version, minor_version;
+    char codec[5];
+    uint32_t tables_end, entry_size, entry_count, block_size, flags;
+};
+
+static bool claims_name(const char *name)
+{
+    return text_ends_with(name, ".psarc" FIRST_PART_SUFFIX);
+}
+
+static bool probe(struct bytes head, uint64_t size)
+{
+    (void)size;
+    return bytes_start_with(head, MAGIC);
+}
+
+static bool read_header(struct cursor *in, struct header *header)
+{
+    if (!bytes_start_with(cursor_bytes(in, strlen(MAGIC)), MAGIC)) {
+        error_damage(in->error, 0, "it does not start with " MAGIC);
+        return error_remedy(in->error, "if it comes straight from a console, decrypt it first");
+    }
+    header->major_version = cursor_u16(in);
+    header->minor_version = cursor_u16(in);
+    cursor_copy(in, header->codec, sizeof header->codec - 1);
+    header->tables_end = cursor_u32(in);
+    header->entry_size = cursor_u32(in);
+    header->entry_count = cursor_u32(in);
+    header->block_size = cursor_u32(in);
+    header->flags = cursor_u32(in);
+    return cursor_ok(in);
+}
+
+static bool check_header(const struct header *header, struct error *error)
+{
+    if (header->major_version != 1)
+        return error_damage(error, VERSION_OFFSET, "PSARC version %d.%d is undocumented",
+                            header->major_version, header->minor_version);
+    if (strcmp(header->codec, "zlib") != 0) {
+        error_damage(error, CODEC_OFFSET, "its codec is \"%s\", and only zlib is supported",
+                     header->codec);
+        return error_remedy(error, "extract it with a PSARC tool, and mount the result");
+    }
+    if (header->flags & FLAG_ENCRYPTED) {
+        error_damage(error, FLAGS_OFFSET, "its tables are encrypted");
+        return error_remedy(error, "decrypt it first");
+    }
+    if (header->entry_size != ENTRY_SIZE)
+        return error_damage(error, ENTRY_SIZE_OFFSET, "its entries have %" PRIu32 " bytes, not %d",
+                            header->entry_size, ENTRY_SIZE);
+    if (header->entry_count > MAX_ENTRY_COUNT)
+        return error_damage(error, NO_OFFSET, "%" PRIu32 " entries pass the limit of %zu",
+                            header->entry_count, MAX_ENTRY_COUNT);
+    if (header->block_size == 0 || header->block_size > MAX_CHUNK_SIZE)
+        return error_damage(error, BLOCK_SIZE_OFFSET,
+                            "the block size, %" PRIu32 ", is 0 or past the limit of %zu MiB",
+                            header->block_size, MAX_CHUNK_SIZE / MIB);
+    return true;
+}
+
+static bool read_tables(struct psarc *archive, struct cursor *in)
+{
+    struct header header = {0};
+    if (!read_header(in, &header) || !check_header(&header, in->error))
+        return false;
+    archive->count = cursor_count(in, header.entry_count, ENTRY_SIZE, "entries");
+    archive->entries = memory_zeroed(archive->count, sizeof *archive->entries);
+    if (!archive->entries)
+        return error_no_memory(in->error);
+    for (size_t i = 0; i < archive->count; i++) {
+        struct psarc_entry *entry = &archive->entries[i];
+        cursor_copy(in, entry->name_digest, sizeof entry->name_digest);
+        entry->first_block = cursor_u32(in);
+        entry->size = cursor_unsigned(in, U40_SIZE);
+        entry->offset = cursor_unsigned(in, U40_SIZE);
+    }
+    if (header.tables_end < cursor_offset(in) || header.tables_end > in->end)
+        return cursor_fail(in, "the tables cannot end at %" PRIu32, header.tables_end);
+    archive->lengths = (struct range){cursor_offset(in), header.tables_end - cursor_offset(in)};
+    archive->block_size = header.block_size;
+    archive->ignores_case = header.flags & FLAG_IGNORES_CASE;
+    archive->length_width = 1;
+    while ((uint64_t)1 << CHAR_BIT * archive->length_width < header.block_size)
+        archive->length_width++;
+    return cursor_ok(in);
+}
+
+static bool inflate_or_copy(const struct block_job *job, struct error *error)
+{
+    if (job->stored.size == job->block->size) {
+        memcpy(job->out, job->stored.data, job->stored.size);
+        return true;
+    }
+    uLongf size = job->block->size;
+    int result = uncompress(job->out, &size, job->stored.data, job->stored.size);
+    if (result == Z_MEM_ERROR)
+        return error_no_memory(error);
+    return (result == Z_OK && size == job->block->size) ||
+           error_damage(error, job->block->stored_offset,
+                        "a zlib block does not decompress to its %" PRIu32 " bytes",
+                        job->block->size);
+}
+
+/* The caller frees `table->blocks`, also after a failure. */
+static bool read_blocks(const struct psarc *archive, const struct psarc_entry *entry,
+                        struct block_table *table, struct error *error)
+{
+    uint64_t count = (entry->size + archive->block_size - 1) / archive->block_size;
+    if (count == 0)
+        return true;
+    if (count > MAX_CHUNK_COUNT ||
+        entry->first_block + count > archive->lengths.size / archive->length_width)
+        return error_damage(error, archive->lengths.offset,
+                            "the block table does not hold %" PRIu64 " blocks from number %" PRIu32,
+                            count, entry->first_block);
+    table->count = (size_t)count;
+    table->blocks = memory_zeroed(table->count, sizeof *table->blocks);
+    if (!table->blocks)
+        return error_no_memory(error);
+    struct stream_cursor window;
+    struct cursor *in = stream_cursor_open(&window, archive->whole, ORDER_BIG, error);
+    cursor_seek(in, archive->lengths.offset + (uint64_t)entry->first_block * archive->length_width);
+    for (uint64_t i = 0, offset = entry->offset; i < count; i++) {
+        struct block *block = &table->blocks[i];
+        uint32_t length = (uint32_t)cursor_unsigned(in, archive->length_width);
+        block->size = (uint32_t)MIN(archive->block_size, entry->size - i * archive->block_size);
+        block->stored_offset = offset;
+        block->stored_size = length != 0 ? length : block->size; /* a full block does not fit */
+        offset += block->stored_size;
+    }
+    stream_cursor_close(&window);
+    return error->code == 0;
+}
+
+static struct stream *open_entry(const struct psarc *archive, size_t number,
+                                 struct context *context, struct error *error)
+{
+    static const struct block_codec codec = {.decode = inflate_or_copy};
+    struct block_table table = {.source = archive->whole, .codec = &codec};
+    if (read_blocks(archive, &archive->entries[number], &table, error))
+        return block_stream_new(context_cache(context), &table, error);
+    free(table.blocks);
+    return NULL;
+}
+
+/* Tells of a copy that was cut short, or of a missing part, before a read has to fail. */
+static void check_length(const struct psarc *archive, struct catalog *catalog)
+{
+    const struct psarc_entry *last = archive->entries;
+    for (size_t i = 1; i < archive->count; i++) {
+        if (archive->entries[i].size > 0 && archive->entries[i].offset > last->offset)
+            last = &archive->entries[i];
+    }
+    struct error fault = {0};
+    struct block_table table = {0};
+    if (read_blocks(archive, last, &table, &fault) && table.count > 0) {
+        const struct block *block = &table.blocks[table.count - 1];
+        uint64_t end = block->stored_offset + block->stored_size;
+        if (end > archive->whole->size) {
+            error_damage(&fault, archive->whole->size, "it ends here, but needs %" PRIu64 " bytes",
+                         end);
+            error_remedy(&fault, "copy it again, with all its parts if it is split");
+        }
+    }
+    free(table.blocks);
+    if (error_is_damage(&fault))
+        catalog_add_fault(catalog, &fault);
+}
+
+static bool add_members(const struct psarc *archive, struct container *container,
+                        struct error *error)
+{
+    struct error fault = {0};
+    struct loan manifest = {0};
+    struct stream *stream = open_entry(archive, 0, container->context, &fault);
+    if (stream && stream->size > MIN(archive->count * PATH_MAX, LARGEST_MANIFEST))
+        error_damage(&fault, NO_OFFSET, "%" PRIu64 " bytes are too many", stream->size);
+    else if (stream)
+        stream_borrow_all(stream, &manifest, &fault);
+    if (error_is_damage(&fault)) {
+        error_prefix(&fault, "the manifest of names: ");
+        catalog_add_fault(container->catalog, &fault);
+    }
+    bool added = psarc_add_members(archive, manifest.bytes, container->catalog, error);
+    loan_return(&manifest);
+    stream_release(stream);
+    return added;
+}
+
+static bool index_archive(struct container *container, struct error *error)
+{
+    struct psarc *archive = container->state = memory_zeroed(1, sizeof *archive);
+    if (!archive)
+        return error_no_memory(error);
+    archive->whole = volumes_join_parts(container, error);
+    if (!archive->whole)
+        return false;
+    struct stream_cursor window;
+    bool is_read =
+        read_tables(archive, stream_cursor_open(&window, archive->whole, ORDER_BIG, error));
+    stream_cursor_close(&window);
+    container->state_size = sizeof *archive + archive->count * sizeof *archive->entries;
+    if (!is_read || archive->count == 0)
+        return is_read;
+    check_length(archive, container->catalog);
+    return add_members(archive, container, error);
+}
+
+static uint64_t member_size(const void *state, uint32_t item)
+{
+    return ((const struct psarc *)state)->entries[item].size;
+}
+
+static struct stream *open_member(const struct subject *subject, struct error *error)
+{
+    return open_entry(subject->state, subject->item, subject->context, error);
+}
+
+static void free_archive(void *state)
+{
+    struct psarc *archive = state;
+    stream_release(archive->whole);
+    free(archive->entries);
+    free(archive);
+}
+
+const struct reader psarc_reader = {
+    .name = "PSARC",
+    .extensions = (const char *const[]){".psarc", NULL},
+    .claims_name = claims_name,
+    .probe = probe,
+    .index = index_archive,
+    .free_state = free_archive,
+    .member_size = member_size,
+    .open_member = open_member,
+};

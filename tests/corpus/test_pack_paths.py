@@ -1,0 +1,23 @@
+"""A real list of paths names packs, and real cores read the same from within one."""
+
+import gzip
+
+from archive_support import contents
+from builders.archives import pack
+
+
+def test_real_path_list(mount, corpus):
+    path = corpus / "decima-horizon/paths/hzd_paths.txt.gz"
+    paths = gzip.decompress(path.read_bytes()).decode().split("\r\n")
+    files = {line: line.encode() for line in paths[::199] if line}
+    assert len(files) > 900
+    tree = mount({"Initial.bin": pack(files)}, "depth=1", data=path)
+    assert contents(tree / "Initial.bin") == files
+
+
+def test_real_cores_in_a_pack(mount, corpus):
+    loose = corpus / "decima-horizon/files/hzd-pc"
+    cores = sorted(loose.rglob("*.core"), key=lambda core: core.stat().st_size)[:4]
+    files = {str(core.relative_to(loose)): core.read_bytes() for core in cores}
+    tree = mount({"a.bin": pack(files)}, data={"paths": "\n".join(files).encode()})
+    assert contents(tree / "a.bin") == contents(mount(files).path) != {}

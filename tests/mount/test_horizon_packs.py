@@ -1,0 +1,225 @@
+"""The .bin packs of Horizon Zero Dawn and Death Stranding."""
+
+import gzip
+import os
+import random
+import subprocess
+
+import pytest
+from archive_support import assert_unreadable, contents
+from builders import archives
+from builders.archives import KEY, PREFETCH, compressed, hidden_name, pack, prefetch_list
+from support import names, wait_until
+
+SPECIFIED = bytes.fromhex(
+    "5040302144332211370daeaa86a56b0fecf15250c6c155a80e1257f8c3a9feb7a25e5a8331e64192"
+    "a7f5a0280100000038eee532e1f10d3adbe67510764773f5d96453ac02000000"
+    "7250725da427c53c425b8fa40300000023a7e641b1d7bee78a359cff04000000"
+    "d94b8dc5fb9849"
+)
+NOISE = random.Random(2)
+FILES = {f"d/{n}.stream": NOISE.randbytes(size) for n, size in enumerate([0, 1, 99, 100, 350, 7])}
+LIST = {"paths.txt": "\n".join(FILES).encode()}
+TEXTURE = archives.horizon_texture("t/a.core.stream", 2, 4)
+NO_OODLE = (
+    "chunks are compressed with Oodle, and no Oodle library was given; "
+    "mount with -o oodle=FILE, naming your own Oodle or ooz library for Linux\n"
+)
+
+
+def stream_of(core):
+    return (core / f"groups/Texture/{KEY}.stream").read_bytes()
+
+
+def test_the_specified_pack(mount):
+    assert pack({PREFETCH: b"hello"}, key=0x11223344) == SPECIFIED
+    assert contents(mount({"a.bin": SPECIFIED}, "depth=1") / "a.bin") == {PREFETCH: b"hello"}
+
+
+def test_the_specified_hashes(mount):
+    known = {
+        0xEAFCC0C6B743F7B6: "localized/sentences/menu/menu_shared/simpletext.core",
+        0xE84652173F266E35: "localized/sentences/banditcamps/bc_ic_jom/sentences.english.stream",
+    }
+    paths = {"paths": "\n".join(known.values()).encode()}
+    tree = mount({"a.bin": pack(dict.fromkeys(known, b"x"))}, "depth=1", data=paths)
+    assert sorted(contents(tree / "a.bin")) == sorted(known.values())
+
+
+@pytest.mark.parametrize("key", [None, 5, 0xFFFFFFFF])
+def test_files_cross_and_share_chunks(mount, key):
+    tree = mount({"a.bin": pack(FILES, 100, key, arrange=lambda chunks: chunks[::-1])}, data=LIST)
+    assert contents(tree / "a.bin") == FILES
+    assert tree.stats()["chunks_decompressed"] == 6
+
+
+def test_nameless_files_go_by_hash(mount):
+    folder = mount({"a.bin": pack({0xAB: TEXTURE, PREFETCH: prefetch_list([])})}) / "a.bin"
+    assert contents(folder / "unnamed") == {"00000000000000ab": TEXTURE}
+    assert names(folder / "unnamed/00000000000000ab.core/groups") == ["Texture", "Texture.json"]
+    assert (folder / ".by-id/00000000000000AB").read_bytes() == TEXTURE
+    assert (folder / ".by-id/2fff5af65cd64c0a").resolve() == folder / PREFETCH
+
+
+def test_prefetch_list_names_cores_and_their_streams(mount):
+    files = {
+        PREFETCH: prefetch_list(["t/a", "s/lines", "absent"]),
+        "t/a.core": TEXTURE,
+        "t/a.core.stream": b"..RGBA..",
+        "s/lines.portugese.stream": b"ola",
+    }
+    source = {"a.bin": pack(files, 64)}
+    assert contents(mount(source, "depth=1") / "a.bin") == files
+    assert stream_of(mount(source) / "a.bin/t/a.core") == b"RGBA"
+
+
+@pytest.mark.parametrize("holder", ["Initial.bin", "Patch.bin", hidden_name("initial")])
+def test_names_come_from_a_neighbour(mount, holder):
+    source = {holder: pack({PREFETCH: prefetch_list(["s"])}), "b.bin": pack({"s.core": b"1"})}
+    assert names(mount(source) / "b.bin") == ["s.core"]
+
+
+def test_names_from_an_index_file(mount):
+    index = archives.pack_index([f"cache:{path}" for path in FILES])
+    tree = mount({"A.bin": pack(FILES), "A.idx": index, "B.bin": pack(FILES), "B.idx": index[:-40]})
+    assert contents(tree / "A.bin") == FILES
+    assert "names from B.idx" in (tree / "B.bin/ERROR.txt").read_text()
+    assert len(names(tree / "B.bin/d")) == len(FILES) - 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        gzip.compress(b"d/a b,c.core\r\nd/e.core\r\n"),
+        "d/a b,c.core\nd/e.core".encode("utf-16"),
+        b"\xef\xbb\xbfd/a b,c.core\rd/e.core\r",
+        b'Paths\n\n  D\\A B,c.core \n"cache:d/e.core";12\n',
+    ],
+    ids=["gzip", "utf-16", "bom", "typed"],
+)
+def test_forms_of_path_lists(mount, text):
+    files = dict.fromkeys(["d/a b,c.core", "d/e.core", "d/e.core.stream"], b"1")
+    tree = mount({"a.bin": pack(files)}, "depth=1", data={"list": text})
+    assert contents(tree / "a.bin") == files
+
+
+def test_listing_200000_entries_decompresses_only_the_prefetch_list(mount):
+    stems = [f"d{n % 10}/{n}" for n in range(2000)]
+    files = {PREFETCH: prefetch_list(stems).ljust(1 << 16, b"\0")}
+    files |= {f"{stem}.core": TEXTURE for stem in stems}
+    files |= dict.fromkeys(range(200000 - len(files)), TEXTURE[:32])
+    tree = mount({"a.bin": pack(files, 1 << 16)})
+    counts = [len(os.listdir(folder)) for folder in (tree / "a.bin").iterdir()]
+    assert sum(counts) == 200000
+    assert (tree / "a.bin/unnamed/00000000000000ff").stat().st_size == 32
+    assert tree.stats()["chunks_decompressed"] == 1
+
+
+@pytest.mark.parametrize("key", [None, 5])
+@pytest.mark.parametrize("encode", [compressed, lambda chunk: compressed(chunk)[:9]])
+def test_without_oodle(mount, key, encode):
+    tree = mount({"a.bin": pack({PREFETCH: prefetch_list([]), 1: b"x"}, key=key, encode=encode)})
+    assert names(tree / "a.bin") == ["ERROR.txt", "prefetch", "unnamed"]
+    assert (tree / "a.bin/ERROR.txt").read_text() == "a.bin: " + NO_OODLE
+    assert_unreadable(tree / "a.bin/unnamed/0000000000000001")
+    assert NO_OODLE in tree.log()
+
+
+def build_library(folder, name, result="int"):
+    path = folder / "liboo2core.so.9"
+    command = ["cc", "-shared", "-fPIC", f"-DNAME={name}", f"-DRESULT={result}", "-o", path]
+    subprocess.run([*command, "-xc", "-"], input=archives.TOY_OODLE.encode(), check=True)
+    return path
+
+
+@pytest.mark.parametrize(
+    "name, result", [("OodleLZ_Decompress", "int64_t"), ("Ooz_Decompress", "int")]
+)
+def test_the_users_oodle(mount, tmp_path, name, result):
+    source = {
+        "plain.bin": pack(FILES, 100, encode=compressed),
+        "obfuscated.bin": pack(FILES, 100, 7, compressed),
+        "bad.bin": pack(FILES, encode=lambda chunk: compressed(chunk)[:-1]),
+    }
+    tree = mount(source, f"oodle={build_library(tmp_path, name, result)}", data=LIST)
+    assert contents(tree / "plain.bin") == contents(tree / "obfuscated.bin") == FILES
+    assert_unreadable(tree / "bad.bin/d/1.stream")
+
+
+def test_libraries_that_are_not_oodle(mount, tmp_path):
+    source = {"a.bin": pack(FILES, encode=compressed)}
+    (tmp_path / "oo2core.dll").write_bytes(b"MZ" + bytes(200))
+    for library, reason in [
+        (tmp_path / "oo2core.dll", "the library does not load"),
+        (build_library(tmp_path, "other"), "neither OodleLZ_Decompress nor Ooz_Decompress"),
+    ]:
+        assert reason in (mount(source, f"oodle={library}") / "a.bin/ERROR.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    "arrange",
+    [lambda chunks: chunks[:3] + chunks[4:], lambda chunks: [*chunks, (350, b"overlap")]],
+    ids=["gap", "overlap"],
+)
+def test_faulty_chunk_spoils_only_its_files(mount, arrange):
+    folder = mount({"a.bin": pack(FILES, 100, arrange=arrange)}, data=LIST) / "a.bin"
+    assert_unreadable(folder / "d/4.stream")
+    for path in ["d/3.stream", "d/5.stream"]:
+        assert (folder / path).read_bytes() == FILES[path]
+
+
+def test_pack_cut_short(mount):
+    folder = mount({"a.bin": pack(FILES, 100)[:-3]}, data=LIST) / "a.bin"
+    assert "copy it again" in (folder / "ERROR.txt").read_text()
+    assert (folder / "d/3.stream").read_bytes() == FILES["d/3.stream"]
+    assert_unreadable(folder / "d/5.stream")
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        ["DLC1.bin", "initial.bin", "Initial_English.bin", "Remainder.bin", "Patch.bin",
+         "Patch_Mod.bin"],
+        [hidden_name(s) for s in ["area00", "initial", "initial_greek", "warrior03", "patch"]],
+    ],
+    ids=["Horizon", "Death Stranding"],
+)
+def test_merge_follows_the_load_order(mount, order):
+    """Pack N holds files N and up, so file N is pack N's only if no earlier pack came later."""
+    source = {
+        name: pack(dict.fromkeys(range(number, len(order)), name.encode()))
+        for number, name in enumerate(order)
+    }
+    passed_over = ["Patch_debug.bin", hidden_name("mod")]
+    source |= dict.fromkeys(passed_over, pack({0: b"unused"})) | {"other.bin": b"no pack"}
+    tree = mount(source, "merge")
+    assert names(tree.path) == sorted(["game", "other.bin", *passed_over])
+    assert contents(tree / "game/unnamed") == {f"{n:016x}": v.encode() for n, v in enumerate(order)}
+    assert len(names(tree / order[0] / "unnamed")) == len(order)
+
+
+def test_merged_core_finds_its_stream_in_another_pack(mount):
+    source = {
+        "Packed/Initial.bin": pack({PREFETCH: prefetch_list(["t/a"]), "t/a.core": TEXTURE}),
+        "Packed/Remainder.bin": pack({"t/a.core.stream": b"..old!.."}),
+    }
+    tree = mount(source, "merge")
+    core = tree / "Packed/game/t/a.core"
+    assert stream_of(core) == b"old!"
+    (tree.source / "mod").write_bytes(pack({"t/a.core.stream": b"..new!.."}))
+    (tree.source / "mod").rename(tree.source / "Packed/Patch_Mod.bin")
+
+    def is_new():
+        try:
+            return stream_of(core) == b"new!"
+        except OSError:
+            return False
+
+    wait_until(is_new)
+
+
+def test_merge_tells_of_a_damaged_pack(mount):
+    tree = mount({"Initial.bin": pack({1: b"old"}), "Patch.bin": pack({1: b"new"})[:60]}, "merge")
+    assert (tree / "game/unnamed/0000000000000001").read_bytes() == b"old"
+    fault = (tree / "game/ERROR.txt").read_text()
+    assert "Patch.bin" in fault and "show an older version" in fault
