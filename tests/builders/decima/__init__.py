@@ -1,0 +1,1 @@
+"""Decima files, written from the specification and sharing no code with the readers."""

@@ -1,0 +1,63 @@
+"""A small game of the Killzone family, and the fuzzing stages of its formats."""
+
+import struct
+
+from . import container, cores
+from .cores import Object, Run
+from .databases import define
+from .encoder import encode_core
+from .tails import lua_chunk
+
+TYPES = define(
+    {
+        "Resource": "General.Name:String@8 NameIsIdentifier:bool@0",
+        "Vec3": "X:float Y:float Z:float",
+        "Pose": "Skeleton:Ref<Resource>",
+        "Weapon:Resource": "Damage:float Kind:EKind Label:WString Ammo:Ref<Resource> Id:uint64",
+        "Placed": "Position:Vec3 Pose:Pose Near:Array<Ref<Placed>> Sounds:ESoundFlags",
+        "ShaderResource:Resource": "",
+        "Mystery": "Level:int",
+    },
+    {"EKind": (4, {"Rifle": 0, "Knife": -1}), "ESoundFlags": (4, {"Loud": 1, "Loops": 4})},
+    tails=("Pose", "ShaderResource", "Mystery"),
+)
+
+
+def uuid(number):
+    return bytes([number]) + bytes(range(1, 16))
+
+
+def level(version):
+    objects = [
+        Object("Weapon", uuid=uuid(1)),
+        Object("Placed", unsized=True),
+        Object("ShaderResource", uuid=uuid(2), allocations=1),
+        Object("Mystery", unsized=True),
+        Object("Weapon", uuid=uuid(3), allocations=2),
+    ]
+    weapon = {"Name": "plain", "Label": "plain", "Ammo": 2}
+    values = [weapon, {"Near": [1]}, {"Name": ""}, {"extra": b"???"}, weapon]
+    return encode_core(TYPES, version, objects, values, words=["", "plain"])[0]
+
+
+def stages():
+    attributes = [("General.Name", "STR ", 0, None, 0), ("General.Next", "CORE", 0x8000, 4, 4)]
+    payload = struct.pack(">2I8x", 0, 101)
+    mesh = Run([Object("Mesh", payload, uuid(n), stream=(16, 4)) for n in (1, 2)], attributes)
+    mesh.has_streams = True
+    scripted = [
+        Object("Zone", bytes(90) + b"\1\0\2", unsized=True),
+        Object("CoreScript", b"??" + lua_chunk(">"), unsized=True),
+        Object("Unlisted", b"abc", unsized=True),
+        Object("Mesh", b"\0\1rest", uuid(1), allocations=1),
+    ]
+    data = {"data/types.json": TYPES.text()}
+    return {
+        "lz4": {"source/a.core": container.wrap(level("2.19"), 128)},
+        "hd": {
+            "source/a.core": cores.described([mesh], ["name"]),
+            "source/a.CoreStream": b"<CoreStreamData>1234",
+        },
+        "kz2": {"source/a.core": cores.rttibin("1.58", scripted, {"String": ["name"]})},
+        "kz3": {"source/a.core": level("1.73"), "source/b.core": level("2.12")} | data,
+    }
