@@ -4,35 +4,10 @@ import hashlib
 import struct
 import zlib
 
-MASK = (1 << 64) - 1
+from .decima import cores
+from .decima.hashes import crc31, murmur3
+
 PREFETCH = "prefetch/fullgame.prefetch.core"
-
-
-def murmur3(data):
-    """The x64 128-bit digest, with seed 42."""
-
-    def rotate(word, bits):
-        return (word << bits | word >> 64 - bits) & MASK
-
-    def scramble(word):
-        for factor in (0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53):
-            word = (word ^ word >> 33) * factor & MASK
-        return word ^ word >> 33
-
-    a, b = 0x87C37B91114253D5, 0x4CF5AD432745937F
-    p = q = 42
-    for start in range(0, len(data) + 1, 16):
-        block = data[start : start + 16]
-        x, y = struct.unpack("<QQ", block.ljust(16, b"\0"))
-        p ^= rotate(x * a & MASK, 31) * b & MASK
-        if len(block) == 16:
-            p = (rotate(p, 27) + q) * 5 + 0x52DCE729 & MASK
-        q ^= rotate(y * b & MASK, 33) * a & MASK
-        if len(block) == 16:
-            q = (rotate(q, 31) + p) * 5 + 0x38495AB5 & MASK
-    p, q = p ^ len(data), q ^ len(data)
-    p, q = scramble(p + q & MASK), scramble(p + 2 * q & MASK)
-    return struct.pack("<QQ", p + q & MASK, p + 2 * q & MASK)
 
 
 def pieces(data, size):
@@ -184,16 +159,16 @@ def pack_index(paths):
 
 
 UUID = bytes(range(1, 17))
-KEY = "01020304-0506-0708-090a-0b0c0d0e0f10"
+KEY = cores.spell(UUID)
 
 
 def frame(type_id, body):
-    return struct.pack("<Q", type_id) + counted(UUID + body)
+    return cores.frames([(type_id, UUID + body)])
 
 
 def prefetch_list(stems):
-    """Nothing reads its strings' checksums, sizes or links, so they are zeros."""
-    strings = [struct.pack("<II", len(stem), 0) + stem.encode() for stem in stems]
+    """Nothing reads its sizes or links, so they are zeros."""
+    strings = [struct.pack("<II", len(s), crc31(s)) + s for s in map(str.encode, stems)]
     zeros = struct.pack("<I", len(stems)) + bytes(4 * len(stems))
     return frame(0xF34A76FAD0A1E0D7, zeros[:4] + b"".join(strings) + 2 * zeros)
 
@@ -215,10 +190,8 @@ def stranding_texture(location, offset, size):
 
 def killzone_core(payload, offset, size):
     """Core<1.79> with one object, of class Sound, and its range of the companion file."""
-    strings = struct.pack("<I", 1) + counted(b"Sound").ljust(20, b"\0")
-    group = struct.pack("<8I16s2I", 0, 1, 0, 0, 1, 1, len(payload), 1, UUID, offset, size)
-    head = b"Core<1.79><PSX2>\5\0\0\0" + counted(strings) + counted(group.ljust(60, b"\0"))
-    return head + payload + b"\xff" * 4
+    sound = cores.Object("Sound", payload, UUID, stream=(offset, size))
+    return cores.described([cores.Run([sound], has_streams=True)], order="<")
 
 
 def stages():
