@@ -4,7 +4,15 @@
 
 #include "format/reader.h"
 
+extern const struct reader nintendo_bars_reader;
+extern const struct reader nintendo_bwav_reader;
+extern const struct reader nintendo_bntx_reader;
+extern const struct reader nintendo_bfres_reader;
+extern const struct reader nintendo_txtg_reader;
+
 /* For tree/readers.c, each with a comma after it. */
-#define NINTENDO_MEDIA_READERS
+#define NINTENDO_MEDIA_READERS                                                                   \
+    &nintendo_bars_reader, &nintendo_bwav_reader, &nintendo_bntx_reader, &nintendo_bfres_reader, \
+        &nintendo_txtg_reader,
 
 #endif

@@ -1,0 +1,133 @@
+#include "glacier/media/texture.h"
+
+#include "base/cursor.h"
+#include "base/memory.h"
+
+enum {
+    SIGNATURE = 1,
+    FLAG_SWIZZLED = 1,
+    SHAPE_FLAT = 0,
+    LONGEST_HEADER = 152,
+    FIRST_MIP_OFFSET = 145,
+};
+
+static const struct layout {
+    unsigned game;
+    uint32_t flags_offset, header_size;
+    uint32_t atlas_offset; /* as it is usually stated */
+} layouts[] = {{2, 8, 144, 144}, {3, 8, 152, 152}, {1, 12, 92, 84}};
+
+static enum pixel_format format_of(uint16_t code)
+{
+    static const enum pixel_format formats[] = {
+        [0x0A] = PIXELS_RGBA16_FLOAT, [0x1C] = PIXELS_RGBA8, [0x34] = PIXELS_RG8,
+        [0x42] = PIXELS_A8,           [0x49] = PIXELS_BC1,   [0x4C] = PIXELS_BC2,
+        [0x4F] = PIXELS_BC3,          [0x52] = PIXELS_BC4,   [0x55] = PIXELS_BC5,
+        [0x5A] = PIXELS_BC7,
+    };
+    return code < COUNT_OF(formats) ? formats[code] : PIXELS_UNKNOWN;
+}
+
+static void read_offsets(struct cursor *in, uint32_t offsets[MAX_TEXTURE_MIPS + 1])
+{
+    for (size_t i = 1; i <= MAX_TEXTURE_MIPS; i++)
+        offsets[i] = cursor_u32(in);
+}
+
+static void read_fields(struct cursor *in, const struct layout *layout, struct texture *texture)
+{
+    struct image *image = &texture->image;
+    texture->use = cursor_u16(in);
+    cursor_seek(in, layout->flags_offset);
+    texture->flags = cursor_u32(in);
+    image->width = cursor_u16(in);
+    image->height = cursor_u16(in);
+    texture->format = cursor_u16(in);
+    image->format = format_of(texture->format);
+    image->mips = cursor_u8(in);
+    cursor_skip(in, 2);
+    uint8_t shape = cursor_u8(in);
+    texture->shape = layout->game == 2 ? SHAPE_FLAT : shape;
+    cursor_skip(in, 2);
+    read_offsets(in, texture->offsets);
+    if (layout->game == 1)
+        memcpy(texture->stored_offsets, texture->offsets, sizeof texture->offsets);
+    else
+        read_offsets(in, texture->stored_offsets);
+    texture->atlas_size = cursor_u32(in);
+    texture->data_offset = (uint64_t)layout->header_size + texture->atlas_size;
+}
+
+/* Nothing names the game. Returns how many signs there are of this layout, the surer counting 2. */
+static unsigned try_layout(struct bytes head, const struct layout *layout, struct texture *texture)
+{
+    struct error ignored = {0};
+    struct cursor in = cursor_over(head, ORDER_LITTLE, &ignored);
+    *texture = (struct texture){.game = layout->game};
+    if (head.size < layout->header_size || cursor_u16(&in) != SIGNATURE)
+        return 0;
+    read_fields(&in, layout, texture);
+    if (texture->image.mips == 0 || texture->image.mips > MAX_TEXTURE_MIPS)
+        return 0;
+    bool has_usual_offset = cursor_u32(&in) == layout->atlas_offset;
+    bool has_fitting_size =
+        image_check(&texture->image, &ignored) && texture_mip_is_sound(texture, 0);
+    return (has_fitting_size ? 2U : 0U) + has_usual_offset;
+}
+
+/* The older games do not state it, but the mips held are those that end the chain. */
+static uint32_t infer_first_mip(const struct texture *texture, uint64_t file_size)
+{
+    uint32_t end = texture->stored_offsets[texture->image.mips];
+    if (texture->data_offset + end <= file_size)
+        return 0;
+    uint32_t mip = 0;
+    while (mip < texture->image.mips &&
+           texture->data_offset + end - texture->stored_offsets[mip] != file_size)
+        mip++;
+    return mip;
+}
+
+bool texture_read(struct stream *content, struct texture *texture, struct error *error)
+{
+    uint8_t storage[LONGEST_HEADER];
+    struct bytes head = bytes_of(storage, (size_t)MIN(content->size, sizeof storage));
+    if (!stream_read(content, 0, storage, head.size, error))
+        return false;
+    unsigned most_signs = 0;
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        struct texture candidate;
+        unsigned signs = try_layout(head, &layouts[i], &candidate);
+        if (signs > most_signs) {
+            most_signs = signs;
+            *texture = candidate;
+        }
+    }
+    if (most_signs == 0)
+        return error_damage(error, 0, "this is no texture header of HITMAN, HITMAN 2 or HITMAN 3");
+    uint32_t mips = texture->image.mips;
+    texture->is_compressed = memcmp(texture->offsets, texture->stored_offsets,
+                                    (mips + 1) * sizeof *texture->offsets) != 0;
+    texture->first_mip = texture->game == 3 ? MIN(storage[FIRST_MIP_OFFSET], mips)
+                                            : infer_first_mip(texture, content->size);
+    return true;
+}
+
+bool texture_mip_is_sound(const struct texture *texture, uint32_t mip)
+{
+    return texture->offsets[mip] + image_mip(&texture->image, mip).size ==
+               texture->offsets[mip + 1] &&
+           texture->stored_offsets[mip] < texture->stored_offsets[mip + 1];
+}
+
+bool texture_check(const struct texture *texture, struct error *error)
+{
+    if (texture->shape != SHAPE_FLAT || texture->flags & FLAG_SWIZZLED)
+        return error_damage(
+            error, NO_OFFSET,
+            "the layout of cubes, volumes and swizzled textures is not established");
+    if (!image_check(&texture->image, error))
+        return false;
+    return texture_mip_is_sound(texture, 0) ||
+           error_damage(error, NO_OFFSET, "the largest mip's size does not fit its measures");
+}

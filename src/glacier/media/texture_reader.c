@@ -1,0 +1,161 @@
+/* A TEXT's views: its header, and its picture, from its TEXD or else from the mips that it holds.
+ */
+#include "glacier/media/media.h"
+#include "glacier/media/texture.h"
+#include "glacier/resource.h"
+#include "media/image_view.h"
+#include "stream/compose.h"
+#include "stream/lz4_codec.h"
+
+/* Consecutive mips of a texture, and where they are. */
+struct chain {
+    const struct texture *texture;
+    struct cache *cache;
+    struct stream *file;
+    uint64_t offset;
+    uint32_t first, count;
+};
+
+static struct range range_of_mip(const struct chain *chain, uint32_t mip)
+{
+    const uint32_t *offsets = &chain->texture->stored_offsets[chain->first];
+    return (struct range){chain->offset + offsets[mip] - offsets[0],
+                          offsets[mip + 1] - offsets[mip]};
+}
+
+/* Counts the mips that the file has whole; a modded one may stop short. */
+static void count_mips(struct chain *chain)
+{
+    const struct texture *texture = chain->texture;
+    for (chain->count = 0; chain->first + chain->count < image_mip_count(&texture->image);
+         chain->count++) {
+        uint32_t mip = chain->first + chain->count;
+        struct range stored = range_of_mip(chain, chain->count);
+        if (!texture_mip_is_sound(texture, mip) ||
+            !range_fits(stored.offset, stored.size, chain->file->size) ||
+            !lz4_can_expand_to(stored.size, image_mip(&texture->image, mip).size))
+            break;
+    }
+}
+
+static struct stream *open_surface(const struct image *image, uint32_t layer, uint32_t mip,
+                                   struct error *error)
+{
+    (void)layer;
+    const struct chain *chain = image->source;
+    struct range range = range_of_mip(chain, mip);
+    struct stream *stored = stream_slice(chain->file, range.offset, range.size, error);
+    if (!stored || !chain->texture->is_compressed)
+        return stored;
+    struct stream *rows = block_stream_single(chain->cache, stored, image_mip(image, mip).size,
+                                              &lz4_codec, NULL, error);
+    stream_release(stored);
+    return rows;
+}
+
+/* NULL if there is none. Damage on the way to it only costs the larger mips. */
+static struct stream *open_texd(const struct subject *subject)
+{
+    struct error ignored = {0};
+    struct references references;
+    if (!references_read(subject, &references, &ignored))
+        return NULL;
+    struct stream *texd = references.count > 0
+                              ? resource_open(subject->context, references.ids[0], "TEXD", &ignored)
+                              : NULL;
+    references_free(&references);
+    return texd;
+}
+
+/* Where the TEXD's mips start. False if it cannot be this texture's. */
+static bool locate_full_chain(const struct texture *texture, struct stream *texd, uint64_t *offset)
+{
+    uint32_t size = texture->stored_offsets[texture->image.mips];
+    *offset = texture->game == 3 ? 0 : texture->data_offset;
+    /* Where the size bears out a header like the TEXT's, the TEXD need not be decompressed yet. */
+    if (texture->game != 3 && *offset + size != texd->size) {
+        struct texture own;
+        struct error ignored = {0};
+        if (!texture_read(texd, &own, &ignored) || own.format != texture->format ||
+            own.image.width != texture->image.width || own.image.height != texture->image.height)
+            return false;
+        *offset = own.data_offset;
+    }
+    return range_fits(*offset, size, texd->size);
+}
+
+/* On success the caller releases `chain->file`. */
+static bool open_chain(const struct subject *subject, const struct texture *texture,
+                       struct chain *chain, struct error *error)
+{
+    if (!texture_check(texture, error))
+        return false;
+    *chain = (struct chain){texture, context_cache(subject->context), open_texd(subject)};
+    if (!chain->file || !locate_full_chain(texture, chain->file, &chain->offset)) {
+        stream_release(chain->file);
+        chain->file = stream_retain(subject->content);
+        chain->offset = texture->data_offset;
+        chain->first = texture->first_mip;
+    }
+    count_mips(chain);
+    if (chain->count > 0)
+        return true;
+    stream_release(chain->file);
+    error_damage(error, texture->data_offset, "no whole mip is here");
+    return error_remedy(error, "put its .meta and its TEXD beside it, or give -o base=");
+}
+
+static struct stream *open_picture(const struct subject *subject, struct error *error)
+{
+    struct texture texture;
+    struct chain chain;
+    if (!texture_read(subject->content, &texture, error) ||
+        !open_chain(subject, &texture, &chain, error))
+        return NULL;
+    struct image image = texture.image;
+    image_drop_mips(&image, chain.first);
+    image.mips = chain.count;
+    image.open_surface = open_surface;
+    image.source = &chain;
+    struct stream *picture = image_view_open(subject, &image, error);
+    stream_release(chain.file);
+    return picture;
+}
+
+static bool write_header(const struct subject *subject, struct json *json, struct error *error)
+{
+    static const char *const games[] = {NULL, "HITMAN", "HITMAN 2", "HITMAN 3"};
+    struct texture texture;
+    if (!texture_read(subject->content, &texture, error))
+        return false;
+    struct error fault = {0};
+    texture_check(&texture, &fault);
+    json_begin_object(json);
+    json_put_string(json, "game", games[texture.game]);
+    json_put_number(json, "use", texture.use);
+    json_put_number(json, "flags", texture.flags);
+    json_put_number(json, "atlas_size", texture.atlas_size);
+    json_put_bool(json, "lz4", texture.is_compressed);
+    json_put_number(json, "first_inline_mip", texture.first_mip);
+    image_put_json(json, &texture.image, texture.format, &fault);
+    json_end_object(json);
+    return true;
+}
+
+/* In lower case it is an extension of ordinary text as well. */
+static bool claims_name(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return (dot && strcmp(dot, ".TEXT") == 0) || resource_name_has_type(name, "TEXT");
+}
+
+const struct reader glacier_texture_reader = {
+    .name = "Glacier texture",
+    .claims_name = claims_name,
+    .views =
+        (const struct view[]){
+            {.suffix = ".json", .listing = LIST_JSON, .json = write_header},
+            IMAGE_VIEWS(open_picture),
+            {0},
+        },
+};

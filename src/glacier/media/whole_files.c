@@ -1,0 +1,85 @@
+/*
+ * Resources that are ordinary files already, shown under their true extensions. A WBNK has a byte
+ * and a u32 size before its Wwise bank; the others have nothing around them.
+ */
+#include "base/memory.h"
+#include "glacier/media/media.h"
+#include "stream/compose.h"
+#include "stream/stream_cursor.h"
+
+enum signature {
+    SIGNATURE_PNG,
+    SIGNATURE_JPEG,
+    SIGNATURE_DDS,
+    SIGNATURE_USM,
+};
+
+enum {
+    LONGEST_SIGNATURE = 4,
+};
+
+static struct stream *open_if_signed(const struct subject *subject, struct error *error)
+{
+    static const char *const signatures[] = {
+        [SIGNATURE_PNG] = "\x89PNG",
+        [SIGNATURE_JPEG] = "\xFF\xD8\xFF",
+        [SIGNATURE_DDS] = "DDS ",
+        [SIGNATURE_USM] = "CRID",
+    };
+    uint8_t storage[LONGEST_SIGNATURE];
+    struct bytes head = bytes_of(storage, (size_t)MIN(subject->content->size, sizeof storage));
+    bool is_signed = stream_read(subject->content, 0, storage, head.size, error) &&
+                     bytes_start_with(head, signatures[subject->view->variant]);
+    return is_signed ? stream_retain(subject->content) : NULL;
+}
+
+/* These are of one kind only, so a listing need not read them. */
+static struct stream *open_sound(const struct subject *subject, struct error *error)
+{
+    (void)error;
+    return stream_retain(subject->content);
+}
+
+static struct stream *open_bank(const struct subject *subject, struct error *error)
+{
+    struct stream_cursor window;
+    struct cursor *in = stream_cursor_open(&window, subject->content, ORDER_LITTLE, error);
+    cursor_skip(in, 1);
+    uint32_t size = cursor_u32(in);
+    uint64_t start = cursor_offset(in);
+    if (!bytes_start_with(cursor_bytes(in, LONGEST_SIGNATURE), "BKHD"))
+        cursor_fail(in, "the bank's magic is not BKHD");
+    stream_cursor_close(&window);
+    return cursor_ok(in) ? stream_slice(subject->content, start, size, error) : NULL;
+}
+
+const struct reader glacier_image_reader = {
+    .name = "Glacier image",
+    .extensions = (const char *const[]){".gfxi", NULL},
+    .views =
+        (const struct view[]){
+            {".png", LIST_MEDIA, SIGNATURE_PNG, .open = open_if_signed},
+            {".jpg", LIST_MEDIA, SIGNATURE_JPEG, .open = open_if_signed},
+            {".dds", LIST_MEDIA, SIGNATURE_DDS, .open = open_if_signed},
+            {0},
+        },
+};
+
+const struct reader glacier_video_reader = {
+    .name = "Glacier video",
+    .extensions = (const char *const[]){".gfxv", NULL},
+    .views =
+        (const struct view[]){{".usm", LIST_MEDIA, SIGNATURE_USM, .open = open_if_signed}, {0}},
+};
+
+const struct reader glacier_sound_reader = {
+    .name = "Glacier sound",
+    .extensions = (const char *const[]){".wwem", ".wwes", NULL},
+    .views = (const struct view[]){{".wem", LIST_MEDIA, .open = open_sound}, {0}},
+};
+
+const struct reader glacier_bank_reader = {
+    .name = "Glacier sound bank",
+    .extensions = (const char *const[]){".wbnk", NULL},
+    .views = (const struct view[]){{".bnk", LIST_MEDIA, .open = open_bank}, {0}},
+};

@@ -1,0 +1,236 @@
+#include "nintendo/media/bntx.h"
+
+#include <inttypes.h>
+
+#include "base/memory.h"
+#include "nintendo/media/signature.h"
+#include "nintendo/media/tiling.h"
+#include "stream/compose.h"
+#include "stream/stream_cursor.h"
+
+enum {
+    MARK_OFFSET = 0x0C,
+    PLATFORM_OFFSET = 0x20,
+    COUNT_OFFSET = 0x24,
+
+    TILE_MODE_OFFSET = 0x12,
+    MIPS_OFFSET = 0x16,
+    FORMAT_OFFSET = 0x1C,
+    WIDTH_OFFSET = 0x24,
+    DATA_SIZE_OFFSET = 0x50,
+    CHANNELS_OFFSET = 0x58,
+    NAME_POINTER_OFFSET = 0x60,
+    MIP_POINTERS_OFFSET = 0x70,
+    RECORD_SIZE = 0x78,
+
+    TILE_MODE_TILED = 0,
+    TILE_MODE_ROWS = 1,
+    SHAPE_CUBE = 3,
+    SHAPE_CUBE_ARRAY = 8,
+
+    /* A format is a layout in its second byte and a type of number in its first. */
+    TYPE_UNORM = 1,
+    TYPE_SRGB = 6,
+    FIRST_ASTC_LAYOUT = 0x2D,
+};
+
+/* sRGB goes as unorm. 5-6-5 is left out, since the order of its channels is not established. */
+static const struct {
+    uint16_t code;
+    enum pixel_format format;
+} formats[] = {
+    {0x0201, PIXELS_R8},
+    {0x0202, PIXELS_R8_SNORM},
+    {0x0901, PIXELS_RG8},
+    {0x0902, PIXELS_RG8_SNORM},
+    {0x0A01, PIXELS_R16},
+    {0x0A02, PIXELS_R16_SNORM},
+    {0x0A05, PIXELS_R16_FLOAT},
+    {0x0B01, PIXELS_RGBA8},
+    {0x0B02, PIXELS_RGBA8_SNORM},
+    {0x0C01, PIXELS_BGRA8},
+    {0x0E01, PIXELS_RGB10A2},
+    {0x0F05, PIXELS_RG11B10_FLOAT},
+    {0x0F0A, PIXELS_RG11B10_FLOAT},
+    {0x1501, PIXELS_RGBA16},
+    {0x1502, PIXELS_RGBA16_SNORM},
+    {0x1505, PIXELS_RGBA16_FLOAT},
+    {0x1905, PIXELS_RGBA32_FLOAT},
+    {0x1A01, PIXELS_BC1},
+    {0x1B01, PIXELS_BC2},
+    {0x1C01, PIXELS_BC3},
+    {0x1D01, PIXELS_BC4},
+    {0x1D02, PIXELS_BC4_SNORM},
+    {0x1E01, PIXELS_BC5},
+    {0x1E02, PIXELS_BC5_SNORM},
+    {0x1F05, PIXELS_BC6H_SIGNED},
+    {0x1F0A, PIXELS_BC6H},
+    {0x2001, PIXELS_BC7},
+};
+
+bool bntx_probe(struct bytes head, uint64_t size)
+{
+    (void)size;
+    return head.size >= COUNT_OFFSET && memcmp(head.data, BNTX_MAGIC, BNTX_MAGIC_SIZE) == 0 &&
+           memcmp(head.data + PLATFORM_OFFSET, "NX  ", COUNT_OFFSET - PLATFORM_OFFSET) == 0;
+}
+
+bool bntx_read(struct stream *content, struct bntx *set, struct error *error)
+{
+    struct stream_cursor window;
+    struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, error);
+    signature_read(in, "BNTX", MARK_OFFSET);
+    cursor_seek(in, PLATFORM_OFFSET);
+    if (!bytes_start_with(cursor_bytes(in, COUNT_OFFSET - PLATFORM_OFFSET), "NX  ") ||
+        in->order != ORDER_LITTLE)
+        cursor_fail(in, "the textures are not for the Switch");
+    set->content = content;
+    set->texture_count = (uint32_t)cursor_count(in, cursor_u32(in), RECORD_SIZE, "textures");
+    set->records = cursor_u64(in);
+    cursor_seek(in, set->records);
+    stream_cursor_close(&window);
+    return cursor_ok(in);
+}
+
+static void read_measures(struct cursor *in, struct bntx_texture *texture)
+{
+    cursor_seek(in, texture->offset + TILE_MODE_OFFSET);
+    texture->tile_mode = cursor_u16(in);
+    cursor_seek(in, texture->offset + MIPS_OFFSET);
+    texture->mips = cursor_u16(in);
+    cursor_seek(in, texture->offset + FORMAT_OFFSET);
+    texture->format = cursor_u32(in);
+    cursor_seek(in, texture->offset + WIDTH_OFFSET);
+    texture->width = cursor_u32(in);
+    texture->height = cursor_u32(in);
+    texture->depth = cursor_u32(in);
+    texture->layers = cursor_u32(in);
+    texture->stack_height = 1U << (cursor_u32(in) & 7);
+    cursor_seek(in, texture->offset + DATA_SIZE_OFFSET);
+    texture->data_size = cursor_u32(in);
+    cursor_seek(in, texture->offset + CHANNELS_OFFSET);
+    cursor_copy(in, texture->channels, sizeof texture->channels);
+    texture->shape = cursor_u8(in);
+}
+
+static void follow_pointer(struct cursor *in, uint64_t offset)
+{
+    cursor_seek(in, offset);
+    cursor_seek(in, cursor_u64(in));
+}
+
+bool bntx_read_texture(const struct bntx *set, uint32_t index, struct bntx_texture *texture,
+                       struct error *error)
+{
+    struct stream_cursor window;
+    struct cursor *in = stream_cursor_open(&window, set->content, ORDER_LITTLE, error);
+    follow_pointer(in, set->records + index * sizeof(uint64_t));
+    *texture = (struct bntx_texture){.content = set->content, .offset = cursor_offset(in)};
+    if (!bytes_start_with(cursor_bytes(in, strlen("BRTI")), "BRTI"))
+        cursor_fail(in, "the record's magic is not BRTI");
+    read_measures(in, texture);
+
+    follow_pointer(in, texture->offset + MIP_POINTERS_OFFSET);
+    for (uint32_t i = 0; i < MIN(MAX(texture->mips, 1), MAX_IMAGE_MIPS); i++)
+        texture->mip_offsets[i] = cursor_u64(in);
+
+    follow_pointer(in, texture->offset + NAME_POINTER_OFFSET);
+    size_t length = cursor_u16(in);
+    cursor_copy(in, texture->name, MIN(length, sizeof texture->name - 1));
+    stream_cursor_close(&window);
+    return cursor_ok(in) || error_prefix(error, "texture %" PRIu32 ": ", index);
+}
+
+static enum pixel_format format_of(uint32_t code)
+{
+    uint32_t layout = code >> 8;
+    uint32_t type = (code & 0xFF) == TYPE_SRGB ? TYPE_UNORM : code & 0xFF;
+    if (type == TYPE_UNORM && layout - FIRST_ASTC_LAYOUT <= PIXELS_ASTC_12X12 - PIXELS_ASTC_4X4)
+        return PIXELS_ASTC_4X4 + (layout - FIRST_ASTC_LAYOUT);
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (formats[i].code == (layout << 8 | type))
+            return formats[i].format;
+    }
+    return PIXELS_UNKNOWN;
+}
+
+static struct tiling tiling_of(const struct image *image, uint32_t mip)
+{
+    const struct bntx_texture *texture = image->source;
+    struct mip measures = image_mip(image, mip);
+    struct tiling tiling = {measures.row_size, measures.rows,
+                            texture->tile_mode == TILE_MODE_ROWS ? UNTILED : texture->stack_height};
+    return mip == 0 ? tiling : tiling_shrunk(tiling);
+}
+
+static uint64_t layer_size(const struct image *image)
+{
+    return ((const struct bntx_texture *)image->source)->data_size / image_layer_count(image);
+}
+
+static bool decode_surface(const struct block_job *job, struct error *error)
+{
+    (void)error;
+    untile(job->state, job->stored.data, job->out);
+    return true;
+}
+
+static struct stream *open_surface(const struct image *image, uint32_t layer, uint32_t mip,
+                                   struct error *error)
+{
+    static const struct block_codec codec = {.decode = decode_surface, .free_state = free};
+    const struct bntx_texture *texture = image->source;
+    struct tiling tiling = tiling_of(image, mip);
+    struct stream *stored =
+        stream_slice(texture->content, texture->mip_offsets[mip] + layer * layer_size(image),
+                     tiling_used_size(&tiling), error);
+    struct stream *rows =
+        stored ? tiling_stream(texture->cache, &tiling, stored, &codec, error) : NULL;
+    stream_release(stored);
+    return rows;
+}
+
+/* Whether each layer has room of its own in the file, for all of its mips. */
+static bool check_data(const struct image *image, struct error *error)
+{
+    const struct bntx_texture *texture = image->source;
+    uint64_t before_last_layer = (image_layer_count(image) - 1) * layer_size(image);
+    for (uint32_t mip = 0; mip < image_mip_count(image); mip++) {
+        struct tiling tiling = tiling_of(image, mip);
+        uint64_t size = tiling_used_size(&tiling);
+        if (image->layers > 1 && size > layer_size(image))
+            return error_damage(error, texture->offset + DATA_SIZE_OFFSET, "the layers overlap");
+        if (!stream_has_range(texture->content, texture->mip_offsets[mip], before_last_layer + size,
+                              error))
+            return error_prefix(error, "mip %" PRIu32 ": ", mip);
+    }
+    return true;
+}
+
+bool bntx_describe(const struct bntx_texture *texture, struct image *image, struct error *error)
+{
+    static const enum channel_source sources[] = {CHANNEL_ZERO,  CHANNEL_ONE,  CHANNEL_RED,
+                                                  CHANNEL_GREEN, CHANNEL_BLUE, CHANNEL_ALPHA};
+    *image = (struct image){
+        .format = format_of(texture->format),
+        .is_srgb = (texture->format & 0xFF) == TYPE_SRGB,
+        .is_cube = (texture->shape == SHAPE_CUBE || texture->shape == SHAPE_CUBE_ARRAY) &&
+                   texture->layers > 0 && texture->layers % CUBE_FACES == 0,
+        .width = texture->width,
+        .height = texture->height,
+        .depth = texture->depth,
+        .layers = texture->layers,
+        .mips = texture->mips,
+        .open_surface = open_surface,
+        .source = texture,
+    };
+    for (size_t i = 0; i < RGBA_SIZE; i++) {
+        if (texture->channels[i] < COUNT_OF(sources))
+            image->channels[i] = sources[texture->channels[i]];
+    }
+    if (texture->depth > 1)
+        return error_damage(error, NO_OFFSET, "the tiling of volumes is not established");
+    if (texture->tile_mode != TILE_MODE_TILED && texture->tile_mode != TILE_MODE_ROWS)
+        return error_damage(error, NO_OFFSET, "tile mode %u is undocumented", texture->tile_mode);
+    return image_check(image, error) && check_data(image, error);
+}

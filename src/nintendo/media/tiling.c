@@ -1,0 +1,79 @@
+#include "nintendo/media/tiling.h"
+
+#include "base/memory.h"
+
+enum {
+    TILE_WIDTH = 64,
+    TILE_SIZE = TILE_WIDTH * TILE_ROWS,
+    RUN_SIZE = 16, /* bytes of a row that stay together */
+    PITCH_ALIGNMENT = 32,
+};
+
+static uint64_t round_up(uint64_t value, uint64_t unit)
+{
+    return (value + unit - 1) / unit * unit;
+}
+
+/* A byte's place is the sum of what its row and its column contribute. */
+static uint64_t row_offset(const struct tiling *tiling, uint64_t y)
+{
+    if (tiling->stack_height == UNTILED)
+        return y * round_up(tiling->row_size, PITCH_ALIGNMENT);
+    uint64_t in_stack = y % ((uint64_t)tiling->stack_height * TILE_ROWS);
+    return (y - in_stack) * round_up(tiling->row_size, TILE_WIDTH) +
+           in_stack / TILE_ROWS * TILE_SIZE + 32 * (y & 6) + 16 * (y & 1);
+}
+
+static uint64_t column_offset(const struct tiling *tiling, uint64_t x)
+{
+    if (tiling->stack_height == UNTILED)
+        return x;
+    return x / TILE_WIDTH * tiling->stack_height * TILE_SIZE + 8 * (x & 32) + 2 * (x & 16) +
+           (x & 15);
+}
+
+struct tiling tiling_shrunk(struct tiling tiling)
+{
+    while (tiling.stack_height > 1 && tiling.rows <= tiling.stack_height / 2 * TILE_ROWS)
+        tiling.stack_height /= 2;
+    return tiling;
+}
+
+uint64_t tiling_used_size(const struct tiling *tiling)
+{
+    return row_offset(tiling, tiling->rows - 1) + column_offset(tiling, tiling->row_size - 1) + 1;
+}
+
+uint64_t tiling_padded_size(const struct tiling *tiling)
+{
+    uint64_t stack_rows = MAX((uint64_t)tiling->stack_height * TILE_ROWS, 1);
+    return row_offset(tiling, round_up(tiling->rows, stack_rows));
+}
+
+void untile(const struct tiling *tiling, const uint8_t *tiled, uint8_t *rows)
+{
+    const struct tiling own = *tiling; /* which the writes cannot be suspected of changing */
+    size_t rest = own.row_size % RUN_SIZE;
+    size_t whole = own.row_size - rest;
+    for (uint32_t y = 0; y < own.rows; y++, rows += own.row_size) {
+        const uint8_t *row = tiled + row_offset(&own, y);
+        for (size_t x = 0; x < whole; x += RUN_SIZE)
+            memcpy(rows + x, row + column_offset(&own, x), RUN_SIZE);
+        if (rest > 0)
+            memcpy(rows + whole, row + column_offset(&own, whole), rest);
+    }
+}
+
+struct stream *tiling_stream(struct cache *cache, const struct tiling *tiling,
+                             struct stream *stored, const struct block_codec *codec,
+                             struct error *error)
+{
+    struct tiling *state = memory_new(sizeof *state);
+    if (!state) {
+        error_no_memory(error);
+        return NULL;
+    }
+    *state = *tiling;
+    uint64_t size = (uint64_t)tiling->row_size * tiling->rows;
+    return block_stream_single(cache, stored, size, codec, state, error);
+}

@@ -1,0 +1,289 @@
+/*
+ * TXTG, one texture of Tears of the Kingdom, little-endian:
+ *
+ *     u16 header size, u16 version, "6PK0", u16 width, u16 height, u16 layers, u8 mips,
+ *     at 0x18 channel sources, at 0x3C u16 format, at 0x44 the measures of a block less one
+ *     for each surface: u16 layer, u8 mip, u8 1
+ *     for each surface: u32 stored size, u32 6
+ *     for each surface: a zstd frame of its tiles
+ */
+#include <inttypes.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+#include "base/bounds.h"
+#include "base/memory.h"
+#include "media/image_view.h"
+#include "nintendo/media/media.h"
+#include "nintendo/media/tiling.h"
+#include "stream/compose.h"
+#include "stream/stream_cursor.h"
+
+enum {
+    MAGIC_OFFSET = 4,
+    MAGIC_SIZE = 4,
+    CHANNELS_OFFSET = 0x18,
+    FORMAT_OFFSET = 0x3C,
+    BLOCK_MEASURES_OFFSET = 0x44,
+    SURFACE_ROWS_SIZE = 12,
+
+    ASTC_FAMILY = 1, /* a family is the high byte of a format */
+    TALLEST_STACK = 16,
+    LONGEST_FRAME_HEADER = 18,
+    BEST_ZSTD_RATIO = 32768, /* a block of 128 KiB in 4 bytes */
+};
+
+struct surface {
+    uint32_t place;     /* layer * mips + mip, of the row with this number */
+    struct range frame; /* of the surface whose place is this number */
+};
+
+struct txtg {
+    struct stream *content;
+    struct cache *cache;
+    uint16_t version, format;
+    struct image image;
+    struct surface *surfaces;
+};
+
+static bool probe(struct bytes head, uint64_t size)
+{
+    (void)size;
+    return head.size >= MAGIC_OFFSET + MAGIC_SIZE &&
+           memcmp(head.data + MAGIC_OFFSET, "6PK0", MAGIC_SIZE) == 0;
+}
+
+static enum pixel_format format_of(uint16_t code, uint8_t block_measures)
+{
+    static const enum pixel_format families[] = {
+        [2] = PIXELS_BC1,    [3] = PIXELS_BC1,  [5] = PIXELS_BC3,
+        [6] = PIXELS_BC4,    [7] = PIXELS_BC5,  [9] = PIXELS_BC7,
+        [10] = PIXELS_RGBA8, [11] = PIXELS_RG8, [12] = PIXELS_R8,
+    };
+    size_t family = code >> 8;
+    if (family == ASTC_FAMILY)
+        return pixel_format_astc((block_measures >> 4) + 1U, (block_measures & 15U) + 1);
+    return family < COUNT_OF(families) ? families[family] : PIXELS_UNKNOWN;
+}
+
+static bool is_srgb(uint16_t code)
+{
+    static const uint16_t codes[] = {0x105, 0x109, 0x203, 0x303, 0x305, 0x505};
+    for (size_t i = 0; i < COUNT_OF(codes); i++) {
+        if (codes[i] == code)
+            return true;
+    }
+    return false;
+}
+
+static size_t count_nonzero(const uint8_t *bytes, size_t size)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++)
+        count += bytes[i] != 0;
+    return count;
+}
+
+/*
+ * The stack height is not stored. Where the rows fill under two thirds of a stack, writers differ
+ * on whether to halve it, and both ways give the same size. The wrong one takes pixels for padding.
+ */
+static void untile_by_evidence(const struct tiling *tiling, struct bytes tiled, uint8_t *rows)
+{
+    size_t size = (size_t)tiling->row_size * tiling->rows;
+    if (tiling->stack_height > 1 &&
+        tiling->rows + tiling->rows / 2 < tiling->stack_height * TILE_ROWS) {
+        struct tiling halved = {tiling->row_size, tiling->rows, tiling->stack_height / 2};
+        size_t nonzero = count_nonzero(tiled.data, tiled.size);
+        untile(tiling, tiled.data, rows);
+        if (count_nonzero(rows, size) == nonzero)
+            return;
+        untile(&halved, tiled.data, rows);
+        if (count_nonzero(rows, size) == nonzero)
+            return;
+    }
+    untile(tiling, tiled.data, rows);
+}
+
+/* A surface may stop at its last used byte, or be padded to whole stacks. */
+static bool check_length(const struct tiling *tiling, uint64_t length, struct error *error)
+{
+    return (length >= (uint64_t)tiling->row_size * tiling->rows &&
+            length <= tiling_padded_size(tiling)) ||
+           error_damage(error, NO_OFFSET,
+                        "a surface has %" PRIu64 " bytes, where its format would take %" PRIu64,
+                        length, tiling_padded_size(tiling));
+}
+
+static bool decode_surface(const struct block_job *job, struct error *error)
+{
+    const struct tiling *tiling = job->state;
+    size_t size = (size_t)tiling_padded_size(tiling);
+    uint8_t *tiled = memory_zeroed(size, 1);
+    if (!tiled)
+        return error_no_memory(error);
+    size_t length = ZSTD_decompress(tiled, size, job->stored.data, job->stored.size);
+    bool is_decoded;
+    if (ZSTD_getErrorCode(length) == ZSTD_error_memory_allocation)
+        is_decoded = error_no_memory(error);
+    else if (ZSTD_isError(length))
+        is_decoded = error_damage(error, NO_OFFSET, "a surface's zstd frame is bad: %s",
+                                  ZSTD_getErrorName(length));
+    else
+        is_decoded = check_length(tiling, length, error);
+    if (is_decoded) {
+        memset(tiled + length, 0, size - length); /* zstd uses spare room for its own work */
+        untile_by_evidence(tiling, bytes_of(tiled, size), job->out);
+    }
+    free(tiled);
+    return is_decoded;
+}
+
+static struct tiling tiling_of(const struct image *image, uint32_t mip)
+{
+    struct mip measures = image_mip(image, mip);
+    return tiling_shrunk((struct tiling){measures.row_size, measures.rows, TALLEST_STACK});
+}
+
+static struct stream *open_surface(const struct image *image, uint32_t layer, uint32_t mip,
+                                   struct error *error)
+{
+    static const struct block_codec codec = {.decode = decode_surface, .free_state = free};
+    const struct txtg *texture = image->source;
+    struct tiling tiling = tiling_of(image, mip);
+    struct range frame = texture->surfaces[layer * image->mips + mip].frame;
+    if (image_mip(image, mip).size > MIN(frame.size * BEST_ZSTD_RATIO, MAX_CHUNK_SIZE)) {
+        error_damage(error, frame.offset, "mip %" PRIu32 " is missing or too large", mip);
+        return NULL;
+    }
+    struct stream *stored = stream_slice(texture->content, frame.offset, frame.size, error);
+    struct stream *rows =
+        stored ? tiling_stream(texture->cache, &tiling, stored, &codec, error) : NULL;
+    stream_release(stored);
+    return rows;
+}
+
+static bool read_header(struct cursor *in, struct txtg *texture)
+{
+    static const enum channel_source sources[] = {CHANNEL_RED,   CHANNEL_GREEN, CHANNEL_BLUE,
+                                                  CHANNEL_ALPHA, CHANNEL_ZERO,  CHANNEL_ONE};
+    struct image *image = &texture->image;
+    uint16_t header_size = cursor_u16(in);
+    texture->version = cursor_u16(in);
+    if (!bytes_start_with(cursor_bytes(in, MAGIC_SIZE), "6PK0"))
+        return error_damage(in->error, MAGIC_OFFSET, "the magic is not 6PK0");
+    image->width = cursor_u16(in);
+    image->height = cursor_u16(in);
+    image->layers = cursor_u16(in);
+    image->mips = cursor_u8(in);
+    cursor_seek(in, CHANNELS_OFFSET);
+    for (size_t i = 0; i < RGBA_SIZE; i++) {
+        uint8_t source = cursor_u8(in);
+        image->channels[i] = source < COUNT_OF(sources) ? sources[source] : CHANNEL_USUAL;
+    }
+    cursor_seek(in, FORMAT_OFFSET);
+    texture->format = cursor_u16(in);
+    cursor_seek(in, BLOCK_MEASURES_OFFSET);
+    image->format = format_of(texture->format, cursor_u8(in));
+    image->is_srgb = is_srgb(texture->format);
+    cursor_seek(in, header_size);
+    return cursor_ok(in);
+}
+
+static bool read_surfaces(struct cursor *in, struct txtg *texture)
+{
+    const struct image *image = &texture->image;
+    size_t count =
+        cursor_count(in, (uint64_t)image->layers * image->mips, SURFACE_ROWS_SIZE, "surfaces");
+    if (count == 0)
+        return cursor_fail(in, "there are no surfaces");
+    struct surface *surfaces = texture->surfaces = memory_zeroed(count, sizeof *surfaces);
+    if (!surfaces)
+        return error_no_memory(in->error);
+    uint64_t offset = cursor_offset(in) + count * SURFACE_ROWS_SIZE;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t layer = cursor_u16(in);
+        uint32_t mip = cursor_u8(in);
+        cursor_skip(in, 1);
+        if (layer >= image->layers || mip >= image->mips)
+            return cursor_fail(in, "there is no layer %" PRIu32 " with mip %" PRIu32, layer, mip);
+        surfaces[i].place = layer * image->mips + mip;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t size = cursor_u32(in);
+        cursor_skip(in, sizeof(uint32_t));
+        surfaces[surfaces[i].place].frame = (struct range){offset, size};
+        offset += size;
+    }
+    return cursor_ok(in);
+}
+
+/* The size of a pixel is in doubt for some formats; the length of the largest mip confirms it. */
+static bool check_layout(struct cursor *in, const struct txtg *texture)
+{
+    if (!image_check(&texture->image, in->error))
+        return false;
+    struct range frame = texture->surfaces[0].frame;
+    cursor_seek(in, frame.offset);
+    struct bytes head = cursor_bytes(in, MIN(frame.size, LONGEST_FRAME_HEADER));
+    uint64_t length = ZSTD_getFrameContentSize(head.data, head.size);
+    if (length == ZSTD_CONTENTSIZE_ERROR)
+        return cursor_fail(in, "the largest mip is no zstd frame");
+    struct tiling tiling = tiling_of(&texture->image, 0);
+    return length == ZSTD_CONTENTSIZE_UNKNOWN || check_length(&tiling, length, in->error);
+}
+
+/* False if the header is damaged. Otherwise `fault` says if there is no picture, and why. */
+static bool read_texture(const struct subject *subject, struct txtg *texture, struct error *fault)
+{
+    *texture = (struct txtg){
+        .content = subject->content,
+        .cache = context_cache(subject->context),
+        .image = {.open_surface = open_surface, .source = texture},
+    };
+    struct stream_cursor window;
+    struct cursor *in = stream_cursor_open(&window, subject->content, ORDER_LITTLE, fault);
+    bool has_header = read_header(in, texture);
+    if (has_header && read_surfaces(in, texture))
+        check_layout(in, texture);
+    stream_cursor_close(&window);
+    return has_header;
+}
+
+static bool write_header(const struct subject *subject, struct json *json, struct error *error)
+{
+    struct txtg texture;
+    struct error fault = {0};
+    bool has_header = read_texture(subject, &texture, &fault);
+    free(texture.surfaces);
+    if (!has_header)
+        return error_copy(error, &fault);
+    json_begin_object(json);
+    json_put_string(json, "format", "TXTG");
+    json_put_number(json, "version", texture.version);
+    image_put_json(json, &texture.image, texture.format, &fault);
+    json_end_object(json);
+    return true;
+}
+
+static struct stream *open_picture(const struct subject *subject, struct error *error)
+{
+    struct txtg texture;
+    read_texture(subject, &texture, error);
+    struct stream *picture =
+        error->code == 0 ? image_view_open(subject, &texture.image, error) : NULL;
+    free(texture.surfaces);
+    return picture;
+}
+
+const struct reader nintendo_txtg_reader = {
+    .name = "TXTG texture",
+    .extensions = (const char *const[]){".txtg", NULL},
+    .probe = probe,
+    .views =
+        (const struct view[]){
+            {.suffix = ".json", .listing = LIST_JSON, .json = write_header},
+            IMAGE_VIEWS(open_picture),
+            {0},
+        },
+};

@@ -1,0 +1,20 @@
+/* Decodes one channel of a BWAV from its start, a run of samples at a time. */
+#ifndef NINTENDO_MEDIA_VOICE_H
+#define NINTENDO_MEDIA_VOICE_H
+
+#include "nintendo/media/bwav.h"
+
+/* The decoder's whole state. It holds no pointers into itself, so a copy resumes where it was. */
+struct voice;
+
+/* A multiple of any alignment, so that voices can stand in an array. */
+size_t voice_size(enum bwav_codec codec);
+
+bool voice_start(struct voice *voice, const struct bwav *sound, unsigned channel,
+                 struct error *error);
+
+/* The next `count` samples. All runs but the last must be whole ADPCM frames. */
+bool voice_decode(struct voice *voice, struct stream *content, int16_t *samples, size_t count,
+                  struct error *error);
+
+#endif

@@ -1,0 +1,76 @@
+"""Builds Glacier's textures and sound resources."""
+
+import itertools
+import random
+import struct
+from dataclasses import dataclass
+
+import lz4.block
+
+from builders.rpkg import Resource
+
+RGBA8, BC1 = 0x1C, 0x49
+
+
+@dataclass
+class Texture:
+    game: int
+    side: int = 16
+    format: int = BC1
+    first_inline: int = 2
+    lz4: bool = False
+    atlas: bytes = b""
+    shape: int = 0
+    states_atlas_offset: bool = True
+
+    def mips(self):
+        sides = [self.side >> mip for mip in range(self.side.bit_length())]
+        sizes = [4 * side**2 if self.format == RGBA8 else 8 * (-(-side // 4))**2 for side in sides]
+        return [random.Random(mip).randbytes(size) for mip, size in enumerate(sizes)]
+
+    def stored(self):
+        return [lz4.block.compress(mip, store_size=False) if self.lz4 else mip for mip in self.mips()]
+
+    def header(self):
+        def totals(mips):
+            return struct.pack(f"<{len(mips)}I", *itertools.accumulate(map(len, mips))).ljust(56, b"\0")
+
+        count = len(self.mips())
+        measures = struct.pack("<I3H2B", 0, self.side, self.side, self.format, count, 0)
+        shape = struct.pack("<2B2x", 1, self.shape)
+        offset = {1: 84, 2: 144, 3: 152}[self.game] * self.states_atlas_offset
+        atlas = struct.pack("<2I", len(self.atlas), offset)
+        if self.game == 1:
+            fields = bytes(8) + measures + shape + totals(self.mips()) + atlas
+        else:
+            fields = bytes(4) + measures + (shape if self.game == 3 else b"\0\x40\0\0")
+            fields += totals(self.mips()) + totals(self.stored()) + atlas
+        if self.game == 3:
+            first = self.first_inline
+            fields += struct.pack("<4B4x", 0xFF, first, first, count - first)
+        return struct.pack("<2H", 1, 0) + fields + self.atlas
+
+    def text(self):
+        return Resource(1, "TEXT", self.header() + b"".join(self.stored()[self.first_inline:]), [2])
+
+    def texd(self):
+        return Resource(2, "TEXD", (b"" if self.game == 3 else self.header()) + b"".join(self.stored()))
+
+
+def sized(data):
+    return struct.pack("<I", len(data)) + data
+
+
+def bank(content):
+    return b"\0" + sized(content)
+
+
+def event(embedded, streamed=(), effect=None):
+    """From (id, wem) and (reference, id, start of the wem). Only the first game has `effect`."""
+    data = sized(b"Play_beep\0") + struct.pack("<f", 2.5)
+    if effect is not None:
+        data += struct.pack("<I", effect)
+    data += struct.pack("<I", len(embedded))
+    data += b"".join(struct.pack("<I", id) + sized(wem) for id, wem in embedded)
+    data += struct.pack("<I", len(streamed))
+    return data + b"".join(struct.pack("<2I", index, id) + sized(wem) for index, id, wem in streamed)

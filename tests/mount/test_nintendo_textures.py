@@ -1,0 +1,114 @@
+from dataclasses import replace
+
+import pytest
+from builders.nintendo_media import Texture, bfres, bntx, txtg
+from game_pictures import check_png, read_dds
+from support import names, read_json, shell
+
+RGBA8 = (1, 1, 4)
+TWO = [Texture(8, 8, 0x1A01, name="Wood^s"), Texture(5, 3, 0x0B01, RGBA8, name="a/b.c")]
+
+
+@pytest.mark.parametrize(
+    "texture",
+    [
+        Texture(100, 300, 0x1A06, mips=9, stack_height=8),
+        Texture(37, 21, 0x0201, (1, 1, 1), stack_height=32),
+        Texture(19, 9, 0x0B01, RGBA8, mips=2, tile_mode=1),
+        Texture(16, 16, 0x1F0A, (4, 4, 16), mips=3, layers=6, shape=3, stack_height=1),
+        Texture(50, 50, 0x3206, (8, 5, 16), layers=2, stack_height=2),
+    ],
+    ids=["mips", "bytes", "plain rows", "cube", "astc"],
+)
+def test_a_bntx_is_untiled(mount, texture):
+    root = mount({"a.bntx": bntx(texture)})
+    dds = read_dds(root / "a.bntx.dds")
+    assert (dds.width, dds.height, dds.mips) == (texture.width, texture.height, texture.mips)
+    assert dds.pixels == texture.pixels()
+
+
+@pytest.mark.parametrize(
+    "texture, options",
+    [
+        (Texture(100, 200, 0x0202, mips=8), {}),
+        (Texture(100, 200, 0x0202, mips=8), {"trimmed": True, "with_sizes": False}),
+        (Texture(8, 8, 0x0901, (4, 4, 16), mips=2, layers=3), {"trimmed": True}),
+        (Texture(64, 64, 0x0101, (8, 8, 16)), {}),
+        (Texture(9, 9, 0x0C0C, (1, 1, 1)), {}),
+        (Texture(64, 160, 0x0202, stack_height=8), {}),
+        (Texture(64, 160, 0x0202, stack_height=4), {"trimmed": True}),
+    ],
+    ids=["padded", "trimmed", "layers", "astc", "bytes", "tall stacks", "halved stacks"],
+)
+def test_a_txtg_is_untiled(mount, texture, options):
+    root = mount({"a.txtg": txtg(texture, **options)})
+    assert read_dds(root / "a.txtg.dds").pixels == texture.pixels()
+
+
+def test_mips_past_one_pixel_are_left_out(mount):
+    texture = Texture(8, 8, 0x0202, mips=7, layers=2)
+    dds = read_dds(mount({"a.txtg": txtg(texture)}) / "a.txtg.dds")
+    assert (dds.mips, dds.pixels) == (4, texture.pixels(mips=4))
+
+
+def test_a_png_takes_its_channels_from_their_sources(mount):
+    root = mount({
+        "a.bntx": bntx(Texture(9, 9, 0x0B01, RGBA8, channels=b"\4\0\1\2")),
+        "a.txtg": txtg(Texture(9, 9, 0x0A0A, RGBA8, channels=b"\2\4\5\0")),
+    })
+    check_png(root / "a.bntx", "B01R")
+    check_png(root / "a.txtg", "B01R")
+    assert read_json(root / "a.txtg.json") == {
+        "format": "TXTG", "version": 17, "width": 9, "height": 9, "depth": 1, "layers": 1,
+        "mips": 1, "cube": False, "pixel_format": "R8G8B8A8", "pixel_format_code": "0x0a0a",
+        "srgb": False, "channels": "B01R",
+    }
+
+
+@pytest.mark.parametrize(
+    "name, content", [("a.bntx", bntx(*TWO)), ("a.bfres", bfres(bntx(*TWO), at=0x41000))],
+    ids=["bntx", "bfres"],
+)
+def test_several_textures_make_a_folder(mount, name, content):
+    root = mount({name: content})
+    folder = root / f"{name}.textures"
+    assert names(root.path) == [name, f"{name}.json", folder.name]
+    stems = ["Wood^s", "a%2Fb.c"]
+    assert names(folder) == [stem + end for stem in stems for end in (".dds", ".json", ".png")]
+    for stem, texture in zip(stems, TWO):
+        assert read_dds(folder / f"{stem}.dds").pixels == texture.pixels()
+        check_png(folder / stem)
+    listed = [read_json(folder / f"{stem}.json") for stem in stems]
+    assert read_json(root / f"{name}.json")["textures"] == listed
+
+
+def test_a_bfres_without_textures_has_only_its_header(mount):
+    root = mount({"a.bfres": bfres(), "u.bfres": b"FRES\4\5\0\3\xfe\xff" + bytes(60)})
+    assert names(root.path) == ["a.bfres", "a.bfres.json", "u.bfres", "u.bfres.json"]
+    assert read_json(root / "a.bfres.json") == {
+        "format": "BFRES", "platform": "Switch", "version": "5.0.3", "name": "model", "textures": [],
+    }
+    assert read_json(root / "u.bfres.json")["version"] == "4.5.0.3"
+
+
+@pytest.mark.parametrize(
+    "name, content, reason",
+    [
+        ("a.bntx", bntx(replace(TWO[0], depth=4)), "volumes"),
+        ("a.bntx", bntx(Texture(4, 4, 0x0701, (1, 1, 2))), "format is not known"),
+        ("a.bntx", bntx(Texture(32, 32, 0x1A01, stack_height=1))[:-1], "mip 0"),
+        ("a.txtg", txtg(Texture(64, 64, 0x0B0B, RGBA8)), "16384 bytes"),
+    ],
+    ids=["volume", "5-6-5", "cut short", "wider pixels"],
+)
+def test_a_doubtful_layout_gives_no_picture(mount, name, content, reason):
+    root = mount({name: content})
+    assert names(root.path) == [name, f"{name}.json"]
+    header = read_json(root / f"{name}.json")
+    assert reason in header.get("textures", [header])[0]["no_picture"]
+
+
+def test_listing_textures_decodes_nothing(mount):
+    root = mount({"a.bntx": bntx(*TWO), "b.txtg": txtg(Texture(64, 64, 0x0202, mips=3))})
+    assert shell('ls -lR "$1"', root.path).count(".png") == 3
+    assert root.stats()["chunks_decompressed"] == 0
