@@ -14,9 +14,13 @@ enum {
 struct stream *image_view_open(const struct subject *subject, const struct image *image,
                                struct error *error)
 {
-    if (subject->view->variant == IMAGE_AS_DDS)
-        return dds_stream(image, error);
-    return png_stream(context_cache(subject->context), image, error);
+    if (subject->view->variant == IMAGE_AS_PNG)
+        return png_stream(context_cache(subject->context), image, error);
+    /* Common viewers refuse BC1 to BC3 when marked as sRGB, so only the JSON says it of those. */
+    struct image viewable = *image;
+    if (image->format >= PIXELS_BC1 && image->format <= PIXELS_BC3)
+        viewable.is_srgb = false;
+    return dds_stream(&viewable, error);
 }
 
 static void append_format_name(struct buffer *out, enum pixel_format format)

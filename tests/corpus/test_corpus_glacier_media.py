@@ -42,7 +42,8 @@ def test_events(root, resources):
     for name, entry in events.items():
         decoded, references = entry["decoded"], entry["meta"]["hash_reference_data"]
         for sound in decoded["embedded"]:
-            assert sha256((root / f"{name}.wem").read_bytes()) == sound.pop("sha256")
+            stem = name if len(decoded["embedded"]) == 1 else f"{name}.sounds/{sound['wem_id']}"
+            assert sha256((root / f"{stem}.wem").read_bytes()) == sound.pop("sha256")
         for sound in decoded["streamed"]:
             sound["resource"] = references[sound.pop("reference_index")]["hash"]
         del decoded["ends_before_streamed_count"]
