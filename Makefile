@@ -1,5 +1,6 @@
 # `make` leaves the programs in build/. `make VARIANT=address`, `thread` or `fuzz` builds with
-# sanitizers, in a folder of that name below it.
+# sanitizers, in a folder of that name below it. `make install`, `uninstall` and `deb` are in
+# scripts/packaging/install.mk.
 
 SANITIZE_address := -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZE_thread := -fsanitize=thread
@@ -22,6 +23,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wst
 # As system headers, so that their warnings are not ours.
 PACKAGE_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I fuse3 $(LIBRARY_PACKAGES)))
 SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc $(PACKAGE_INCLUDES)
+# So that the same objects serve the programs and the shared library.
+CODE_FLAGS := -fPIC -fno-semantic-interposition
 LIBRARY_LIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARY_PACKAGES)) -pthread
 FUSE_LIBS := $(shell $(PKG_CONFIG) --libs fuse3)
 
@@ -30,22 +33,27 @@ objects_of = $(1:%.c=$(BUILD)/objects/%.o)
 link = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(1) $(LIBRARY_LIBS) -o $@
 
 MOUNT_SOURCES := $(call sources_in,src/mount)
-LIBRARY_SOURCES := $(filter-out $(MOUNT_SOURCES),$(call sources_in,src))
+TOOL_SOURCES := $(call sources_in,src/tool)
+LIBRARY_SOURCES := $(filter-out $(MOUNT_SOURCES) $(TOOL_SOURCES),$(call sources_in,src))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES))
 
 .PHONY: all clean
-all: $(BUILD)/corefs
+all: $(BUILD)/corefs $(BUILD)/corefs-tool
 
 $(BUILD)/corefs: $(call objects_of,$(MOUNT_SOURCES)) $(LIBRARY_OBJECTS)
 	$(call link,$(FUSE_LIBS))
 
+$(BUILD)/corefs-tool: $(call objects_of,$(TOOL_SOURCES)) $(LIBRARY_OBJECTS)
+	$(call link)
+
 $(BUILD)/objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
-	$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(CC) $(SOURCE_FLAGS) $(CODE_FLAGS) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 clean:
 	rm -rf $(BUILD)
 
+include scripts/packaging/install.mk
 include tests/tests.mk
 
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -1,0 +1,41 @@
+#compdef corefs corefs-tool
+# The names of the -o options come from --help, so they cannot go stale.
+
+local program=$words[1] state line context state_descr
+local -A opt_args
+local -a names common=(
+    '*-o[set options]:option:->option'
+    '(- *)'{-h,--help}'[show help]'
+    '(- *)'{-V,--version}'[show the version]'
+)
+local json='--json[write JSON]'
+
+if [[ $service == corefs ]]; then
+    _arguments -s $common {-f,--foreground}'[stay in the foreground]' \
+        {-d,--debug}'[trace every request]' '1:source:_files' '2:mount point:_files -/'
+elif ((CURRENT == 2)); then
+    _arguments $common '1:command:(ls cat extract verify diff refs)'
+else
+    shift words
+    ((CURRENT--))
+    case $words[1] in
+    ls) common+=({-l,--long}'[show details]' {-R,--recursive}'[show every path]') ;;
+    extract) common+=({-f,--force}'[replace files]' {-k,--keep}'[pass over files that exist]') ;;
+    diff) common+=($json '--mod[compare a mod with its game]') ;;
+    verify | refs) common+=($json) ;;
+    esac
+    _arguments -s $common '*:file:_files'
+fi
+
+[[ $state == option ]] || return
+compset -P '*,'
+if compset -P '(data|base|oodle)='; then
+    _files
+elif compset -P 'views='; then
+    _values -s : view raw json text media
+elif compset -P 'names='; then
+    compadd id title
+else
+    names=(${(f)"$($program --help | sed -n 's/^  -o \([a-z_]*=\?\).*/\1/p')"})
+    compadd -S '' -a names
+fi

@@ -1,0 +1,37 @@
+#include "tool/command.h"
+
+#include "base/memory.h"
+
+static void log_line(void *argument, const char *line)
+{
+    (void)argument;
+    warn_user("%s", line);
+}
+
+static bool set_options(struct corefs_options *options, const char *const *list, size_t count)
+{
+    char message[COREFS_MESSAGE_SIZE];
+    for (size_t i = 0; i < count && list[i]; i++) {
+        if (corefs_options_set(options, list[i], message) != 0)
+            return complain("%s (see corefs-tool --help)", message);
+    }
+    return true;
+}
+
+struct corefs *open_tree(const struct invocation *invocation, const char *source,
+                         const struct tree_needs *needs)
+{
+    static const struct tree_needs no_needs;
+    needs = needs ? needs : &no_needs;
+    struct corefs *tree = NULL;
+    struct corefs_options *options = allocated(corefs_options_new());
+    char message[COREFS_MESSAGE_SIZE];
+    corefs_options_set_logger(options, needs->log ? needs->log : log_line, needs->log_argument);
+    if (set_options(options, &needs->default_option, 1) &&
+        set_options(options, invocation->options, invocation->option_count) &&
+        set_options(options, needs->forced_options, COUNT_OF(needs->forced_options)) &&
+        corefs_open(source, options, &tree, message) != 0)
+        complain("%s", message);
+    corefs_options_free(options);
+    return tree;
+}

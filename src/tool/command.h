@@ -1,0 +1,38 @@
+/* The commands, and what each is handed. */
+#ifndef TOOL_COMMAND_H
+#define TOOL_COMMAND_H
+
+#include "corefs/corefs.h"
+#include "tool/output.h"
+
+struct invocation {
+    char **operands;
+    size_t operand_count;
+    const char **options; /* from -o, in order */
+    size_t option_count, option_capacity;
+    bool is_long, is_recursive; /* ls */
+    bool overwrites, keeps;     /* extract */
+    bool is_mod;                /* diff */
+    bool wants_json;
+};
+
+enum exit_status run_ls(const struct invocation *invocation);
+enum exit_status run_cat(const struct invocation *invocation);
+enum exit_status run_extract(const struct invocation *invocation);
+enum exit_status run_verify(const struct invocation *invocation);
+enum exit_status run_diff(const struct invocation *invocation);
+enum exit_status run_refs(const struct invocation *invocation);
+
+/* What a command adds to the user's options. Every member is optional. */
+struct tree_needs {
+    const char *default_option;
+    const char *forced_options[3];
+    corefs_logger *log; /* in place of standard error */
+    void *log_argument;
+};
+
+/* NULL after a complaint. `needs` may be NULL. */
+struct corefs *open_tree(const struct invocation *invocation, const char *source,
+                         const struct tree_needs *needs);
+
+#endif

@@ -1,0 +1,75 @@
+#include "tool/entries.h"
+
+#include "base/memory.h"
+#include "tool/output.h"
+
+static struct bytes stem_of(const struct kept_entry *entry)
+{
+    const char *suffix = entry->origin.suffix;
+    return bytes_of(entry->name, strlen(entry->name) - (suffix ? strlen(suffix) : 0));
+}
+
+static bool keep(void *argument, const struct corefs_entry *entry)
+{
+    struct entries *entries = argument;
+    need_memory(ARRAY_RESERVE(entries->all, entries->capacity, entries->count + 1));
+    struct kept_entry *kept = &entries->all[entries->count++];
+    *kept = (struct kept_entry){
+        .name = allocated(arena_copy_text(&entries->names, entry->name, strlen(entry->name))),
+        .node = entry->node,
+        .type = entry->type,
+        .view = entry->view,
+    };
+    corefs_entry_origin(entry, &kept->origin);
+    return true;
+}
+
+static bool keep_first_item(void *argument, const struct corefs_entry *entry)
+{
+    struct entries *entries = argument;
+    keep(entries, entry);
+    return entries_item(entries, 0).count == entries->count;
+}
+
+int entries_read(struct entries *entries, struct corefs *tree, corefs_node folder)
+{
+    return corefs_list(tree, folder, 0, keep, entries);
+}
+
+int entries_read_item(struct entries *entries, struct corefs *tree, corefs_node folder,
+                      uint64_t position)
+{
+    return corefs_list(tree, folder, position, keep_first_item, entries);
+}
+
+void entries_free(struct entries *entries)
+{
+    free(entries->all);
+    arena_free(&entries->names);
+}
+
+struct item entries_item(const struct entries *entries, size_t first)
+{
+    if (first >= entries->count)
+        return (struct item){0};
+    struct item item = {entries->all + first, 1};
+    while (first + item.count < entries->count &&
+           bytes_equal(stem_of(&item.entries[item.count]), item_stem(item)))
+        item.count++;
+    return item;
+}
+
+struct bytes item_stem(struct item item)
+{
+    return stem_of(item.entries);
+}
+
+const struct kept_entry *item_find(struct item item, const char *suffix)
+{
+    for (size_t i = 0; i < item.count; i++) {
+        const char *other = item.entries[i].origin.suffix;
+        if (suffix && other ? strcmp(suffix, other) == 0 : suffix == other)
+            return &item.entries[i];
+    }
+    return NULL;
+}

@@ -1,0 +1,108 @@
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "tool/command.h"
+#include "tool/entries.h"
+#include "tool/tree_files.h"
+
+struct lister {
+    const struct invocation *invocation;
+    struct corefs *tree;
+    struct buffer path; /* of the entry in hand */
+    bool is_terminal;
+};
+
+static void print_name(const struct lister *lister, const char *name)
+{
+    if (lister->is_terminal)
+        print_escaped(name);
+    else
+        fputs(name, stdout);
+}
+
+static void print_details(const struct corefs_stat *stat)
+{
+    static const char types[] = {[COREFS_FILE] = '-', [COREFS_FOLDER] = 'd', [COREFS_LINK] = 'l'};
+    char rights[] = "rwxrwxrwx";
+    for (size_t i = 0; rights[i] != '\0'; i++) {
+        if (!(stat->permissions & 0400U >> i))
+            rights[i] = '-';
+    }
+    time_t seconds = stat->mtime_ns / 1000000000;
+    struct tm local;
+    char date[32] = "";
+    if (localtime_r(&seconds, &local))
+        strftime(date, sizeof date, "%F %R", &local);
+    printf("%c%s %12" PRIu64 " %s ", types[stat->type], rights, stat->size, date);
+}
+
+static void print_entry(struct lister *lister, corefs_node node, const char *name)
+{
+    struct corefs_stat stat = {.type = COREFS_FILE};
+    char target[PATH_MAX];
+    if (lister->invocation->is_long) {
+        if (!succeeded(corefs_stat(lister->tree, node, &stat), buffer_string(&lister->path)))
+            return;
+        print_details(&stat);
+    }
+    print_name(lister, name);
+    if (stat.type == COREFS_LINK &&
+        succeeded(corefs_readlink(lister->tree, node, target, sizeof target), name)) {
+        fputs(" -> ", stdout);
+        print_name(lister, target);
+    }
+    putchar('\n');
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(((const struct kept_entry *)a)->name, ((const struct kept_entry *)b)->name);
+}
+
+static void print_folder(struct lister *lister, corefs_node folder)
+{
+    bool is_recursive = lister->invocation->is_recursive;
+    struct entries entries = {0};
+    succeeded(entries_read(&entries, lister->tree, folder), buffer_string(&lister->path));
+    if (entries.count > 0)
+        qsort(entries.all, entries.count, sizeof *entries.all, compare_names);
+    for (size_t i = 0; i < entries.count && !ferror(stdout); i++) {
+        const struct kept_entry *entry = &entries.all[i];
+        size_t mark = path_push(&lister->path, entry->name);
+        need_memory(!lister->path.failed);
+        print_entry(lister, entry->node, is_recursive ? buffer_string(&lister->path) : entry->name);
+        if (is_recursive && entry->type == COREFS_FOLDER)
+            print_folder(lister, entry->node);
+        buffer_rewind(&lister->path, mark);
+    }
+    entries_free(&entries);
+}
+
+enum exit_status run_ls(const struct invocation *invocation)
+{
+    const char *path = invocation->operand_count > 1 ? invocation->operands[1] : "";
+    struct lister lister = {
+        .invocation = invocation,
+        .tree = open_tree(invocation, invocation->operands[0], NULL),
+        .path = buffer_empty(SIZE_MAX),
+        .is_terminal = isatty(STDOUT_FILENO),
+    };
+    size_t length = strlen(path);
+    while (length > 0 && path[length - 1] == '/')
+        length--;
+    buffer_append(&lister.path, path, length);
+    struct corefs_stat stat;
+    if (lister.tree && succeeded(corefs_resolve(lister.tree, path, &stat), path)) {
+        if (stat.type == COREFS_FOLDER)
+            print_folder(&lister, stat.node);
+        else
+            print_entry(&lister, stat.node, path);
+    }
+    buffer_free(&lister.path);
+    corefs_close(lister.tree);
+    return EXIT_OK;
+}

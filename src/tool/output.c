@@ -1,0 +1,82 @@
+#include "tool/output.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "tool/progress.h"
+
+static atomic_bool has_complained;
+
+__attribute__((format(printf, 1, 0))) static void write_message(const char *format, va_list args)
+{
+    char line[2 * PATH_MAX];
+    vsnprintf(line, sizeof line, format, args);
+    text_make_printable(line);
+    fprintf(stderr, "%scorefs-tool: %s\n", progress_eraser(), line);
+}
+
+void warn_user(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    write_message(format, args);
+    va_end(args);
+}
+
+bool complain(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    write_message(format, args);
+    va_end(args);
+    has_complained = true;
+    return false;
+}
+
+bool succeeded(int result, const char *path)
+{
+    return result == 0 || complain("%s: %s", path[0] != '\0' ? path : ".", strerror(-result));
+}
+
+void need_memory(bool has_memory)
+{
+    if (has_memory)
+        return;
+    complain("out of memory");
+    _exit(EXIT_TROUBLE);
+}
+
+void *allocated(void *block)
+{
+    need_memory(block != NULL);
+    return block;
+}
+
+void print_escaped(const char *text)
+{
+    char storage[PATH_MAX];
+    struct buffer escaped = buffer_over(storage, sizeof storage, SIZE_MAX);
+    text_append_escaped(&escaped, bytes_of_string(text));
+    print_buffer(&escaped);
+    buffer_free(&escaped);
+}
+
+void print_buffer(struct buffer *buffer)
+{
+    need_memory(!buffer->failed);
+    if (buffer->size > 0)
+        fwrite(buffer->data, 1, buffer->size, stdout);
+    buffer_rewind(buffer, 0);
+}
+
+enum exit_status output_finish(enum exit_status status)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        complain("cannot write the output: %s", strerror(errno));
+    return has_complained ? EXIT_TROUBLE : status;
+}

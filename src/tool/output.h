@@ -1,0 +1,33 @@
+/* What the tool tells its user. */
+#ifndef TOOL_OUTPUT_H
+#define TOOL_OUTPUT_H
+
+#include "base/buffer.h"
+
+/* As diff(1) has them. corefs-tool(1) documents these. */
+enum exit_status {
+    EXIT_OK = 0,
+    EXIT_FINDING = 1, /* a difference, a fault, or an id that nothing has */
+    EXIT_TROUBLE = 2,
+};
+
+/* One printable line on standard error, from any thread. */
+void warn_user(const char *format, ...) PRINTF_LIKE(1);
+/* The same, and the run will end with EXIT_TROUBLE. Returns false. */
+bool complain(const char *format, ...) PRINTF_LIKE(1);
+/* Complains unless `result`, from a call to the tree, is 0. Returns whether it was. */
+bool succeeded(int result, const char *path);
+
+/* Ends the program if an allocation failed, so it is not for use while a file is half written. */
+void need_memory(bool has_memory);
+void *allocated(void *block);
+
+/* Writes a path or a message to standard output, with control characters escaped. */
+void print_escaped(const char *text);
+/* Writes the buffer to standard output, and empties it. */
+void print_buffer(struct buffer *buffer);
+
+/* Flushes standard output, and gives the status to exit with. */
+enum exit_status output_finish(enum exit_status status);
+
+#endif
