@@ -1,0 +1,201 @@
+/* A BYML document as JSON. */
+#include "base/bounds.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "nintendo/documents/byml.h"
+#include "nintendo/documents/keys.h"
+#include "nintendo/nintendo.h"
+
+enum {
+    LONGEST_VECTOR = 4,
+    WIDEST_HASH = 64,
+};
+
+struct writer {
+    struct byml byml;
+    struct json *json;
+    bool has_distinct_keys; /* in the key table */
+    unsigned depth;
+};
+
+static bool precedes(struct bytes a, struct bytes b)
+{
+    int order = memcmp(a.data, b.data, MIN(a.size, b.size));
+    return order < 0 || (order == 0 && a.size < b.size);
+}
+
+/* The game bisects keys, so they are sorted in all but odd files, and thus known to be distinct. */
+static bool is_key_table_sorted(const struct byml *byml)
+{
+    struct bytes last = {0};
+    for (size_t i = 0; i < byml->keys.count; i++) {
+        struct bytes key = byml_table_string(byml, &byml->keys, i);
+        if (byml->document->error->code != 0 || !utf8_is_valid(key))
+            return false;
+        if (i > 0 && (key.data < last.data + last.size || !precedes(last, key)))
+            return false;
+        last = key;
+    }
+    return true;
+}
+
+static bool has_distinct_keys(const struct writer *writer, const struct byml_node *node)
+{
+    if (node->shape == SHAPE_DICTIONARY ? !writer->has_distinct_keys
+                                        : node->key_size > sizeof(uint64_t))
+        return false;
+    uint64_t last = 0;
+    for (size_t i = 0; i < node->count; i++) {
+        uint64_t key = byml_key(&writer->byml, node, i);
+        if (i > 0 && key <= last)
+            return false;
+        last = key;
+    }
+    return true;
+}
+
+static struct bytes key_text(const struct byml *byml, const struct byml_node *node, size_t index,
+                             char *storage)
+{
+    if (node->shape == SHAPE_DICTIONARY)
+        return byml_table_string(byml, &byml->keys, byml_key(byml, node, index));
+    if (node->key_size <= sizeof(uint64_t))
+        return hash_text(byml_key(byml, node, index), node->key_size, storage);
+    /* The order of a wider hash's words is unknown, so its bytes are shown as stored. */
+    text_write_hex(storage, node->keys + index * node->stride, node->key_size);
+    return bytes_of(storage, 2 * node->key_size);
+}
+
+static void write_value(struct writer *writer, struct byml_value value);
+
+static void write_object(struct writer *writer, const struct byml_node *node)
+{
+    const struct byml *byml = &writer->byml;
+    struct keys keys = {.are_distinct = has_distinct_keys(writer, node)};
+    json_begin_object(writer->json);
+    for (size_t i = 0; i < node->count && document_ok(byml->document); i++) {
+        char storage[2 * WIDEST_HASH];
+        keys_write(&keys, byml->document, key_text(byml, node, i, storage));
+        write_value(writer, byml_item(byml, node, i));
+    }
+    json_end_object(writer->json);
+    keys_free(&keys);
+}
+
+static bool is_vector(const struct byml *byml, const struct byml_node *node)
+{
+    bool is_short_run_of_floats = node->count <= LONGEST_VECTOR;
+    for (size_t i = 0; is_short_run_of_floats && i < node->count; i++)
+        is_short_run_of_floats = byml_item(byml, node, i).type == BYML_FLOAT;
+    return is_short_run_of_floats;
+}
+
+static void write_array(struct writer *writer, const struct byml_node *node)
+{
+    const struct byml *byml = &writer->byml;
+    if (is_vector(byml, node))
+        json_begin_line_array(writer->json);
+    else
+        json_begin_array(writer->json);
+    for (size_t i = 0; i < node->count && document_ok(byml->document); i++)
+        write_value(writer, byml_item(byml, node, i));
+    json_end_array(writer->json);
+}
+
+static void write_container(struct writer *writer, struct byml_value value)
+{
+    if (writer->depth == MAX_VALUE_DEPTH) {
+        error_damage(writer->byml.document->error, value.slot,
+                     "values form a cycle, or nest past the depth limit of %d", MAX_VALUE_DEPTH);
+        return;
+    }
+    struct byml_node node = byml_node(&writer->byml, value);
+    writer->depth++;
+    if (node.shape == SHAPE_ARRAY)
+        write_array(writer, &node);
+    else
+        write_object(writer, &node);
+    writer->depth--;
+}
+
+static void write_wide_number(const struct writer *writer, struct byml_value value)
+{
+    struct cursor in = document_at(writer->byml.document, value.slot);
+    if (value.type == BYML_DOUBLE)
+        json_double(writer->json, cursor_f64(&in));
+    else if (value.type == BYML_INT64)
+        json_int64(writer->json, (int64_t)cursor_u64(&in));
+    else
+        json_uint64(writer->json, cursor_u64(&in));
+}
+
+static float float_of(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static void write_value(struct writer *writer, struct byml_value value)
+{
+    struct json *json = writer->json;
+    switch (value.type) {
+    case BYML_STRING:
+        json_text(json, byml_string(&writer->byml, value));
+        break;
+    case BYML_BLOB:
+    case BYML_ALIGNED_BLOB:
+        json_base64(json, byml_blob(&writer->byml, value));
+        break;
+    case BYML_BOOL:
+        json_bool(json, value.slot != 0);
+        break;
+    case BYML_INT32:
+        json_number(json, (int32_t)value.slot);
+        break;
+    case BYML_UINT32:
+        json_number(json, value.slot);
+        break;
+    case BYML_FLOAT:
+        json_float(json, float_of(value.slot));
+        break;
+    case BYML_INT64:
+    case BYML_UINT64:
+    case BYML_DOUBLE:
+        write_wide_number(writer, value);
+        break;
+    case BYML_NULL:
+        json_null(json);
+        break;
+    default:
+        if (byml_is_container(value.type))
+            write_container(writer, value);
+        else
+            error_damage(writer->byml.document->error, NO_OFFSET,
+                         "a value has the unknown type 0x%02x", value.type);
+    }
+}
+
+static void write_tree(struct document *document)
+{
+    struct writer writer = {.json = document->json};
+    if (!byml_open(&writer.byml, document))
+        return;
+    writer.has_distinct_keys = is_key_table_sorted(&writer.byml);
+    write_value(&writer, writer.byml.root);
+}
+
+bool byml_write_json(const struct subject *subject, struct json *json, struct error *error)
+{
+    return document_write_json(subject, json, error, write_tree);
+}
+
+const struct reader byml_reader = {
+    .name = "BYML",
+    .extensions =
+        (const char *const[]){".byml", ".bgyml", ".byaml", ".sbyml", ".mubin", ".smubin", NULL},
+    .probe = byml_probe,
+    .views =
+        (const struct view[]){{.suffix = ".json", .listing = LIST_JSON, .json = byml_write_json},
+                              {0}},
+};

@@ -1,0 +1,249 @@
+#include "nintendo/documents/headers.h"
+
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "nintendo/byte_order_mark.h"
+#include "nintendo/documents/aamp.h"
+#include "nintendo/nintendo.h"
+
+enum {
+    MOST_FIELDS = 3,
+    SWITCH_VERSION_OFFSET = 8,
+    SWITCH_MARK_OFFSET = 12,
+    SWITCH_NAME_POINTER = 16,
+    ASB_NAME_POINTER = 8,
+    ASB_STRINGS_POINTER = 36,
+    PHIVE_KIND_OFFSET = 10,
+    PHIVE_CLOTH = 3,
+    PHIVE_PARAMETERS_POINTER = 16,
+    CAI_PART_COUNT_OFFSET = 9,
+    CAI_PARTS_OFFSET = 12,
+    CAI_MOST_PARTS = 21,
+    CAI_PART_SIZE = 280,
+    CAI_NAME_SIZE = 128, /* ends a part */
+    WBR_NAME_SIZE = 64,
+};
+
+struct field {
+    const char *key;
+    uint8_t offset, width;
+};
+
+struct format {
+    const char *name;
+    const char *magic;     /* at offset 0; NULL if there is none */
+    const char *extension; /* also needed, if the magic is weak or absent */
+    uint8_t mark_offset;   /* of the byte-order mark; 0 if there is none */
+    struct field fields[MOST_FIELDS];
+    document_writer *put_more;
+};
+
+/* The header that the Switch's own libraries share. */
+static void put_switch_header(struct document *document)
+{
+    struct cursor in = document_at(document, SWITCH_VERSION_OFFSET);
+    uint32_t version = cursor_u32(&in);
+    char text[sizeof "65535.255.255"];
+    snprintf(text, sizeof text, "%u.%u.%u", version >> 16, version >> 8 & 0xFF, version & 0xFF);
+    json_put_string(document->json, "version", text);
+    uint32_t name = document_u32(document, SWITCH_NAME_POINTER);
+    if (name != 0)
+        json_put_text(document->json, "name", document_string(document, name));
+}
+
+static void put_asb_name(struct document *document)
+{
+    uint64_t strings = document_u32(document, ASB_STRINGS_POINTER);
+    json_put_text(document->json, "name",
+                  document_string(document, strings + document_u32(document, ASB_NAME_POINTER)));
+}
+
+static void put_phive_content(struct document *document)
+{
+    static const char *const kinds[] = {"shape", "navmesh", "compound", "cloth"};
+    struct cursor in = document_at(document, PHIVE_KIND_OFFSET);
+    uint8_t kind = cursor_u8(&in);
+    json_key(document->json, "kind");
+    if (kind < COUNT_OF(kinds))
+        json_string(document->json, kinds[kind]);
+    else
+        json_number(document->json, kind);
+    if (kind != PHIVE_CLOTH)
+        return;
+    cursor_seek(&in, document_u32(document, PHIVE_PARAMETERS_POINTER));
+    struct bytes rest = cursor_bytes(&in, cursor_remaining(&in));
+    if (bytes_start_with(rest, AAMP_MAGIC)) {
+        json_key(document->json, "parameters");
+        document_write_part(document, rest, aamp_write);
+    }
+}
+
+static void write_padded_name(const struct document *document, uint64_t offset, size_t size)
+{
+    const char *name = (const char *)document_span(document, offset, size);
+    if (name)
+        json_text(document->json, bytes_of(name, strnlen(name, size)));
+}
+
+static void put_cai_actors(struct document *document)
+{
+    struct cursor in = document_at(document, CAI_PART_COUNT_OFFSET);
+    size_t count = cursor_u8(&in);
+    json_key(document->json, "actors");
+    json_begin_array(document->json);
+    for (size_t i = 1; i <= MIN(count, CAI_MOST_PARTS); i++)
+        write_padded_name(document, CAI_PARTS_OFFSET + i * CAI_PART_SIZE - CAI_NAME_SIZE,
+                          CAI_NAME_SIZE);
+    json_end_array(document->json);
+}
+
+static void put_wbr_names(struct document *document)
+{
+    struct cursor in = document_at(document, 0);
+    size_t count = cursor_count(&in, cursor_u32(&in), 4, "records");
+    json_key(document->json, "names");
+    json_begin_array(document->json);
+    for (size_t i = 0; i < count && document_ok(document); i++)
+        write_padded_name(document, cursor_u32(&in), WBR_NAME_SIZE);
+    json_end_array(document->json);
+}
+
+/* Terrain tiles have no header, so their dimensions are stated only if the length bears them out.
+ */
+static void put_grid(const struct document *document, size_t side, size_t cell_size)
+{
+    if (document->file.size != side * side * cell_size)
+        return;
+    json_put_number(document->json, "width", (int64_t)side);
+    json_put_number(document->json, "height", (int64_t)side);
+    json_put_number(document->json, "cell_size", (int64_t)cell_size);
+}
+
+static void put_height_grid(struct document *document)
+{
+    put_grid(document, 256, 2);
+}
+
+static void put_material_grid(struct document *document)
+{
+    put_grid(document, 256, 4);
+}
+
+static void put_water_or_grass_grid(struct document *document)
+{
+    put_grid(document, 64, 8);
+    put_grid(document, 64, 4);
+}
+
+static const struct format formats[] = {
+    {"BFEVFL", "BFEVFL", .mark_offset = SWITCH_MARK_OFFSET,
+     .fields = {{"flowchart_count", 32, 2}, {"timeline_count", 34, 2}},
+     .put_more = put_switch_header},
+    {"BNSH", "BNSH", .mark_offset = SWITCH_MARK_OFFSET, .put_more = put_switch_header},
+    {"VFXB", "VFXB    ", .mark_offset = SWITCH_MARK_OFFSET, .put_more = put_switch_header},
+    {"ASB", "ASB ", .fields = {{"version", 4, 4}, {"command_count", 12, 4}, {"node_count", 16, 4}},
+     .put_more = put_asb_name},
+    {"BAEV", "BFFH", .fields = {{"alignment", 12, 4}}},
+    {"Phive", "Phive", .mark_offset = 8, .fields = {{"version", 11, 1}},
+     .put_more = put_phive_content},
+    {"XLink", "XLNK", .fields = {{"version", 8, 4}}},
+    {"BAGST", "AGST", .mark_offset = 4, .fields = {{"version", 6, 2}}},
+    {"BAATARC", "ATRA", .fields = {{"version", 4, 4}, {"count", 12, 4}}},
+    {"CAI", "CmbAct", .fields = {{"version", 8, 1}, {"part_count", CAI_PART_COUNT_OFFSET, 1}},
+     .put_more = put_cai_actors},
+    {"TSCB", "TSCB", .fields = {{"version", 4, 4}}},
+    {"CUTINFO", "GECR", .fields = {{"version", 4, 4}, {"cut_count", 8, 4}}},
+    {"SAV", "\x04\x03\x02\x01", ".sav", .fields = {{"version", 4, 4}}},
+    {"BECO", "\x33\x22\x11", ".beco", .fields = {{"row_count", 4, 4}, {"divisor", 8, 4}}},
+    {"BHTMP", .extension = ".bhtmp", .fields = {{"rows", 0, 4}, {"columns", 4, 4}}},
+    {"BLWP", .extension = ".blwp", .fields = {{"count", 4, 4}}},
+    {"WBR", .extension = ".wbr", .fields = {{"count", 0, 4}}, .put_more = put_wbr_names},
+    {"HGHT", .extension = ".hght", .put_more = put_height_grid},
+    {"MATE", .extension = ".mate", .put_more = put_material_grid},
+    {"EXTM", .extension = ".extm", .put_more = put_water_or_grass_grid},
+    /* Undamaged files of these kinds come without the header too. */
+    {"SAV", .extension = ".sav"},
+    {"BECO", .extension = ".beco"},
+};
+
+static const struct format *find_format(struct bytes head, const char *name)
+{
+    for (const struct format *format = formats; format < formats + COUNT_OF(formats); format++) {
+        if ((!format->magic || bytes_start_with(head, format->magic)) &&
+            (!format->extension || text_ends_with(name, format->extension)))
+            return format;
+    }
+    return NULL;
+}
+
+bool header_is_known(struct bytes head)
+{
+    return find_format(head, "") != NULL;
+}
+
+void header_write(struct document *document)
+{
+    const struct format *format = find_format(document->file, document->subject->name);
+    if (!format) {
+        error_damage(document->error, 0, "it does not start as files with this extension do");
+        return;
+    }
+    struct json *json = document->json;
+    struct cursor in = document_at(document, format->mark_offset);
+    json_begin_object(json);
+    json_put_string(json, "format", format->name);
+    json_put_number(json, "size", (int64_t)document->file.size);
+    if (format->mark_offset != 0) {
+        read_byte_order_mark(&in);
+        document->order = in.order;
+        json_put_string(json, "byte_order", in.order == ORDER_BIG ? "big" : "little");
+    }
+    for (size_t i = 0; i < MOST_FIELDS && format->fields[i].key; i++) {
+        const struct field *field = &format->fields[i];
+        cursor_seek(&in, field->offset);
+        json_put_number(json, field->key, (int64_t)cursor_unsigned(&in, field->width));
+    }
+    if (format->put_more)
+        format->put_more(document);
+    json_end_object(json);
+}
+
+static bool write_json(const struct subject *subject, struct json *json, struct error *error)
+{
+    return document_write_json(subject, json, error, header_write);
+}
+
+/* Every such header has a zero byte, which sets it apart from text that starts alike. */
+static bool probe(struct bytes head, uint64_t size)
+{
+    (void)size;
+    return header_is_known(head) && memchr(head.data, '\0', head.size);
+}
+
+static const char *const extensions[] = {
+    ".asb",  ".baatarc", ".baev",  ".bagst", ".beco",  ".belnk", ".bfevfl", ".bhtmp",   ".blwp",
+    ".bnsh", ".bphcl",   ".bphnm", ".bphsc", ".bphsh", ".bslnk", ".cai",    ".cutinfo", ".extm",
+    ".hght", ".mate",    ".ptcl",  ".sav",   ".tscb",  ".wbr",   NULL,
+};
+
+const struct reader nintendo_header_reader = {
+    .name = "Nintendo header",
+    .extensions = extensions,
+    .probe = probe,
+    .views =
+        (const struct view[]){{.suffix = ".json", .listing = LIST_JSON, .json = write_json}, {0}},
+};
+
+static const char *const opaque_extensions[] = {
+    ".bcul",   ".bfcpx",  ".bflan",  ".bflyt", ".bfsha", ".bnvib", ".bushvt",
+    ".chunk",  ".crbin",  ".dpi",    ".figi",  ".glsl",  ".gsh",   ".quad",
+    ".sharcb", ".skybin", ".totkab", ".vsts",  ".webm",  ".zsdic", NULL,
+};
+
+/* Nothing is known of these, except that they are not worth sniffing. */
+const struct reader nintendo_opaque_reader = {
+    .name = "Nintendo data",
+    .extensions = opaque_extensions,
+};

@@ -1,0 +1,85 @@
+/*
+ * Two formats that are only a list:
+ *
+ *     "STAR", u32 version, u32 count, terminated strings
+ *     "BLAL", byte-order mark, u16 version, u32 count, u32 CRC32 of each looping sound's name
+ */
+#include "nintendo/byte_order_mark.h"
+#include "nintendo/documents/keys.h"
+#include "nintendo/nintendo.h"
+
+enum {
+    VERSION_OFFSET = 4,
+    COUNT_OFFSET = 8,
+    HEADER_SIZE = 12,
+};
+
+static void write_strings(struct document *document)
+{
+    if (!document_expect(document, "STAR", "BSTAR"))
+        return;
+    struct cursor in = document_at(document, COUNT_OFFSET);
+    size_t count = cursor_count(&in, cursor_u32(&in), 1, "strings");
+    json_begin_array(document->json);
+    for (size_t i = 0; i < count && document_ok(document); i++)
+        json_text(document->json, cursor_string(&in));
+    json_end_array(document->json);
+    while (cursor_remaining(&in) > 0) {
+        if (cursor_u8(&in) != 0)
+            cursor_fail(&in, "more than padding follows the last string");
+    }
+}
+
+static void write_hashes(struct document *document)
+{
+    if (!document_expect(document, "BLAL", "BLAL"))
+        return;
+    struct cursor in = document_at(document, strlen("BLAL"));
+    read_byte_order_mark(&in);
+    cursor_seek(&in, COUNT_OFFSET);
+    size_t count = cursor_count(&in, cursor_u32(&in), 4, "hashes");
+    json_begin_array(document->json);
+    for (size_t i = 0; i < count && document_ok(document); i++) {
+        char storage[HASH_TEXT_SIZE];
+        json_text(document->json, hash_text(cursor_u32(&in), 4, storage));
+    }
+    json_end_array(document->json);
+}
+
+static bool write_bstar(const struct subject *subject, struct json *json, struct error *error)
+{
+    return document_write_json(subject, json, error, write_strings);
+}
+
+static bool write_blal(const struct subject *subject, struct json *json, struct error *error)
+{
+    return document_write_json(subject, json, error, write_hashes);
+}
+
+/* The version tells it from text that starts with "START". */
+static bool probe_bstar(struct bytes head, uint64_t size)
+{
+    return size >= HEADER_SIZE && bytes_start_with(head, "STAR") &&
+           load_u32(head.data + VERSION_OFFSET, ORDER_LITTLE) == 1;
+}
+
+static bool probe_blal(struct bytes head, uint64_t size)
+{
+    return size >= HEADER_SIZE && bytes_start_with(head, "BLAL");
+}
+
+const struct reader bstar_reader = {
+    .name = "BSTAR",
+    .extensions = (const char *const[]){".bstar", NULL},
+    .probe = probe_bstar,
+    .views =
+        (const struct view[]){{.suffix = ".json", .listing = LIST_JSON, .json = write_bstar}, {0}},
+};
+
+const struct reader blal_reader = {
+    .name = "BLAL",
+    .extensions = (const char *const[]){".blal", NULL},
+    .probe = probe_blal,
+    .views =
+        (const struct view[]){{.suffix = ".json", .listing = LIST_JSON, .json = write_blal}, {0}},
+};

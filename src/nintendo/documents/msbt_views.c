@@ -1,0 +1,172 @@
+/* An MSBT file as JSON, and as plain lines for grep. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/bounds.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "nintendo/documents/keys.h"
+#include "nintendo/documents/msbt.h"
+#include "nintendo/nintendo.h"
+
+enum {
+    ATTRIBUTES_HEADER_SIZE = 8,
+    NUMBER_LABEL_SIZE = sizeof "#4294967295",
+};
+
+struct attributes {
+    uint32_t count, record_size;
+    bool are_strings; /* each record is the offset of one */
+};
+
+static struct bytes label_of(const struct msbt_entry *entry, char storage[NUMBER_LABEL_SIZE])
+{
+    if (entry->label.data)
+        return entry->label;
+    snprintf(storage, NUMBER_LABEL_SIZE, "%s%" PRIu32, entry->is_unnamed ? "#" : "", entry->id);
+    return bytes_of_string(storage);
+}
+
+/* Records are the game's own affair, and a table that mod tools have cut short costs no text. */
+static struct attributes read_attributes(const struct msbt *msbt)
+{
+    struct attributes attributes = {0};
+    uint64_t size = msbt->sections[MSBT_ATTRIBUTES].size;
+    if (size < ATTRIBUTES_HEADER_SIZE)
+        return attributes;
+    struct cursor in = msbt_at(msbt, MSBT_ATTRIBUTES, 0);
+    attributes.count = cursor_u32(&in);
+    attributes.record_size = cursor_u32(&in);
+    if (attributes.record_size > 0)
+        attributes.count =
+            (uint32_t)MIN(attributes.count, cursor_remaining(&in) / attributes.record_size);
+    uint64_t records_end =
+        ATTRIBUTES_HEADER_SIZE + (uint64_t)attributes.count * attributes.record_size;
+    attributes.are_strings = attributes.record_size == 4;
+    for (size_t i = 0; attributes.are_strings && i < attributes.count; i++) {
+        uint32_t offset = cursor_u32(&in);
+        attributes.are_strings = offset >= records_end && offset < size;
+    }
+    return attributes;
+}
+
+static void put_text(const struct msbt *msbt, const char *key, struct cursor in)
+{
+    char storage[4 * KIB];
+    struct buffer text = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
+    msbt_read_text(msbt, &in, true, &text);
+    json_put_text(msbt->document->json, key, buffer_bytes(&text));
+    buffer_free(&text);
+}
+
+static void put_attribute(const struct msbt *msbt, const struct attributes *attributes,
+                          uint32_t message)
+{
+    struct cursor in =
+        msbt_at(msbt, MSBT_ATTRIBUTES,
+                ATTRIBUTES_HEADER_SIZE + (uint64_t)message * attributes->record_size);
+    if (attributes->are_strings) {
+        put_text(msbt, "attribute_text", msbt_at(msbt, MSBT_ATTRIBUTES, cursor_u32(&in)));
+        return;
+    }
+    json_key(msbt->document->json, "attribute");
+    json_hex(msbt->document->json, cursor_bytes(&in, attributes->record_size));
+}
+
+static void write_message(const struct msbt *msbt, const struct attributes *attributes,
+                          uint32_t message)
+{
+    struct json *json = msbt->document->json;
+    struct range styles = msbt->sections[MSBT_STYLES];
+    json_begin_object(json);
+    put_text(msbt, "text", msbt_message(msbt, message));
+    if (message < attributes->count)
+        put_attribute(msbt, attributes, message);
+    if (message < styles.size / 4)
+        json_put_number(json, "style",
+                        document_u32(msbt->document, styles.offset + 4 * (uint64_t)message));
+    json_end_object(json);
+}
+
+static void write_messages(struct document *document)
+{
+    struct msbt msbt;
+    if (msbt_open(&msbt, document)) {
+        struct attributes attributes = read_attributes(&msbt);
+        struct keys keys = {0};
+        json_begin_object(document->json);
+        for (size_t i = 0; i < msbt.count && document_ok(document); i++) {
+            char storage[NUMBER_LABEL_SIZE];
+            keys_write(&keys, document, label_of(&msbt.entries[i], storage));
+            write_message(&msbt, &attributes, msbt.entries[i].message);
+        }
+        json_end_object(document->json);
+        keys_free(&keys);
+    }
+    msbt_close(&msbt);
+}
+
+/* Each line break, tab or other control character becomes one space. */
+static void flatten(struct buffer *text)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < text->size; i++) {
+        uint8_t byte = text->data[i];
+        if (byte != '\r' || i + 1 == text->size || text->data[i + 1] != '\n')
+            text->data[kept++] = MAX(byte, ' ');
+    }
+    text->size = kept;
+}
+
+static void write_line(const struct msbt *msbt, const struct msbt_entry *entry)
+{
+    struct buffer *out = msbt->document->out;
+    char label[NUMBER_LABEL_SIZE], storage[4 * KIB];
+    struct buffer prose = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
+    struct cursor in = msbt_message(msbt, entry->message);
+    msbt_read_text(msbt, &in, false, &prose);
+    flatten(&prose);
+    text_append_escaped(out, label_of(entry, label));
+    buffer_append_byte(out, '\t');
+    text_append(out, buffer_bytes(&prose));
+    buffer_append_byte(out, '\n');
+    buffer_free(&prose);
+}
+
+static void write_lines(struct document *document)
+{
+    struct msbt msbt;
+    bool is_open = msbt_open(&msbt, document);
+    for (size_t i = 0; is_open && i < msbt.count && document_ok(document); i++)
+        write_line(&msbt, &msbt.entries[i]);
+    msbt_close(&msbt);
+}
+
+static bool write_json(const struct subject *subject, struct json *json, struct error *error)
+{
+    return document_write_json(subject, json, error, write_messages);
+}
+
+static bool write_text(const struct subject *subject, struct buffer *out, struct error *error)
+{
+    return document_write_text(subject, out, error, write_lines);
+}
+
+static bool probe(struct bytes head, uint64_t size)
+{
+    (void)size;
+    return bytes_start_with(head, MSBT_MAGIC);
+}
+
+static const struct view views[] = {
+    {.suffix = ".json", .listing = LIST_JSON, .json = write_json},
+    {.suffix = ".txt", .listing = LIST_TEXT, .text = write_text},
+    {0},
+};
+
+const struct reader msbt_reader = {
+    .name = "MSBT",
+    .extensions = (const char *const[]){".msbt", NULL},
+    .probe = probe,
+    .views = views,
+};
