@@ -29,11 +29,13 @@ class Texture:
         return [random.Random(mip).randbytes(size) for mip, size in enumerate(sizes)]
 
     def stored(self):
-        return [lz4.block.compress(mip, store_size=False) if self.lz4 else mip for mip in self.mips()]
+        mips = self.mips()
+        return [lz4.block.compress(mip, store_size=False) for mip in mips] if self.lz4 else mips
 
     def header(self):
         def totals(mips):
-            return struct.pack(f"<{len(mips)}I", *itertools.accumulate(map(len, mips))).ljust(56, b"\0")
+            ends = itertools.accumulate(map(len, mips))
+            return struct.pack(f"<{len(mips)}I", *ends).ljust(56, b"\0")
 
         count = len(self.mips())
         measures = struct.pack("<I3H2B", 0, self.side, self.side, self.format, count, 0)
@@ -54,7 +56,8 @@ class Texture:
         return Resource(1, "TEXT", self.header() + b"".join(self.stored()[self.first_inline:]), [2])
 
     def texd(self):
-        return Resource(2, "TEXD", (b"" if self.game == 3 else self.header()) + b"".join(self.stored()))
+        header = b"" if self.game == 3 else self.header()
+        return Resource(2, "TEXD", header + b"".join(self.stored()))
 
 
 def sized(data):
@@ -73,4 +76,4 @@ def event(embedded, streamed=(), effect=None):
     data += struct.pack("<I", len(embedded))
     data += b"".join(struct.pack("<I", id) + sized(wem) for id, wem in embedded)
     data += struct.pack("<I", len(streamed))
-    return data + b"".join(struct.pack("<2I", index, id) + sized(wem) for index, id, wem in streamed)
+    return data + b"".join(struct.pack("<2I", *ids) + sized(wem) for *ids, wem in streamed)

@@ -131,13 +131,14 @@ def opus_stream(packets, pre_skip):
 
 def bwav(codec, count, channels, order="<", prefetch=False, coefficients=(0,) * 16,
          points=((0, 0, 0),), loop_end=-1):
-    """Each channel is its stored data, and each seek point is (sample, *history). The last loops."""
+    """A channel is its stored data, and a seek point is (sample, *history). The last loops."""
     head = b"BWAV" + struct.pack(order + "2HI2H", 0xFEFF, 1, 0, prefetch, len(channels))
     offset = len(head) + len(channels) * (0x40 + 12 * len(points))
     for speaker, data in enumerate(channels):
         head += struct.pack(
             order + "2H3I16h2I2Hi", codec, speaker, 48000, count * (9 if prefetch else 1), count,
-            *coefficients, 0 if prefetch else offset, offset, len(points), len(points) - 1, loop_end,
+            *coefficients, 0 if prefetch else offset, offset, len(points), len(points) - 1,
+            loop_end,
         )
         head += b"".join(struct.pack(order + "I2x2h2x", *point) for point in points)
         offset += len(data)
@@ -153,7 +154,8 @@ def amta(name, version, order="<"):
     if version == 5:
         body = struct.pack(order + "24x2I", 8, 0) + text
     else:
-        body = struct.pack(order + "4I4s2I4sI4x", 0x1C, 0, 0, 0x28, b"DATA", 4, 4, b"STRG", 0) + text
+        body = struct.pack(order + "4I4s2I4sI4x", 0x1C, 0, 0, 0x28, b"DATA", 4, 4, b"STRG", 0)
+        body += text
     return b"AMTA" + struct.pack(order + "2HI", 0xFEFF, version << 8, 12 + len(body)) + body
 
 

@@ -51,7 +51,8 @@ def test_textures(root, manifest, expected):
             stem = name if len(textures) == 1 else f"{name}.textures/{texture['name']}"
             dds = read_dds(root / f"{stem}.dds")
             assert (dds.width, dds.height) == (texture["width"], texture["height"])
-            assert (shown["pixel_format_code"], shown["mips"]) == (texture["format"], texture["mips"])
+            assert shown["pixel_format_code"] == texture["format"]
+            assert shown["mips"] == texture["mips"]
             assert sha256(dds.pixels[:texture["mip0_size"]]) == texture["mip0_sha256"], stem
             counts["dds"] += 1
             if not shown["pixel_format"].startswith("ASTC"):
@@ -67,8 +68,8 @@ def test_untiling(corpus, mount, manifest):
         element = (entry["block"], entry["block"], entry["bytes_per_block"])
         code = {4: 0x0B01, 8: 0x1A01, 16: 0x2001}[element[2]]
         tiled = (corpus / "nintendo/files" / name).read_bytes()
-        shell = bntx(Texture(entry["width"], entry["height"], code, element, stack_height=entry["G"]))
-        root = mount({"a.bntx": shell[:-len(tiled)] + tiled})
+        texture = Texture(entry["width"], entry["height"], code, element, stack_height=entry["G"])
+        root = mount({"a.bntx": bntx(texture)[:-len(tiled)] + tiled})
         assert sha256(read_dds(root / "a.bntx.dds").pixels) == entry["linear_sha256"]
 
 

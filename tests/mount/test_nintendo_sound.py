@@ -45,7 +45,8 @@ def opus_tone(packet_count):
     assert opus.opus_decoder_init(decoder, 48000, 1) == 0
     packets, samples = [], []
     for number in range(packet_count):
-        frame = (ctypes.c_int16 * 960)(*(int(9000 * math.sin(i * number / 999)) for i in range(960)))
+        tone = [int(9000 * math.sin(i * number / 999)) for i in range(960)]
+        frame = (ctypes.c_int16 * 960)(*tone)
         room = ctypes.create_string_buffer(999)
         size = opus.opus_encode(encoder, frame, 960, room, len(room))
         packets.append(room.raw[:size])

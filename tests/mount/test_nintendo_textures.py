@@ -86,7 +86,8 @@ def test_a_bfres_without_textures_has_only_its_header(mount):
     root = mount({"a.bfres": bfres(), "u.bfres": b"FRES\4\5\0\3\xfe\xff" + bytes(60)})
     assert names(root.path) == ["a.bfres", "a.bfres.json", "u.bfres", "u.bfres.json"]
     assert read_json(root / "a.bfres.json") == {
-        "format": "BFRES", "platform": "Switch", "version": "5.0.3", "name": "model", "textures": [],
+        "format": "BFRES", "platform": "Switch", "version": "5.0.3", "name": "model",
+        "textures": [],
     }
     assert read_json(root / "u.bfres.json")["version"] == "4.5.0.3"
 

@@ -47,6 +47,7 @@ static void free_event(struct event *event)
 {
     free(event->embedded.items);
     free(event->streamed.items);
+    *event = (struct event){0};
 }
 
 static struct range skip_sized(struct cursor *in)

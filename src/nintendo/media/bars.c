@@ -41,8 +41,9 @@ struct sound {
 static bool probe(struct bytes head, uint64_t size)
 {
     (void)size;
-    return bytes_start_with(head, "BARS") && head.size > MARK_OFFSET &&
-           (head.data[MARK_OFFSET] | 1) == 0xFF;
+    return bytes_start_with(head, "BARS") && head.size >= MARK_OFFSET + 2 &&
+           (load_u16(head.data + MARK_OFFSET, ORDER_LITTLE) == BYTE_ORDER_MARK ||
+            load_u16(head.data + MARK_OFFSET, ORDER_BIG) == BYTE_ORDER_MARK);
 }
 
 static void seek_name(struct cursor *in, uint64_t start, unsigned major_version)

@@ -34,8 +34,8 @@ static bool probe_bfres(struct bytes head, uint64_t size)
 {
     (void)size;
     return bytes_start_with(head, SWITCH_BFRES_MAGIC) ||
-           (bytes_start_with(head, "FRES") && head.size >= VERSION_OFFSET + 2 &&
-            load_u16(head.data + WII_U_MARK_OFFSET, ORDER_BIG) == 0xFEFF);
+           (bytes_start_with(head, "FRES") && head.size >= WII_U_MARK_OFFSET + 2 &&
+            load_u16(head.data + WII_U_MARK_OFFSET, ORDER_BIG) == BYTE_ORDER_MARK);
 }
 
 /* Where the BNTX starts, or the end. It is aligned, so its magic never straddles two windows. */

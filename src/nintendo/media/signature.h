@@ -4,6 +4,10 @@
 
 #include "base/cursor.h"
 
+enum {
+    BYTE_ORDER_MARK = 0xFEFF,
+};
+
 /* Takes up the byte order of the mark `mark_offset` bytes on, and leaves the cursor after it. */
 bool signature_read(struct cursor *in, const char *magic, unsigned mark_offset);
 
