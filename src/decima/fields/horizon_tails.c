@@ -1,11 +1,17 @@
 /* The tails of RTTIBinaryVersion 2. Any other is shown by its size. */
+#include <stdio.h>
+
 #include "base/memory.h"
+#include "decima/fields/media_tails.h"
 #include "decima/fields/tails.h"
 #include "decima/fields/text.h"
+
+#define CACHE_PREFIX "cache:"
 
 enum {
     SIDE_MASK = 0x3FFF, /* the top two bits count the padding that made it a multiple of 4 */
     SIDE_BITS = 14,
+    LEAST_IMAGE_SIZE = 48,
     SOUND_ENTRY_SIZE = 28,
 };
 
@@ -23,27 +29,34 @@ static void end_list(struct decoder *decoder)
         json_end_array(decoder->json);
 }
 
-static void decode_source_at(struct decoder *decoder, const char *key)
+/* The decoder keeps an object's first source, and `source` gets this one. */
+static void read_source(struct decoder *decoder, const char *key, struct data_source *source)
 {
+    struct data_source first = decoder->source;
+    decoder->source.is_present = false;
     tail_begin(decoder, key);
     tail_source(decoder);
     tail_end(decoder);
+    *source = decoder->source;
+    if (first.is_present)
+        decoder->source = first;
 }
 
-static void decode_side(struct decoder *decoder, const char *key, const char *padding_key)
+static uint32_t read_side(struct decoder *decoder, const char *key, const char *padding_key)
 {
     uint16_t side = cursor_u16(decoder->in);
     if (decoder->json) {
         json_put_number(decoder->json, key, side & SIDE_MASK);
         json_put_number(decoder->json, padding_key, side >> SIDE_BITS);
     }
+    return side & SIDE_MASK;
 }
 
-static void decode_pixel_format(struct decoder *decoder)
+static uint32_t read_pixel_format(struct decoder *decoder)
 {
     uint8_t value = cursor_u8(decoder->in);
     if (!decoder->json)
-        return;
+        return value;
     const struct type *formats =
         decoder->database ? database_find(decoder->database, bytes_of_string("EPixelFormat"))
                           : NULL;
@@ -52,75 +65,116 @@ static void decode_pixel_format(struct decoder *decoder)
         json_put_string(decoder->json, "format", name);
     else
         json_put_number(decoder->json, "format", value);
+    return value;
 }
 
-static void decode_image(struct decoder *decoder, const char *key)
+static void read_pixels(struct decoder *decoder, struct stored_pixels *pixels)
 {
     struct cursor *in = decoder->in;
-    tail_begin(decoder, key);
-    tail_number(decoder, "shape", 2);
-    decode_side(decoder, "width", "width_padding");
-    decode_side(decoder, "height", "height_padding");
-    tail_number(decoder, "layers", 2);
-    tail_number(decoder, "mip_count", 1);
-    decode_pixel_format(decoder);
-    cursor_skip(in, 6);
-    tail_bytes(decoder, "hash", 16);
     uint64_t size = cursor_u32(in);
     uint64_t end = cursor_offset(in) + size;
     cursor_skip(in, 4); /* the inline size, which can overstate what is there */
-    uint64_t stream_size = tail_number(decoder, "stream_size", 4);
+    *pixels = (struct stored_pixels){.streamed_size = tail_number(decoder, "stream_size", 4)};
     tail_number(decoder, "stream_mips", 4);
     cursor_skip(in, decoder->game == GAME_DEATH_STRANDING ? 8 : 0);
-    if (stream_size != 0)
-        decode_source_at(decoder, "stream");
+    if (pixels->streamed_size != 0)
+        read_source(decoder, "stream", &pixels->source);
     if (cursor_offset(in) > end)
         cursor_fail(in, "an image's header runs past its own size");
+    pixels->inline_range = (struct range){cursor_offset(in), end - cursor_offset(in)};
     if (decoder->json)
-        json_put_number(decoder->json, "inline_size", (int64_t)(end - cursor_offset(in)));
+        json_put_number(decoder->json, "inline_size", (int64_t)pixels->inline_range.size);
     cursor_seek(in, end);
+}
+
+void read_image(struct decoder *decoder, const char *key, struct texture_header *header)
+{
+    tail_begin(decoder, key);
+    header->shape = (uint32_t)tail_number(decoder, "shape", 2);
+    header->width = read_side(decoder, "width", "width_padding");
+    header->height = read_side(decoder, "height", "height_padding");
+    header->slices = (uint32_t)tail_number(decoder, "layers", 2);
+    header->mips = (uint32_t)tail_number(decoder, "mip_count", 1);
+    header->format = read_pixel_format(decoder);
+    cursor_skip(decoder->in, 6);
+    tail_bytes(decoder, "hash", 16);
+    read_pixels(decoder, &header->pixels);
     tail_end(decoder);
 }
 
 static void decode_texture(struct decoder *decoder)
 {
     if (cursor_remaining(decoder->in) > 0)
-        decode_image(decoder, "image");
+        read_image(decoder, "image", &(struct texture_header){0});
 }
 
-static void decode_ui_texture(struct decoder *decoder)
+void read_ui_images(struct decoder *decoder, struct texture_header *normal,
+                    struct texture_header *large)
 {
     uint32_t normal_size = cursor_u32(decoder->in);
     uint32_t large_size = cursor_u32(decoder->in);
     if (normal_size != 0)
-        decode_image(decoder, "image");
+        read_image(decoder, "image", normal);
     if (large_size != 0)
-        decode_image(decoder, "large_image");
+        read_image(decoder, "large_image", large);
+}
+
+static void decode_ui_texture(struct decoder *decoder)
+{
+    struct texture_header unused;
+    read_ui_images(decoder, &unused, &unused);
+}
+
+size_t read_image_count(struct decoder *decoder)
+{
+    return cursor_count(decoder->in, cursor_u32(decoder->in), LEAST_IMAGE_SIZE, "images");
 }
 
 static void decode_texture_list(struct decoder *decoder)
 {
-    struct cursor *in = decoder->in;
     begin_list(decoder, "images");
-    for (size_t left = cursor_count(in, cursor_u32(in), 48, "images"); left > 0 && cursor_ok(in);
-         left--)
-        decode_image(decoder, NULL);
+    for (size_t left = read_image_count(decoder); left > 0 && cursor_ok(decoder->in); left--)
+        read_image(decoder, NULL, &(struct texture_header){0});
     end_list(decoder);
 }
 
-static void decode_wave_format(struct decoder *decoder)
+static void read_wave_format(struct decoder *decoder, struct wave_format *format)
 {
     tail_number(decoder, "frame_size", 2);
-    tail_number(decoder, "encoding", 1);
-    tail_number(decoder, "channels", 1);
-    tail_number(decoder, "sample_rate", 4);
-    tail_number(decoder, "bits_per_sample", 2);
+    format->encoding = (uint32_t)tail_number(decoder, "encoding", 1);
+    format->channels = (uint32_t)tail_number(decoder, "channels", 1);
+    format->rate = (uint32_t)tail_number(decoder, "sample_rate", 4);
+    format->bits = (uint32_t)tail_number(decoder, "bits_per_sample", 2);
     tail_number(decoder, "bit_rate", 4);
     tail_number(decoder, "block_alignment", 2);
     tail_number(decoder, "format_tag", 2);
 }
 
-static void decode_horizon_speech(struct decoder *decoder)
+/* Each language has a stream file of its own. False if the name is too long to be one. */
+static bool name_speech_file(struct speech *speech, struct bytes location)
+{
+    char *path = speech->source.path;
+    size_t room = sizeof speech->source.path;
+    size_t skipped = bytes_start_with(location, CACHE_PREFIX) ? strlen(CACHE_PREFIX) : 0;
+    return speech->language.size > 0 &&
+           snprintf(path, room, "%.*s.%.*s.stream", (int)MIN(location.size - skipped, room),
+                    location.data + skipped, (int)speech->language.size,
+                    speech->language.data) < (int)room;
+}
+
+static struct range read_speech_entry(struct decoder *decoder, const char *language)
+{
+    struct range range;
+    tail_begin(decoder, language);
+    tail_number(decoder, "size", 4);
+    tail_number(decoder, "samples", 8);
+    range.offset = tail_number(decoder, "offset", 8);
+    range.size = tail_number(decoder, "length", 8);
+    tail_end(decoder);
+    return range;
+}
+
+void read_horizon_speech(struct decoder *decoder, struct speech *speech)
 {
     /* As the stream files spell them. */
     static const char *const languages[16] = {
@@ -129,57 +183,89 @@ static void decode_horizon_speech(struct decoder *decoder)
     };
     struct cursor *in = decoder->in;
     struct bytes location = cursor_bytes(in, cursor_u32(in));
+    bool has_file = name_speech_file(speech, location);
     if (decoder->json)
         json_put_text(decoder->json, "location", location);
     uint64_t mask = tail_number(decoder, "mask", 2);
     if (cursor_u8(in) != SOUND_ENTRY_SIZE)
         cursor_fail(in, "a sound's entries are not %d bytes each", SOUND_ENTRY_SIZE);
     tail_number(decoder, "flags", 1);
-    decode_wave_format(decoder);
+    read_wave_format(decoder, &speech->format);
     tail_begin(decoder, "languages");
     for (size_t i = 0; i < COUNT_OF(languages); i++) {
         if (!(mask >> i & 1))
             continue;
-        tail_begin(decoder, languages[i]);
-        tail_number(decoder, "size", 4);
-        tail_number(decoder, "samples", 8);
-        tail_number(decoder, "offset", 8);
-        tail_number(decoder, "length", 8);
-        tail_end(decoder);
+        struct range range = read_speech_entry(decoder, languages[i]);
+        if (bytes_equal(speech->language, bytes_of_string(languages[i]))) {
+            speech->source.is_present = has_file && range.size > 0;
+            speech->source.range = range;
+        }
     }
     tail_end(decoder);
 }
 
+static void decode_horizon_speech(struct decoder *decoder)
+{
+    read_horizon_speech(decoder, &(struct speech){0});
+}
+
+/* What the mask's bits stand for is disputed, but each file is named for its language. */
+static bool is_in_language(const struct data_source *source, struct bytes language)
+{
+    if (!source->is_present || language.size == 0)
+        return false;
+    char ending[sizeof source->path];
+    size_t size = (size_t)snprintf(ending, sizeof ending, ".%.*s.core.stream", (int)language.size,
+                                   language.data);
+    size_t length = strlen(source->path);
+    return length >= size && strcasecmp(source->path + length - size, ending) == 0;
+}
+
 /* `before` and `after` are bytes of unknown meaning around each. */
-static void decode_sources(struct decoder *decoder, uint64_t count, size_t before, size_t after)
+static void read_sources(struct decoder *decoder, uint64_t count, size_t before, size_t after,
+                         struct speech *speech)
 {
     begin_list(decoder, "streams");
     for (; count > 0 && cursor_ok(decoder->in); count--) {
+        struct data_source source;
         cursor_skip(decoder->in, before);
-        decode_source_at(decoder, NULL);
+        read_source(decoder, NULL, &source);
         cursor_skip(decoder->in, after);
+        if (is_in_language(&source, speech->language))
+            speech->source = source;
     }
     end_list(decoder);
 }
 
-static void decode_stranding_speech(struct decoder *decoder)
+void read_stranding_speech(struct decoder *decoder, struct speech *speech)
 {
     uint64_t mask = tail_number(decoder, "mask", 2);
     tail_number(decoder, "streamed", 1);
     tail_number(decoder, "variable_bit_rate", 1);
     tail_number(decoder, "quality", 1);
-    decode_wave_format(decoder);
-    decode_sources(decoder, (uint64_t)__builtin_popcountll(mask), 1, 0);
+    read_wave_format(decoder, &speech->format);
+    read_sources(decoder, (uint64_t)__builtin_popcountll(mask), 1, 0, speech);
+}
+
+static void decode_stranding_speech(struct decoder *decoder)
+{
+    read_stranding_speech(decoder, &(struct speech){0});
+}
+
+void read_localized_wem(struct decoder *decoder, struct speech *speech)
+{
+    uint64_t mask = tail_number(decoder, "mask", 4);
+    read_sources(decoder, (uint64_t)__builtin_popcountll(mask), 0, 8, speech);
 }
 
 static void decode_localized_wem(struct decoder *decoder)
 {
-    decode_sources(decoder, (uint64_t)__builtin_popcountll(tail_number(decoder, "mask", 4)), 0, 8);
+    read_localized_wem(decoder, &(struct speech){0});
 }
 
 static void decode_counted_sources(struct decoder *decoder)
 {
-    decode_sources(decoder, decoder->tail_count, 0, 0);
+    read_sources(decoder, decoder->tail_count, 0, 0, &(struct speech){0});
 }
 
 static void decode_music(struct decoder *decoder)
@@ -191,7 +277,7 @@ static void decode_music(struct decoder *decoder)
 static void decode_source_if_any(struct decoder *decoder)
 {
     if (cursor_remaining(decoder->in) > 0)
-        decode_source_at(decoder, "stream");
+        read_source(decoder, "stream", &(struct data_source){0});
 }
 
 static void decode_morpheme_asset(struct decoder *decoder)

@@ -1,5 +1,6 @@
 /* The tails of RTTIBin 1.73 and 2.12. Most matter only for finding the end of an unsized object. */
 #include "base/memory.h"
+#include "decima/fields/media_tails.h"
 #include "decima/fields/shape.h"
 #include "decima/fields/tails.h"
 
@@ -53,23 +54,40 @@ static void decode_ps3_sound(struct decoder *decoder)
     cursor_skip(decoder->in, 4);
 }
 
-/* Nothing says whether the largest mip is streamed, except that the rest fall short of the chain.
- */
-static void decode_ps3_texture(struct decoder *decoder)
+static uint32_t read_ps3_side(struct decoder *decoder, const char *key)
+{
+    uint64_t logarithm = tail_number(decoder, key, 1);
+    return logarithm < 32 ? 1U << logarithm : UINT32_MAX;
+}
+
+/* Only the sizes tell whether the largest mip is streamed: the rest fall short of the chain. */
+void read_ps3_texture(struct decoder *decoder, struct texture_header *header)
 {
     struct cursor *in = decoder->in;
-    static const char *const keys[] = {"shape", "width_log2", "height_log2",
-                                       "depth", "mip_count",  "format"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        tail_number(decoder, keys[i], 1);
+    header->shape = (uint32_t)tail_number(decoder, "shape", 1);
+    header->width = read_ps3_side(decoder, "width_log2");
+    header->height = read_ps3_side(decoder, "height_log2");
+    header->slices = (uint32_t)tail_number(decoder, "depth", 1);
+    header->mips = (uint32_t)tail_number(decoder, "mip_count", 1);
+    header->format = (uint32_t)tail_number(decoder, "format", 1);
     cursor_skip(in, 3);
     uint64_t chain_size = tail_number(decoder, "chain_size", 4);
     cursor_skip(in, 4);
+    struct stored_pixels *pixels = &header->pixels;
+    *pixels = (struct stored_pixels){0};
     if (cursor_remaining(in) < chain_size) {
         uint64_t offset = tail_number(decoder, "stream_offset", 4);
-        use_companion(decoder, offset, chain_size - cursor_remaining(in));
+        pixels->streamed_size = chain_size - cursor_remaining(in);
+        use_companion(decoder, offset, pixels->streamed_size);
+        pixels->source = decoder->source;
     }
+    pixels->inline_range = (struct range){cursor_offset(in), cursor_remaining(in)};
     cursor_skip(in, cursor_remaining(in));
+}
+
+static void decode_ps3_texture(struct decoder *decoder)
+{
+    read_ps3_texture(decoder, &(struct texture_header){0});
 }
 
 const struct tail atom_tails[] = {

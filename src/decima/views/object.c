@@ -2,8 +2,9 @@
 
 #include "decima/fields/tails.h"
 #include "decima/fields/text.h"
+#include "decima/media/media.h"
 #include "decima/views/attributes.h"
-#include "decima/views/streams.h"
+#include "decima/views/object.h"
 #include "decima/views/titles.h"
 #include "decima/views/views.h"
 
@@ -76,7 +77,7 @@ static void write_unlocated(struct json *json, const struct core *core, const st
     json_put_string(json, "error", text);
 }
 
-static bool write_object(const struct subject *subject, struct json *json, struct error *error)
+bool write_object(const struct subject *subject, struct json *json, struct error *error)
 {
     (void)error; /* damage is told within the JSON, beside what is known of the object */
     const struct core *core = core_of(subject);
@@ -102,23 +103,10 @@ static bool write_object(const struct subject *subject, struct json *json, struc
     return true;
 }
 
-static struct range payload_of(const struct subject *subject)
+struct range payload_of(const struct subject *subject)
 {
     return (struct range){object_of(subject)->offset, object_of(subject)->size};
 }
-
-#define PAYLOAD_VIEW                                               \
-    {                                                              \
-        .suffix = ".bin", .listing = LIST_RAW, .range = payload_of \
-    }
-#define JSON_VIEW                                                     \
-    {                                                                 \
-        .suffix = ".json", .listing = LIST_JSON, .json = write_object \
-    }
-#define STREAM_VIEW                                                          \
-    {                                                                        \
-        .suffix = ".stream", .listing = LIST_RAW, .open = open_object_stream \
-    }
 
 const struct view *views_of_object(const struct core *core, const struct object *object)
 {
@@ -127,5 +115,8 @@ const struct view *views_of_object(const struct core *core, const struct object 
     static const struct view streamed[] = {PAYLOAD_VIEW, JSON_VIEW, STREAM_VIEW, {0}};
     if (!object_is_located(object))
         return unlocated;
+    const struct view *with_media = media_views_of(core, object);
+    if (with_media)
+        return with_media;
     return object_may_stream(core, object) ? streamed : plain;
 }

@@ -43,6 +43,20 @@ struct stream *open_data_source(const struct subject *subject, const struct data
     return part;
 }
 
+struct range find_tail_source(struct decoder *decoder, const struct object *object,
+                              struct data_source *source)
+{
+    const struct core *core = decoder->core;
+    source->is_present = false;
+    if (!decoder_seek_tail(decoder, object))
+        return (struct range){0};
+    struct range tail = {cursor_offset(decoder->in), cursor_remaining(decoder->in)};
+    if (tail_decode(tail_of_group(core, group_of(core, object)), decoder) &&
+        decoder_expect_end(decoder) && decoder->source.is_present)
+        *source = decoder->source;
+    return tail;
+}
+
 static void find_source(const struct core *core, const struct object *object,
                         struct data_source *source)
 {
@@ -55,11 +69,7 @@ static void find_source(const struct core *core, const struct object *object,
     struct error ignored = {0}; /* its JSON tells */
     struct decoder decoder;
     decoder_open(&decoder, core, &ignored);
-    source->is_present = decoder_seek_tail(&decoder, object) &&
-                         tail_decode(tail_of_group(core, group_of(core, object)), &decoder) &&
-                         decoder_expect_end(&decoder) && decoder.source.is_present;
-    if (source->is_present)
-        *source = decoder.source;
+    find_tail_source(&decoder, object, source);
     decoder_close(&decoder);
 }
 

@@ -1,0 +1,70 @@
+/*
+ * The tails that describe pictures and sound, for the media views. These are the same functions
+ * that write an object's JSON, if the decoder is writing. Each starts at the tail.
+ */
+#ifndef DECIMA_FIELDS_MEDIA_TAILS_H
+#define DECIMA_FIELDS_MEDIA_TAILS_H
+
+#include "decima/fields/decoder.h"
+
+enum texture_shape {
+    SHAPE_FLAT,
+    SHAPE_VOLUME,
+    SHAPE_CUBE,
+    SHAPE_ARRAY,
+};
+
+/* A chain of mips: the largest may be in a stream file, and the rest are in the core. */
+struct stored_pixels {
+    struct data_source source;
+    uint64_t streamed_size;
+    struct range inline_range;
+};
+
+/* As stored. `format` is a value of the game's EPixelFormat. */
+struct texture_header {
+    uint32_t shape, format;
+    uint32_t width, height, mips;
+    uint32_t slices; /* of an array, their number; of a volume, its logarithm in the low byte */
+    struct stored_pixels pixels;
+};
+
+/* Horizon and Death Stranding. A Texture's tail is one image; `key` is for its JSON. */
+void read_image(struct decoder *decoder, const char *key, struct texture_header *header);
+/* An image that the UITexture lacks is left as it was. */
+void read_ui_images(struct decoder *decoder, struct texture_header *normal,
+                    struct texture_header *large);
+/* Of a TextureList. That many images follow. */
+size_t read_image_count(struct decoder *decoder);
+
+/* Killzone 3. */
+void read_ps3_texture(struct decoder *decoder, struct texture_header *header);
+
+/* Numbered as in Horizon. */
+enum wave_encoding {
+    WAVE_PCM,
+    WAVE_PCM_FLOAT,
+    WAVE_XWMA,
+    WAVE_ATRAC9,
+    WAVE_MP3,
+    WAVE_ADPCM,
+    WAVE_AAC,
+    WAVE_UNKNOWN,
+};
+
+struct wave_format {
+    uint32_t encoding, channels, rate, bits;
+};
+
+/* Starts zeroed but for `language`. */
+struct speech {
+    struct bytes language; /* the one whose source is wanted, as the stream files spell it */
+    struct wave_format format;
+    struct data_source source;
+};
+
+void read_horizon_speech(struct decoder *decoder, struct speech *speech);
+void read_stranding_speech(struct decoder *decoder, struct speech *speech);
+void read_localized_wem(struct decoder *decoder, struct speech *speech);
+
+#endif

@@ -1,0 +1,104 @@
+/* The textures of Horizon Zero Dawn and Death Stranding, on PC. */
+#include "base/memory.h"
+#include "decima/media/pictures.h"
+#include "decima/views/views.h"
+
+/* By EPixelFormat. */
+static const enum pixel_format formats[] = {
+    [12] = PIXELS_RGBA8,     [15] = PIXELS_RGBA32_FLOAT,  [17] = PIXELS_RG32_FLOAT,
+    [18] = PIXELS_R32_FLOAT, [19] = PIXELS_RGBA16_FLOAT,  [21] = PIXELS_RG16_FLOAT,
+    [22] = PIXELS_R16_FLOAT, [26] = PIXELS_RGBA16,        [27] = PIXELS_RG16,
+    [28] = PIXELS_R16,       [29] = PIXELS_RGBA8,         [30] = PIXELS_RG8,
+    [31] = PIXELS_R8,        [35] = PIXELS_RGBA16_SNORM,  [36] = PIXELS_RG16_SNORM,
+    [37] = PIXELS_R16_SNORM, [38] = PIXELS_RGBA8_SNORM,   [39] = PIXELS_RG8_SNORM,
+    [40] = PIXELS_R8_SNORM,  [59] = PIXELS_RG11B10_FLOAT, [60] = PIXELS_RGB10A2,
+    [66] = PIXELS_BC1,       [67] = PIXELS_BC2,           [68] = PIXELS_BC3,
+    [69] = PIXELS_BC4,       [70] = PIXELS_BC4_SNORM,     [71] = PIXELS_BC5,
+    [72] = PIXELS_BC5_SNORM, [73] = PIXELS_BC6H,          [74] = PIXELS_BC6H_SIGNED,
+    [75] = PIXELS_BC7,
+};
+
+static void describe(const struct texture_header *header, struct texture *texture)
+{
+    if (header->format >= COUNT_OF(formats) || header->shape > SHAPE_ARRAY)
+        return;
+    struct image *image = &texture->image;
+    *image = (struct image){.format = formats[header->format],
+                            .width = header->width,
+                            .height = header->height,
+                            .mips = header->mips,
+                            .is_cube = header->shape == SHAPE_CUBE};
+    if (header->shape == SHAPE_VOLUME)
+        image->depth = 1U << MIN(header->slices & UINT8_MAX, MAX_IMAGE_MIPS);
+    else if (header->shape != SHAPE_FLAT)
+        image->layers = image->is_cube ? CUBE_FACES : header->slices;
+    texture->pixels = header->pixels;
+}
+
+void read_horizon_texture(struct decoder *decoder, struct texture *texture)
+{
+    struct texture_header header;
+    read_image(decoder, NULL, &header);
+    describe(&header, texture);
+}
+
+/* Bytes left over are the mark of a console's header, which is laid out differently. */
+static void find_only(struct decoder *decoder, const struct subject *subject,
+                      struct texture *texture)
+{
+    if (!decoder_seek_tail(decoder, object_of(subject)))
+        return;
+    read_horizon_texture(decoder, texture);
+    decoder_expect_end(decoder);
+}
+
+static void find_ui(struct decoder *decoder, const struct subject *subject, bool wants_large,
+                    struct texture *texture)
+{
+    struct texture_header normal = {0};
+    struct texture_header large = {0};
+    if (!decoder_seek_tail(decoder, object_of(subject)))
+        return;
+    read_ui_images(decoder, &normal, &large);
+    decoder_expect_end(decoder);
+    describe(wants_large ? &large : &normal, texture);
+}
+
+static void find_normal(struct decoder *decoder, const struct subject *subject,
+                        struct texture *texture)
+{
+    find_ui(decoder, subject, false, texture);
+}
+
+static void find_large(struct decoder *decoder, const struct subject *subject,
+                       struct texture *texture)
+{
+    find_ui(decoder, subject, true, texture);
+}
+
+static void find_first_listed(struct decoder *decoder, const struct subject *subject,
+                              struct texture *texture)
+{
+    if (decoder_seek_tail(decoder, object_of(subject)) && read_image_count(decoder) > 0)
+        read_horizon_texture(decoder, texture);
+}
+
+struct stream *open_texture_picture(const struct subject *subject, struct error *error)
+{
+    return open_picture(subject, core_of(subject), find_only, error);
+}
+
+struct stream *open_ui_picture(const struct subject *subject, struct error *error)
+{
+    return open_picture(subject, core_of(subject), find_normal, error);
+}
+
+struct stream *open_large_ui_picture(const struct subject *subject, struct error *error)
+{
+    return open_picture(subject, core_of(subject), find_large, error);
+}
+
+struct stream *open_first_listed_picture(const struct subject *subject, struct error *error)
+{
+    return open_picture(subject, core_of(subject), find_first_listed, error);
+}

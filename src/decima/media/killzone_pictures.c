@@ -1,0 +1,160 @@
+/*
+ * The textures of the PS3's games. Compressed blocks are as on a PC, although the rest of the file
+ * is big-endian. The headers of two of the games are words of 32 bits:
+ *
+ *     Killzone HD   8 words; width, height, format, 1 word, mips; 5 words; the pixels
+ *     Killzone 2    a name and a flag; shape, width, height, format, 1 word, mips, colour space;
+ *                   9 words; the graphics chip's own descriptor; 80 bytes; each face's mips
+ */
+#include "decima/fields/shape.h"
+#include "decima/media/pictures.h"
+#include "decima/views/views.h"
+
+enum {
+    WORD = 4,
+
+    HD_ARGB = 7,
+    HD_DXT1 = 21,
+    HD_DXT5 = 23,
+
+    KILLZONE_2_RGBA = 5,
+    KILLZONE_2_RGBA_REVERSED = 6,
+    KILLZONE_2_DXT1 = 19,
+    KILLZONE_2_SRGB = 1,
+    KILLZONE_2_FILLER = 80,
+    KILLZONE_2_FACE_ALIGNMENT = 128,
+
+    KILLZONE_3_DXT1 = 20,
+};
+
+/* The graphics chip's descriptor. */
+enum {
+    RSX_SIZE = 24,
+    RSX_AT_FORMAT = 0,
+    RSX_AT_OPERATIONS = 6,
+    RSX_AT_SOURCES = 7,      /* two bits each for alpha, red, green and blue: a stored byte */
+    RSX_ARGB = 0x85,         /* and in Morton order, or it would have another bit */
+    RSX_UNNORMALISED = 0x40, /* concerns only coordinates */
+    RSX_COPY_ALL = 0xAA,     /* no channel is replaced by a constant */
+};
+
+/* The games number them differently, but always in a row. */
+static enum pixel_format compressed_format(uint32_t format, uint32_t dxt1)
+{
+    return format - dxt1 <= PIXELS_BC3 - PIXELS_BC1 ? PIXELS_BC1 + (format - dxt1) : PIXELS_UNKNOWN;
+}
+
+static bool is_power_of_two(uint32_t number)
+{
+    return __builtin_popcount(number) == 1;
+}
+
+static void use_morton_order(struct texture *texture, const uint8_t byte_of_channel[RGBA_SIZE])
+{
+    if (!is_power_of_two(texture->image.width) || !is_power_of_two(texture->image.height))
+        return;
+    texture->image.format = PIXELS_RGBA8;
+    texture->is_morton = true;
+    memcpy(texture->byte_of_channel, byte_of_channel, RGBA_SIZE);
+}
+
+static void use_rest(struct cursor *in, struct texture *texture)
+{
+    texture->pixels.inline_range = (struct range){cursor_offset(in), cursor_remaining(in)};
+}
+
+static void find_in_hd(struct decoder *decoder, const struct subject *subject,
+                       struct texture *texture)
+{
+    struct cursor *in = decoder->in;
+    struct image *image = &texture->image;
+    decoder_start(decoder, object_of(subject));
+    cursor_skip(in, 8 * WORD);
+    image->width = cursor_u32(in);
+    image->height = cursor_u32(in);
+    uint32_t format = cursor_u32(in);
+    cursor_skip(in, WORD);
+    image->mips = cursor_u32(in);
+    cursor_skip(in, 5 * WORD);
+    use_rest(in, texture);
+    if (format == HD_ARGB)
+        use_morton_order(texture,
+                         (const uint8_t[]){[ALPHA] = 0, [RED] = 1, [GREEN] = 2, [BLUE] = 3});
+    else if (format == HD_DXT1 || format == HD_DXT5)
+        image->format = compressed_format(format, HD_DXT1);
+}
+
+/* The names of the two 32-bit formats do not settle the order of their channels, but this does. */
+static void follow_descriptor(const uint8_t descriptor[RSX_SIZE], struct texture *texture)
+{
+    uint8_t sources = descriptor[RSX_AT_SOURCES];
+    const uint8_t byte_of_channel[RGBA_SIZE] = {[ALPHA] = sources & 3,
+                                                [RED] = sources >> 2 & 3,
+                                                [GREEN] = sources >> 4 & 3,
+                                                [BLUE] = sources >> 6};
+    if ((descriptor[RSX_AT_FORMAT] & ~RSX_UNNORMALISED) == RSX_ARGB &&
+        descriptor[RSX_AT_OPERATIONS] == RSX_COPY_ALL)
+        use_morton_order(texture, byte_of_channel);
+}
+
+static void find_in_killzone_2(struct decoder *decoder, const struct subject *subject,
+                               struct texture *texture)
+{
+    struct cursor *in = decoder->in;
+    struct image *image = &texture->image;
+    decoder_start(decoder, object_of(subject));
+    shape_pass(decoder, "S 1");
+    uint32_t shape = cursor_u32(in);
+    image->width = cursor_u32(in);
+    image->height = cursor_u32(in);
+    uint32_t format = cursor_u32(in);
+    cursor_skip(in, WORD);
+    image->mips = cursor_u32(in);
+    image->is_srgb = cursor_u32(in) == KILLZONE_2_SRGB;
+    cursor_skip(in, 9 * WORD);
+    uint8_t descriptor[RSX_SIZE] = {0};
+    cursor_copy(in, descriptor, sizeof descriptor);
+    cursor_skip(in, KILLZONE_2_FILLER);
+    use_rest(in, texture);
+    if (shape != SHAPE_FLAT && shape != SHAPE_CUBE)
+        return;
+    image->is_cube = shape == SHAPE_CUBE;
+    image->layers = image->is_cube ? CUBE_FACES : 1;
+    texture->layer_alignment = KILLZONE_2_FACE_ALIGNMENT;
+    if (format == KILLZONE_2_RGBA || format == KILLZONE_2_RGBA_REVERSED)
+        follow_descriptor(descriptor, texture);
+    else
+        image->format = compressed_format(format, KILLZONE_2_DXT1);
+}
+
+/* The order of a cube's faces, of a volume and of plain pixels is not established here. */
+static void find_in_killzone_3(struct decoder *decoder, const struct subject *subject,
+                               struct texture *texture)
+{
+    struct texture_header header;
+    if (!decoder_seek_tail(decoder, object_of(subject)))
+        return;
+    read_ps3_texture(decoder, &header);
+    if (header.shape != SHAPE_FLAT)
+        return;
+    texture->image = (struct image){.format = compressed_format(header.format, KILLZONE_3_DXT1),
+                                    .width = header.width,
+                                    .height = header.height,
+                                    .mips = header.mips};
+    texture->pixels = header.pixels;
+}
+
+struct stream *open_killzone_hd_picture(const struct subject *subject, struct error *error)
+{
+    return open_picture(subject, core_of(subject), find_in_hd, error);
+}
+
+struct stream *open_killzone_2_picture(const struct subject *subject, struct error *error)
+{
+    return open_picture(subject, core_of(subject), find_in_killzone_2, error);
+}
+
+struct stream *open_killzone_3_picture(const struct subject *subject, struct error *error)
+{
+    return open_picture(subject, core_of(subject), find_in_killzone_3, error);
+}

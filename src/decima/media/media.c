@@ -1,0 +1,109 @@
+#include "decima/media/media.h"
+
+#include "base/memory.h"
+#include "decima/fields/tails.h"
+#include "decima/media/pictures.h"
+#include "decima/media/sounds.h"
+#include "decima/media/texture_list.h"
+#include "decima/views/object.h"
+
+/* clang-format off */
+#define OWN_VIEWS PAYLOAD_VIEW, JSON_VIEW
+#define MEDIA(name, opener) {.suffix = (name), .listing = LIST_MEDIA, .open = (opener)}
+#define PICTURES(stem, opener) MEDIA(stem ".png", opener), MEDIA(stem ".dds", opener)
+
+/* As the stream files spell them. */
+#define COMMON_SPEECH(extension, opener)                                         \
+    MEDIA(".english" extension, opener),  MEDIA(".french" extension, opener),   \
+    MEDIA(".spanish" extension, opener),  MEDIA(".german" extension, opener),   \
+    MEDIA(".italian" extension, opener),  MEDIA(".russian" extension, opener),  \
+    MEDIA(".polish" extension, opener),   MEDIA(".japanese" extension, opener), \
+    MEDIA(".latamsp" extension, opener),  MEDIA(".latampor" extension, opener), \
+    MEDIA(".arabic" extension, opener)
+#define HORIZON_SPEECH(extension)                  \
+    COMMON_SPEECH(extension, open_horizon_speech), \
+    MEDIA(".portugese" extension, open_horizon_speech)
+#define STRANDING_SPEECH(opener)                                     \
+    COMMON_SPEECH(".wem", opener),   MEDIA(".portuguese.wem", opener), \
+    MEDIA(".greek.wem", opener),     MEDIA(".dutch.wem", opener),      \
+    MEDIA(".korean.wem", opener),    MEDIA(".turkish.wem", opener),    \
+    MEDIA(".english_uk.wem", opener)
+
+static const struct view
+    hd_texture[] = {OWN_VIEWS, STREAM_VIEW, PICTURES("", open_killzone_hd_picture), {0}},
+    killzone_2_texture[] = {OWN_VIEWS, PICTURES("", open_killzone_2_picture), {0}},
+    killzone_3_texture[] = {OWN_VIEWS, STREAM_VIEW, PICTURES("", open_killzone_3_picture), {0}},
+    texture[] = {OWN_VIEWS, STREAM_VIEW, PICTURES("", open_texture_picture), {0}},
+    ui_texture[] = {OWN_VIEWS, STREAM_VIEW, PICTURES("", open_ui_picture),
+                    PICTURES(".large", open_large_ui_picture), {0}},
+    texture_list[] = {OWN_VIEWS, PICTURES("", open_first_listed_picture),
+                      {".images", LIST_MEDIA, .open = open_frame, .folder = &texture_list_reader},
+                      {0}},
+
+    killzone_3_sound[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".xvag", open_xvag), {0}},
+    wave[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".wav", open_wave), MEDIA(".at9", open_wave),
+              MEDIA(".mp3", open_wave), MEDIA(".aac", open_wave), {0}},
+    wem[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".wem", open_wem), {0}},
+    bank[] = {OWN_VIEWS, MEDIA(".bnk", open_bank), {0}},
+    localized_wem[] = {OWN_VIEWS, STRANDING_SPEECH(open_localized_wem), {0}},
+    stranding_speech[] = {OWN_VIEWS, STRANDING_SPEECH(open_stranding_speech), {0}},
+    wav_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".wav"), {0}},
+    at9_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".at9"), {0}},
+    mp3_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".mp3"), {0}},
+    aac_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".aac"), {0}};
+/* clang-format on */
+
+_Static_assert(COUNT_OF(stranding_speech) <= MAX_ENTRY_VIEWS, "too many languages");
+
+/* The PS4's textures are left out, because the order of their tiles is not established. */
+static const struct {
+    enum generation generation;
+    const char *tail_class;
+    const struct view *views;
+} classes[] = {
+    {GENERATION_ATOMS, "Texture", killzone_3_texture},
+    {GENERATION_ATOMS, "SimpleSoundResource", killzone_3_sound},
+    {GENERATION_INLINE, "WaveResource", wave},
+    {GENERATION_FRAMES, "Texture", texture},
+    {GENERATION_FRAMES, "UITexture", ui_texture},
+    {GENERATION_FRAMES, "TextureList", texture_list},
+    {GENERATION_FRAMES, "WaveResource", wave},
+    {GENERATION_FRAMES, "WwiseWemResource", wem},
+    {GENERATION_FRAMES, "WwiseBankResource", bank},
+    {GENERATION_FRAMES, "WwiseWemLocalizedResource", localized_wem},
+    {GENERATION_FRAMES, "LocalizedSimpleSoundResource", stranding_speech},
+};
+
+/* Every language in every encoding would be more views than an entry can have. */
+static const struct view *horizon_speech_views(const struct core *core, const struct object *object)
+{
+    switch (horizon_speech_encoding(core, object)) {
+    case WAVE_ATRAC9:
+        return at9_speech;
+    case WAVE_MP3:
+        return mp3_speech;
+    case WAVE_AAC:
+        return aac_speech;
+    default:
+        return wav_speech;
+    }
+}
+
+const struct view *media_views_of(const struct core *core, const struct object *object)
+{
+    const struct group *group = group_of(core, object);
+    if (core->generation == GENERATION_DESCRIBED) /* not the PS2's, which are swizzled */
+        return core->order == ORDER_BIG && group_is(group, "Texture") ? hd_texture : NULL;
+    if (core->version == 158)
+        return group_is(group, "Texture") ? killzone_2_texture : NULL;
+    const struct tail *tail = tail_of_group(core, group);
+    if (tail && tail->game == GAME_HORIZON &&
+        strcmp(tail->class_name, "LocalizedSimpleSoundResource") == 0)
+        return horizon_speech_views(core, object);
+    for (size_t i = 0; tail && i < COUNT_OF(classes); i++) {
+        if (classes[i].generation == core->generation &&
+            strcmp(classes[i].tail_class, tail->class_name) == 0)
+            return classes[i].views;
+    }
+    return NULL;
+}

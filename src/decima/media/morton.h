@@ -1,0 +1,18 @@
+/* The PS3's order of pixels, in which the bits of x and y take turns to make up the position. */
+#ifndef DECIMA_MEDIA_MORTON_H
+#define DECIMA_MEDIA_MORTON_H
+
+#include "media/image.h"
+
+struct cache;
+
+struct morton_surface {
+    uint32_t width, height;             /* powers of two */
+    uint8_t byte_of_channel[RGBA_SIZE]; /* where in a stored pixel red to alpha are */
+};
+
+/* `stored` has exactly the surface's pixels, of 4 bytes each. The result is rows of RGBA. */
+struct stream *morton_to_rows(struct cache *cache, struct stream *stored,
+                              const struct morton_surface *surface, struct error *error);
+
+#endif

@@ -1,0 +1,153 @@
+#include "decima/media/texture.h"
+
+#include <inttypes.h>
+
+#include "base/memory.h"
+#include "decima/media/morton.h"
+#include "decima/views/object.h"
+#include "format/context.h"
+#include "media/dds.h"
+#include "media/png.h"
+#include "stream/compose.h"
+
+/* The part of a texture's chain that is at hand. */
+struct chain {
+    const struct texture *texture;
+    struct cache *cache;
+    struct stream *bytes;
+    uint64_t start; /* where `bytes` lie in the whole chain */
+    uint32_t first_mip;
+};
+
+static uint64_t size_of_mips(const struct image *image, uint32_t count)
+{
+    uint64_t size = 0;
+    for (uint32_t mip = 0; mip < count; mip++)
+        size += image_mip(image, mip).size;
+    return size;
+}
+
+/* Within the whole chain. */
+static struct range locate_surface(const struct texture *texture, uint32_t layer, uint32_t mip)
+{
+    const struct image *image = &texture->image;
+    uint64_t before = size_of_mips(image, mip);
+    uint64_t size = image_mip(image, mip).size;
+    uint64_t alignment = texture->layer_alignment;
+    if (alignment == 0)
+        return (struct range){before * image_layer_count(image) + layer * size, size};
+    uint64_t layer_size = size_of_mips(image, MIN(MAX(image->mips, 1), MAX_IMAGE_MIPS));
+    uint64_t stride = (layer_size + alignment - 1) / alignment * alignment;
+    return (struct range){layer * stride + before, size};
+}
+
+static struct stream *open_surface(const struct image *image, uint32_t layer, uint32_t mip,
+                                   struct error *error)
+{
+    const struct chain *chain = image->source;
+    const struct texture *texture = chain->texture;
+    struct range range = locate_surface(texture, layer, chain->first_mip + mip);
+    struct stream *stored =
+        stream_slice(chain->bytes, range.offset - chain->start, range.size, error);
+    if (!stored || !texture->is_morton)
+        return stored;
+    struct mip measures = image_mip(image, mip);
+    struct morton_surface surface = {measures.width, measures.height};
+    memcpy(surface.byte_of_channel, texture->byte_of_channel, RGBA_SIZE);
+    struct stream *rows = morton_to_rows(chain->cache, stored, &surface, error);
+    stream_release(stored);
+    return rows;
+}
+
+/* Sizes that do not add up mean padding or tiles, and so a picture that would be wrong. */
+static bool count_streamed_mips(const struct texture *texture, uint32_t *count, struct error *error)
+{
+    uint64_t size = texture->pixels.streamed_size;
+    for (*count = 0; *count <= image_mip_count(&texture->image); ++*count) {
+        if (locate_surface(texture, 0, *count).offset == size)
+            return true;
+    }
+    return error_damage(error, NO_OFFSET, "the %" PRIu64 " streamed bytes are not whole mips",
+                        size);
+}
+
+static struct stream *join_chain(struct stream *streamed, uint64_t streamed_size,
+                                 struct stream *rest, struct error *error)
+{
+    struct stream *parts[] = {stream_slice(streamed, 0, streamed_size, error), rest};
+    struct stream *whole = parts[0] ? stream_join(parts, COUNT_OF(parts), error) : NULL;
+    stream_release(parts[0]);
+    return whole;
+}
+
+static bool open_chain(const struct subject *subject, struct chain *chain, struct error *error)
+{
+    const struct stored_pixels *pixels = &chain->texture->pixels;
+    if (!count_streamed_mips(chain->texture, &chain->first_mip, error))
+        return false;
+    struct range range = pixels->inline_range;
+    struct stream *rest = stream_slice(subject->content, range.offset, range.size, error);
+    struct stream *streamed = rest && pixels->source.is_present
+                                  ? open_data_source(subject, &pixels->source, error)
+                                  : NULL;
+    if (streamed) {
+        chain->bytes = join_chain(streamed, pixels->streamed_size, rest, error);
+        chain->first_mip = 0;
+    } else if (rest && error->code == 0) {
+        chain->bytes = stream_retain(rest);
+        chain->start = pixels->streamed_size;
+    }
+    stream_release(streamed);
+    stream_release(rest);
+    return chain->bytes != NULL;
+}
+
+static bool has_mip(const struct chain *chain, uint32_t mip)
+{
+    const struct image *image = &chain->texture->image;
+    struct range last = locate_surface(chain->texture, image_layer_count(image) - 1, mip);
+    return mip < image_mip_count(image) &&
+           range_fits(last.offset - chain->start, last.size, chain->bytes->size);
+}
+
+/* A chain that stops short gives the mips that it has. */
+static struct stream *make_file(const struct chain *chain, bool is_png, struct error *error)
+{
+    struct image image = chain->texture->image;
+    for (image.mips = chain->first_mip; has_mip(chain, image.mips);)
+        image.mips++;
+    if (image.mips == 0)
+        error_damage(error, chain->texture->pixels.inline_range.offset,
+                     "%" PRIu64 " bytes are too few for the largest mip", chain->bytes->size);
+    if (image.mips == chain->first_mip)
+        return NULL;
+    image_drop_mips(&image, chain->first_mip);
+    image.open_surface = open_surface;
+    image.source = chain;
+    return is_png ? png_stream(chain->cache, &image, error) : dds_stream(&image, error);
+}
+
+static bool find_texture(const struct subject *subject, const struct core *core,
+                         texture_finder *find, struct texture *texture)
+{
+    struct error ignored = {0}; /* the object's JSON tells */
+    struct decoder decoder;
+    decoder_open(&decoder, core, &ignored);
+    find(&decoder, subject, texture);
+    bool is_found = cursor_ok(decoder.in) && texture->image.format != PIXELS_UNKNOWN;
+    decoder_close(&decoder);
+    return is_found;
+}
+
+struct stream *open_picture(const struct subject *subject, const struct core *core,
+                            texture_finder *find, struct error *error)
+{
+    struct texture texture = {0};
+    struct chain chain = {&texture, context_cache(subject->context)};
+    if (!find_texture(subject, core, find, &texture) || !image_check(&texture.image, error) ||
+        !open_chain(subject, &chain, error))
+        return NULL;
+    struct stream *file = make_file(&chain, view_has_extension(subject->view, ".png"), error);
+    stream_release(chain.bytes);
+    return file;
+}
