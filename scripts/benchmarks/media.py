@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from builders import decima_media
-from PIL import Image  # type: ignore[import]
+from PIL import Image
 
 from .harness import Figure, Setting, corefs, medians
 

@@ -185,7 +185,8 @@ def test_a_dds_has_only_the_mips_that_exist(mount):
     ],
 )
 def test_a_damaged_texture_has_no_picture(mount, size, details, cause):
-    mounted = mount({"a.core": build.texture(build.R8, size, bytes(4), **details), STREAM: bytes(9)})
+    core = build.texture(build.R8, size, bytes(4), **details)
+    mounted = mount({"a.core": core, STREAM: bytes(9)})
     assert pictures(mounted) == []
     assert cause in mounted.log()
     assert read_json(view(mounted, ".json"))["type"] == "Texture"
@@ -261,7 +262,8 @@ def test_compressed_textures_of_the_ps3(mount):
         png, dds = view(mounted, ".png", core), view(mounted, ".dds", core)
         assert read_dds(dds) == Dds((8, 8), 0, 3, "DXT5", 1, False, chain)
         assert greatest_difference(read_picture(png), read_picture(dds)) <= 1
-    assert read_dds(view(mounted, ".dds", "cube")) == Dds((8, 8), 0, 2, 72, 1, True, b"".join(faces))
+    cube = read_dds(view(mounted, ".dds", "cube"))
+    assert cube == Dds((8, 8), 0, 2, 72, 1, True, b"".join(faces))
     assert read_dds(view(mounted, ".dds", "alone")).pixels == chain[64:]
 
 

@@ -66,7 +66,9 @@ def test_what_would_not_play_is_left_out(mount):
     assert sounds(mount, build.SHADOW_FALL, build.shadow_fall_wave("PCM", SAMPLES, 8)) == {}
 
 
-@pytest.mark.parametrize("encoding, suffix, start", [("ATRAC9", "at9", b"RIFF"), ("MP3", "mp3", b"ID3.")])
+@pytest.mark.parametrize(
+    "encoding, suffix, start", [("ATRAC9", "at9", b"RIFF"), ("MP3", "mp3", b"ID3.")]
+)
 def test_horizon_speech_by_language(mount, encoding, suffix, start):
     core = build.horizon_speech(encoding, {0: (2, 6), 1: (0, 0), 5: (0, 5), 8: (0, 4)})
     files = {"english": b".." + start + b"en..", "french": start, "portugese": start + b"pt"}
