@@ -56,6 +56,12 @@ char *arena_copy_text(struct arena *arena, const void *text, size_t length)
     return copy;
 }
 
+struct bytes arena_copy_bytes(struct arena *arena, struct bytes bytes)
+{
+    const char *copy = arena_copy_text(arena, bytes.data, bytes.size);
+    return copy ? bytes_of(copy, bytes.size) : bytes_of("", 0);
+}
+
 void arena_free(struct arena *arena)
 {
     while (arena->blocks) {

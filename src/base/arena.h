@@ -2,7 +2,7 @@
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
-#include <stddef.h>
+#include "base/bytes.h"
 
 /* Starts zeroed. */
 struct arena {
@@ -16,6 +16,8 @@ struct arena {
 void *arena_new(struct arena *arena, size_t count, size_t size);
 /* A terminated copy of `length` bytes. */
 char *arena_copy_text(struct arena *arena, const void *text, size_t length);
+/* The same as bytes, and empty if memory is short. */
+struct bytes arena_copy_bytes(struct arena *arena, struct bytes bytes);
 void arena_free(struct arena *arena);
 
 #endif

@@ -15,6 +15,8 @@
 #define MAX_BLOCK_SIZE (512 * MIB)
 /* One JSON or text view. */
 #define MAX_VIEW_SIZE (128 * MIB)
+/* One string that is stored with its length. */
+#define MAX_STRING_SIZE (16 * MIB)
 /* Objects, resources or members in one container. */
 #define MAX_ENTRY_COUNT (4 * MIB)
 /* One file of game knowledge, decompressed. */

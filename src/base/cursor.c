@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/bounds.h"
 #include "base/memory.h"
 
 static void set_window(struct cursor *cursor, uint64_t offset, struct bytes window)
@@ -114,6 +115,22 @@ const uint8_t *cursor_take_beyond_window(struct cursor *cursor, uint64_t size)
     }
     cursor->next += size;
     return cursor->window;
+}
+
+struct bytes cursor_piece(struct cursor *cursor, uint64_t size)
+{
+    if (!has_room(cursor, size) || !cursor_take(cursor, 1))
+        return bytes_of("", 0);
+    cursor->next--;
+    return cursor_bytes(cursor, MIN(size, (uint64_t)(cursor->window_end - cursor->next)));
+}
+
+struct bytes cursor_text(struct cursor *cursor, uint64_t size)
+{
+    if (has_room(cursor, size) && size > MAX_STRING_SIZE)
+        cursor_fail(cursor, "a string of %" PRIu64 " bytes passes the limit of %zu MiB", size,
+                    MAX_STRING_SIZE / MIB);
+    return cursor_bytes(cursor, size);
 }
 
 void cursor_copy(struct cursor *cursor, void *to, size_t size)

@@ -77,6 +77,12 @@ static inline struct bytes cursor_bytes(struct cursor *cursor, uint64_t size)
     return at ? bytes_of(at, (size_t)size) : bytes_of("", 0);
 }
 
+/* As many of the next `size` bytes as are at hand: at least one, unless it fails. */
+struct bytes cursor_piece(struct cursor *cursor, uint64_t size);
+
+/* cursor_bytes for a string whose length a file declares, within MAX_STRING_SIZE. */
+struct bytes cursor_text(struct cursor *cursor, uint64_t size);
+
 void cursor_copy(struct cursor *cursor, void *to, size_t size);
 
 /* Text up to a NUL, which is consumed and left out. Only for a cursor over memory. */

@@ -350,13 +350,23 @@ void json_base64(struct json *json, struct bytes bytes)
 
 void json_byte_array(struct json *json, struct bytes bytes)
 {
-    if (bytes.size <= LONGEST_HEX_ARRAY) {
-        json_hex(json, bytes);
+    struct error unused; /* all of it is there */
+    struct cursor in = cursor_over(bytes, ORDER_LITTLE, &unused);
+    json_byte_array_from(json, &in, bytes.size);
+}
+
+void json_byte_array_from(struct json *json, struct cursor *in, uint64_t size)
+{
+    if (size <= LONGEST_HEX_ARRAY) {
+        json_hex(json, cursor_bytes(in, size));
         return;
     }
-    struct murmur3_digest digest = murmur3(bytes);
+    struct murmur3 hash = murmur3_start();
+    for (uint64_t left = size; left > 0 && cursor_ok(in); left = size - hash.length)
+        murmur3_add(&hash, cursor_piece(in, left));
+    struct murmur3_digest digest = murmur3_finish(&hash);
     json_begin_line_object(json);
-    json_put_number(json, "$size", (int64_t)bytes.size);
+    json_put_number(json, "$size", (int64_t)size);
     json_key(json, "$murmur3");
     json_hex(json, bytes_of(digest.bytes, sizeof digest.bytes));
     json_end_object(json);

@@ -6,6 +6,7 @@
 #define BASE_JSON_H
 
 #include "base/buffer.h"
+#include "base/cursor.h"
 
 struct json {
     struct buffer *out;
@@ -70,6 +71,8 @@ void json_hex(struct json *json, struct bytes bytes);
 void json_base64(struct json *json, struct bytes bytes);
 /* Hex up to 64 bytes, else {"$size": N, "$murmur3": "..."}. */
 void json_byte_array(struct json *json, struct bytes bytes);
+/* The same for the next `size` bytes, which are never held all at once. */
+void json_byte_array_from(struct json *json, struct cursor *in, uint64_t size);
 /* A scalar that is valid JSON already. */
 void json_verbatim(struct json *json, struct bytes value);
 

@@ -30,6 +30,9 @@ size_t core_footprint(const struct core *core)
 
 bool core_group_named(struct core *core, struct bytes name, uint32_t *group, struct error *error)
 {
+    if (name.size > LONGEST_CLASS_NAME)
+        return error_damage(error, NO_OFFSET, "a class's name passes the limit of %d bytes",
+                            LONGEST_CLASS_NAME);
     if (!ARRAY_RESERVE(core->groups, core->group_capacity, core->group_count + 1) ||
         (*group = string_set_add(&core->group_names, name)) == STRING_SET_NONE)
         return error_no_memory(error);
@@ -56,6 +59,13 @@ struct object *core_add_object(struct core *core, uint32_t group, uint32_t size)
     struct object *object = &core->objects[core->object_count++];
     *object = (struct object){.offset = UNLOCATED, .group = group % MOST_GROUPS, .size = size};
     return object;
+}
+
+struct bytes core_keep_string(struct core *core, struct cursor *in, struct bytes text)
+{
+    if (core->arena.footprint > MAX_VIEW_SIZE)
+        cursor_fail(in, "the strings pass the limit of %zu MiB", MAX_VIEW_SIZE / MIB);
+    return arena_copy_bytes(&core->arena, text);
 }
 
 const struct string_table *core_find_table(const struct core *core, const char *name)

@@ -22,6 +22,7 @@ enum {
     KEY_SIZE = 48,
     OFFSET_BITS = 44,
     MOST_GROUPS = 1 << 16,
+    LONGEST_CLASS_NAME = 1024,
 };
 
 #define UNLOCATED (((uint64_t)1 << OFFSET_BITS) - 1)
@@ -154,6 +155,9 @@ static inline bool group_is(const struct group *group, const char *class_name)
 {
     return bytes_equal(group->name, bytes_of_string(class_name));
 }
+
+/* A copy for a string table. Fails the cursor once the tables pass their limit. */
+struct bytes core_keep_string(struct core *core, struct cursor *in, struct bytes text);
 
 /* NULL if the file has no table of that name. */
 const struct string_table *core_find_table(const struct core *core, const char *name);

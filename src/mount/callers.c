@@ -18,6 +18,7 @@ struct caller {
     pid_t id;
     int64_t last_seen_ms;
     unsigned lookups, reads;
+    bool has_listed;
     struct appetite appetite;
 };
 
@@ -57,10 +58,19 @@ struct appetite callers_appetite(struct callers *callers, pid_t caller)
     return appetite;
 }
 
+struct appetite callers_note_listing(struct callers *callers, pid_t caller)
+{
+    struct caller *known = lock_caller(callers, caller);
+    struct appetite appetite = known->appetite;
+    known->has_listed = true;
+    pthread_mutex_unlock(&callers->lock);
+    return appetite;
+}
+
 void callers_note_lookup(struct callers *callers, pid_t caller)
 {
     struct caller *known = lock_caller(callers, caller);
-    known->appetite.wants_sizes |= ++known->lookups >= LOOKUPS_BEFORE_SIZES;
+    known->appetite.wants_sizes |= ++known->lookups >= LOOKUPS_BEFORE_SIZES || known->has_listed;
     pthread_mutex_unlock(&callers->lock);
 }
 

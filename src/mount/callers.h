@@ -17,6 +17,8 @@ struct callers *callers_new(void);
 void callers_free(struct callers *callers);
 
 struct appetite callers_appetite(struct callers *callers, pid_t caller);
+struct appetite callers_note_listing(struct callers *callers, pid_t caller);
+/* Of a file. */
 void callers_note_lookup(struct callers *callers, pid_t caller);
 
 /*

@@ -71,7 +71,7 @@ void directory_reply(fuse_req_t request, corefs_node folder, size_t size, off_t 
         .bytes = memory_new(size), /* at least a page, so the dots always fit */
         .capacity = size,
         .is_plus = is_plus,
-        .wants_sizes = callers_appetite(mount->callers, caller).wants_sizes,
+        .wants_sizes = callers_note_listing(mount->callers, caller).wants_sizes,
     };
     uint64_t position = offset > DOT_ENTRIES ? (uint64_t)offset - DOT_ENTRIES : 0;
     mount_count(mount, COUNT_READDIRS);

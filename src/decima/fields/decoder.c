@@ -168,7 +168,7 @@ static bool decode_array(struct decoder *decoder, const struct type *array)
         return true;
     }
     if (array->kind == TYPE_ARRAY && json && item->kind == TYPE_UNSIGNED && item->size == 1) {
-        json_byte_array(json, cursor_bytes(decoder->in, count));
+        json_byte_array_from(json, decoder->in, count);
         return true;
     }
     if (json)

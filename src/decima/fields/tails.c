@@ -76,7 +76,7 @@ void tail_bytes(struct decoder *decoder, const char *key, uint64_t size)
         return;
     }
     json_key(decoder->json, key);
-    json_byte_array(decoder->json, cursor_bytes(decoder->in, size));
+    json_byte_array_from(decoder->json, decoder->in, size);
 }
 
 void tail_begin(struct decoder *decoder, const char *key)
@@ -107,7 +107,7 @@ static void set_source_path(const struct decoder *decoder, struct bytes location
 void tail_source(struct decoder *decoder)
 {
     struct data_source source;
-    struct bytes location = cursor_bytes(decoder->in, cursor_u32(decoder->in));
+    struct bytes location = cursor_text(decoder->in, cursor_u32(decoder->in));
     set_source_path(decoder, location, &source);
     if (decoder->json)
         json_put_text(decoder->json, "location", location);

@@ -49,7 +49,7 @@ static struct bytes read_checked_string(struct decoder *decoder)
 {
     uint32_t length = cursor_u32(decoder->in);
     uint32_t checksum = length > 0 ? cursor_u32(decoder->in) : 0;
-    struct bytes text = cursor_bytes(decoder->in, length);
+    struct bytes text = cursor_text(decoder->in, length);
     if (decoder->core->verifies && string_checksum(text) != checksum)
         cursor_fail(decoder->in, "a string does not match its checksum");
     return text;
@@ -57,7 +57,7 @@ static struct bytes read_checked_string(struct decoder *decoder)
 
 static struct bytes read_wide_string(struct decoder *decoder)
 {
-    struct bytes units = cursor_bytes(decoder->in, (uint64_t)cursor_u32(decoder->in) * 2);
+    struct bytes units = cursor_text(decoder->in, (uint64_t)cursor_u32(decoder->in) * 2);
     buffer_rewind(&decoder->wide_text, 0);
     text_append_utf16(&decoder->wide_text, units, decoder->in->order);
     if (decoder->wide_text.failed)
@@ -83,7 +83,7 @@ struct bytes read_string(struct decoder *decoder, const struct type *type)
     if (index == 0)
         return bytes_of("", 0);
     struct bytes text =
-        is_wide ? read_wide_string(decoder) : cursor_bytes(decoder->in, cursor_u32(decoder->in));
+        is_wide ? read_wide_string(decoder) : cursor_text(decoder->in, cursor_u32(decoder->in));
     if (decoder->on_string && cursor_ok(decoder->in))
         decoder->on_string(decoder->argument, type, index, text);
     return text;
@@ -175,7 +175,7 @@ static const char *read_uuid_reference(struct decoder *decoder, struct reference
 /* 32 hex digits, which spell the id with each four bytes reversed. */
 static void read_spelled_id(struct cursor *in, uint8_t uuid[UUID_SIZE])
 {
-    struct bytes digits = cursor_bytes(in, read_varint(in));
+    struct bytes digits = cursor_text(in, read_varint(in));
     if (digits.size != (size_t)2 * UUID_SIZE ||
         !text_parse_hex((const char *)digits.data, uuid, UUID_SIZE))
         cursor_fail(in, "a reference to another file is not 32 hex digits");
@@ -195,7 +195,7 @@ static void decode_cache_reference(struct decoder *decoder)
         json_null(json);
     }
     for (const char *const *key = keys; *key; key++) {
-        struct bytes text = cursor_bytes(decoder->in, cursor_u32(decoder->in));
+        struct bytes text = cursor_text(decoder->in, cursor_u32(decoder->in));
         if (json)
             json_put_text(json, *key, text);
     }

@@ -73,10 +73,7 @@ static bool read_strings(struct core *core, struct cursor *in)
     core->tables = arena_new(&core->arena, 1, sizeof *core->tables);
     for (size_t i = 0; strings && i < count && cursor_ok(in); i++) {
         cursor_align(in, 4);
-        struct bytes text = cursor_bytes(in, cursor_u32(in));
-        strings[i] = bytes_of(arena_copy_text(&core->arena, text.data, text.size), text.size);
-        if (!strings[i].data)
-            return error_no_memory(in->error);
+        strings[i] = core_keep_string(core, in, cursor_text(in, cursor_u32(in)));
     }
     if (!strings || !core->tables)
         return error_no_memory(in->error);

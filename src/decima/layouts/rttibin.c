@@ -65,7 +65,7 @@ static bool read_types(struct core *core, struct cursor *in, struct type_list *t
     if (!(types->groups = memory_zeroed(count, sizeof *types->groups)))
         return error_no_memory(in->error);
     for (; types->count < count && cursor_ok(in); types->count++) {
-        struct bytes name = cursor_bytes(in, read_size(core, in));
+        struct bytes name = cursor_text(in, read_size(core, in));
         if (!core_group_named(core, name, &types->groups[types->count], in->error))
             return false;
         cursor_skip(in, core->generation == GENERATION_INLINE ? TYPE_HASH_SIZE : 0);
@@ -115,14 +115,13 @@ static struct bytes read_atom(struct core *core, struct cursor *in, bool is_wide
     if (cursor_offset(in) + (length << is_wide) != end)
         cursor_fail(in, "a string of %" PRIu64 " characters does not fill its %" PRIu64 " bytes",
                     length, size);
-    struct bytes text = cursor_bytes(in, length << is_wide);
+    struct bytes text = cursor_text(in, length << is_wide);
     if (is_wide) {
         buffer_rewind(scratch, 0);
         text_append_utf16(scratch, text, core->order);
         text = buffer_bytes(scratch);
     }
-    const char *copy = arena_copy_text(&core->arena, text.data, text.size);
-    return copy ? bytes_of(copy, text.size) : bytes_of("", 0);
+    return core_keep_string(core, in, text);
 }
 
 static bool read_atom_table(struct core *core, struct cursor *in, const struct type_list *types)

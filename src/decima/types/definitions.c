@@ -202,7 +202,7 @@ static bool read_field(const struct reading *reading, const cJSON *item, const c
     field->type = get_type(reading, item, "type");
     field->offset = (uint32_t)get_integer(item, "offset");
     field->flags = (uint32_t)get_integer(item, "flags");
-    return field->name && field->category && field->type;
+    return reading->error->code == 0;
 }
 
 static bool read_class(const struct reading *reading, const cJSON *definition, struct type *type)

@@ -184,7 +184,7 @@ static void write_value(struct decoder *decoder, const struct attribute *attribu
     else if (meaning != MEANS_BYTES && meaning <= MEANS_UNSIGNED && size <= 4)
         decode_scalar(decoder, &(struct type){.kind = kinds[meaning], .size = size});
     else
-        json_byte_array(decoder->json, cursor_bytes(decoder->in, size));
+        json_byte_array_from(decoder->json, decoder->in, size);
 }
 
 static struct bytes without_category(struct bytes name)

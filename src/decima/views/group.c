@@ -1,3 +1,4 @@
+#include "base/bounds.h"
 #include "base/memory.h"
 #include "decima/views/attributes.h"
 #include "decima/views/titles.h"
@@ -13,8 +14,10 @@ static void write_objects(const struct subject *subject, const struct group *gro
     titles_open(&titles, core, subject->name);
     for (size_t i = 0; i < group->count; i++) {
         struct bytes title = titles_find(&titles, group_member(core, group, i));
-        const char *copy = arena_copy_text(&kept, title.data, title.size);
-        titles_by_position[i] = bytes_of(copy, copy ? title.size : 0);
+        titles_by_position[i] = arena_copy_bytes(&kept, title);
+        /* Objects can share one long string, so this fails the view before memory runs out. */
+        if (kept.footprint > MAX_VIEW_SIZE && !buffer_reserve(json->out, kept.footprint))
+            break;
         positions[i] = (uint32_t)i;
     }
     titles_close(&titles);

@@ -48,12 +48,6 @@ static struct bytes own_name(struct decoder *decoder, const struct object *objec
     return name.size > 0 ? name : string_field(decoder, object, "TextureName");
 }
 
-static struct bytes keep(struct titles *titles, struct bytes text)
-{
-    const char *copy = arena_copy_text(&titles->arena, text.data, text.size);
-    return bytes_of(copy, copy ? text.size : 0);
-}
-
 /* Of several owners the least name wins, so that the order of the file does not matter. */
 static void give(struct titles *titles, const struct object *target, struct bytes name)
 {
@@ -76,7 +70,7 @@ static void ask_sentence(struct titles *titles, const struct object *sentence)
 {
     static const char *const owned[] = {"Text", "SimpleSound", "Animation"};
     struct decoder *decoder = &titles->decoder;
-    struct bytes name = keep(titles, string_field(decoder, sentence, "Name"));
+    struct bytes name = arena_copy_bytes(&titles->arena, string_field(decoder, sentence, "Name"));
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         give(titles, target_of(decoder, decoder_open_field(decoder, sentence, owned[i])), name);
 }
@@ -91,7 +85,7 @@ static struct bytes name_uses(struct titles *titles, const struct type *uses, ui
             buffer_printf(&name, "%s%s", name.size > 0 ? "_" : "", enum_name(uses, use));
         seen |= 1U << use;
     }
-    struct bytes kept = keep(titles, buffer_bytes(&name));
+    struct bytes kept = arena_copy_bytes(&titles->arena, buffer_bytes(&name));
     buffer_free(&name);
     return kept;
 }
