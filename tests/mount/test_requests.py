@@ -1,0 +1,75 @@
+"""Speed, as counts of requests and chunks."""
+
+import os
+
+import pytest
+from builders import samples
+from builders.decima import cores
+from builders.decima.cores import Object
+from support import shell
+
+OBJECTS = 1000
+CORE = samples.simple_core(samples.random_payloads(0, OBJECTS, 500), 65536)
+FILES = {f"{number}.core": CORE for number in range(4)}
+FILE_COUNT = len(FILES) * 2 * OBJECTS
+
+
+def cost(mounted, command):
+    before = mounted.stats()
+    shell(f'cd "$1"; {command}', mounted.path)
+    after = mounted.stats()
+    return {name: after["server"][name] - count for name, count in before["server"].items()}
+
+
+def test_find_gets_bare_names_and_renders_nothing(mount):
+    mounted = mount(FILES)
+    spent = cost(mounted, "find .")
+    assert spent["lookups"] < 10 and spent["readdirs"] < FILE_COUNT / 10 and spent["reads"] <= 2
+    assert mounted.stats()["cache"]["misses"] < 20
+
+
+@pytest.mark.parametrize("first", ["true", "find ."])
+def test_ls_gets_sizes_with_the_listing(mount, first):
+    mounted = mount(FILES)
+    cost(mounted, first)
+    spent = cost(mounted, "ls -lR")
+    assert spent["lookups"] + spent["getattrs"] < FILE_COUNT / 10 and spent["pushes"] == 0
+
+
+def test_grep_is_pushed_to_and_its_second_pass_stays_in_the_kernel(mount):
+    mounted = mount(FILES)
+    spent = cost(mounted, "grep -rc x .")
+    assert spent["opens"] <= 2 and spent["lookups"] < 100 and spent["pushes"] > FILE_COUNT / 2
+    assert mounted.stats()["chunks_decompressed"] == len(FILES) * (
+        1 + os.path.getsize(mounted / "0.core/.raw") // 65536
+    )
+    assert sum(cost(mounted, "grep -rc x .").values()) < 20
+
+
+def test_nopush_gives_the_same_bytes_by_reads_alone(mount):
+    pushed, asked = mount(FILES), mount(FILES, "nopush")
+    shell('diff -r "$1" "$2"', pushed.path, asked.path)
+    assert pushed.stats()["server"]["pushes"] > 0
+    assert asked.stats()["server"]["pushes"] == 0 and asked.stats()["server"]["reads"] >= FILE_COUNT
+
+
+def test_only_the_views_that_a_caller_reads_are_pushed(mount):
+    assert 0 < cost(mount(FILES), "grep -rc --include=*.json id .")["pushes"] <= FILE_COUNT / 2 + 20
+
+
+def test_a_miss_is_asked_once(mount):
+    assert cost(mount(FILES), "for i in {1..50}; do test ! -e 0.core/absent; done")["lookups"] < 8
+
+
+@pytest.mark.plain
+def test_half_a_million_objects_take_little_memory(mount):
+    count = 500_000
+    objects = [Object("A", b"x", (number + 1).to_bytes(16, "little")) for number in range(count)]
+    mounted = mount({"a.core": cores.rttibin("2.12", objects)})
+    last = mounted / "a.core/groups/A" / cores.spell(objects[-1].uuid)
+    assert (
+        last.with_suffix(".bin").read_bytes() == b"x"
+        and last.with_suffix(".json").stat().st_size > 0
+    )
+    stats = mounted.stats()
+    assert stats["cache"]["bytes"] < 72 * count and stats["index"]["bytes"] < 5 * count

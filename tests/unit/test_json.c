@@ -1,0 +1,102 @@
+#include <math.h>
+
+#include "base/json.h"
+#include "unit.h"
+
+static char storage[512];
+
+static const char *quote(struct bytes text)
+{
+    struct buffer out = buffer_over(storage, sizeof storage, sizeof storage);
+    json_quote(&out, text);
+    return buffer_string(&out);
+}
+
+START_TEST(layout)
+{
+    struct buffer out = buffer_over(storage, sizeof storage, sizeof storage);
+    struct json json = json_writer(&out);
+    json_begin_object(&json);
+    json_key(&json, "empty");
+    json_begin_array(&json);
+    json_end_array(&json);
+    json_key(&json, "list");
+    json_begin_array(&json);
+    json_int64(&json, INT64_MIN);
+    struct json_mark mark = json_mark(&json);
+    json_begin_object(&json);
+    json_rewind(&json, &mark);
+    json_begin_line_array(&json);
+    json_float(&json, NAN);
+    json_begin_object(&json);
+    json_put_bool(&json, "a", true);
+    json_end_object(&json);
+    json_end_array(&json);
+    json_base64(&json, bytes_of_string("four"));
+    json_end_array(&json);
+    json_end_object(&json);
+    json_finish(&json);
+    ck_assert_str_eq(buffer_string(&out), "{\n"
+                                          "  \"empty\": [],\n"
+                                          "  \"list\": [\n"
+                                          "    \"-9223372036854775808\",\n"
+                                          "    [\"NaN\", {\"a\": true}],\n"
+                                          "    \"Zm91cg==\"\n"
+                                          "  ]\n"
+                                          "}\n");
+}
+END_TEST
+
+START_TEST(escapes_are_found_at_every_position)
+{
+    static const char specials[] = "\"\\\n\x1f";
+    static const char *const escapes[] = {"\\\"", "\\\\", "\\n", "\\u001f"};
+    for (size_t kind = 0; kind < COUNT_OF(escapes); kind++) {
+        for (size_t at = 0; at < 20; at++) {
+            char text[] = "!#[]!#[]!#[]!#[]!#[]";
+            text[at] = specials[kind];
+            const char *quoted = quote(bytes_of_string(text));
+            ck_assert_ptr_eq(strstr(quoted + 1, escapes[kind]), quoted + 1 + at);
+            ck_assert_uint_eq(strlen(quoted), 21 + strlen(escapes[kind]));
+        }
+    }
+    ck_assert_str_eq(quote(bytes_of("a\0b", 3)), "\"a\\u0000b\"");
+}
+END_TEST
+
+START_TEST(text_that_is_not_utf8_is_latin1_as_a_whole)
+{
+    ck_assert_str_eq(quote(bytes_of_string("日本語 é 🎮")), "\"日本語 é 🎮\"");
+    ck_assert_str_eq(quote(bytes_of_string("é\"\xE9")), "\"Ã©\\\"é\"");
+    ck_assert_str_eq(quote(bytes_of_string("\xC0\xAF")), "\"À¯\"");
+    ck_assert_str_eq(quote(bytes_of_string("\xED\xA1\xA1")), "\"í¡¡\"");
+}
+END_TEST
+
+START_TEST(lone_surrogates_are_replaced)
+{
+    struct buffer out = buffer_over(storage, sizeof storage, sizeof storage);
+    struct json json = json_writer(&out);
+    json_utf16(&json, bytes_of("\xD8\x3C\xDF\xAE\xD8\x3C\0a", 8), ORDER_BIG);
+    ck_assert_str_eq(buffer_string(&out), "\"🎮\uFFFDa\"");
+}
+END_TEST
+
+START_TEST(the_limit_is_damage_and_sticks)
+{
+    struct buffer out = buffer_empty(100);
+    struct json json = json_writer(&out);
+    struct error error = {0};
+    json_begin_array(&json);
+    for (int i = 0; i < 100; i++)
+        json_number(&json, i);
+    json_end_array(&json);
+    ck_assert(!json_ok(&json) && !buffer_check(&out, &error) && error_is_damage(&error));
+    ck_assert_uint_le(out.size, 100);
+    buffer_free(&out);
+}
+END_TEST
+
+UNIT_SUITE("json", layout, escapes_are_found_at_every_position,
+           text_that_is_not_utf8_is_latin1_as_a_whole, lone_surrogates_are_replaced,
+           the_limit_is_damage_and_sticks)
