@@ -1,4 +1,4 @@
-# The test programs. scripts/test builds and runs them.
+# The programs of the tests and benchmarks. The scripts build and run them.
 
 UNIT_SOURCES := $(call sources_in,tests/unit)
 STAGE_OBJECTS := $(call objects_of,tests/fuzz/stage.c tests/fuzz/walk.c)
@@ -18,6 +18,9 @@ $(BUILD)/inject: $(call objects_of,tests/fuzz/inject.c) $(STAGE_OBJECTS) $(LIBRA
 
 $(BUILD)/fuzz: $(call objects_of,tests/fuzz/fuzz.c) $(STAGE_OBJECTS) $(LIBRARY_OBJECTS)
 	$(call link,-fsanitize=fuzzer)
+
+$(BUILD)/render-bench: $(call objects_of,scripts/benchmarks/render.c) $(LIBRARY_OBJECTS)
+	$(call link)
 
 # For clang-tidy.
 source-flags:

@@ -1,1 +1,1 @@
-"""The benchmarks that scripts/bench runs. Each module but `harness` has `run(setting)`."""
+"""The benchmarks that scripts/bench runs. Each is a module with `run(setting)`."""

@@ -1,0 +1,192 @@
+"""Searching and copying one tree: from corefs, from images of it, and extracted."""
+
+import hashlib
+import os
+import random
+import shutil
+import struct
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import lz4.block
+
+from . import generate
+from .harness import Figure, Setting, corefs, serving, timed
+
+Contender = Callable[[], AbstractContextManager[Path]]
+# Gives the seconds that it took in a tree, and something that must be equal for every contender.
+Measure = Callable[[Path], tuple[float, bytes]]
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    measure: Measure
+    has_second_pass: bool = False
+    unit: Callable[[float], str] = lambda seconds: f"{seconds:.2f} s"
+
+
+def command(line: str, folder: str = "levels") -> Measure:
+    def measure(tree: Path) -> tuple[float, bytes]:
+        seconds, output = timed(line, tree / folder)
+        return seconds, b"\n".join(sorted(output.splitlines()))
+
+    return measure
+
+
+def list_long(tree: Path) -> tuple[float, bytes]:
+    seconds, output = timed("ls -lR", tree / "levels")
+    files = (line.split() for line in output.splitlines() if line.startswith(b"-"))
+    return seconds, b"\n".join(sorted(words[4] + words[-1] for words in files))
+
+
+def copy(tree: Path) -> tuple[float, bytes]:
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as target:
+        seconds, _ = timed(f"cp -r --no-preserve=mode . {target}", tree / "levels")
+        return seconds, timed("tar --sort=name --mtime=@0 -cf - . | cksum", Path(target))[1]
+
+
+def large_file(tree: Path) -> Path:
+    return next(tree.glob("large.core/groups/*/*.bin"))
+
+
+def read_in_order(tree: Path) -> tuple[float, bytes]:
+    block, firsts = bytearray(128 * 1024), bytearray()
+    with open(large_file(tree), "rb", buffering=0) as file:
+        start = time.perf_counter()
+        while file.readinto(block):
+            firsts += block[:8]
+        return time.perf_counter() - start, bytes(firsts)
+
+
+def read_at_random(tree: Path) -> tuple[float, bytes]:
+    draw = random.Random(1)
+    pages = large_file(tree).stat().st_size // 4096
+    offsets = [4096 * draw.randrange(pages) for _ in range(pages // 40)]
+    with open(large_file(tree), "rb", buffering=0) as file:
+        start = time.perf_counter()
+        blocks = [os.pread(file.fileno(), 4096, offset) for offset in offsets]
+        return (time.perf_counter() - start) / len(offsets), b"".join(blocks)
+
+
+def plain_lz4_seconds(core: Path) -> float:
+    """One thread of LZ4_decompress_safe over chunks that are already in memory."""
+    stored = memoryview(core.read_bytes())
+    count = -(-struct.unpack_from("<Q", stored, 8)[0] // generate.CHUNK_SIZE)
+    offset, start = 32 + 4 * count, time.perf_counter()
+    for size in struct.unpack_from(f"<{count}I", stored, 32):
+        lz4.block.decompress(stored[offset : offset + size], generate.CHUNK_SIZE)
+        offset += size
+    return time.perf_counter() - start
+
+
+@contextmanager
+def kernel_mount(kind: str, image: Path, point: Path) -> Iterator[Path]:
+    point.mkdir(exist_ok=True)
+    subprocess.run(["mount", "-t", kind, "-o", "loop,ro", image, point], check=True)
+    try:
+        yield point
+    finally:
+        subprocess.run(["umount", point], check=True)
+
+
+def can_mount(kind: str) -> bool:
+    return os.geteuid() == 0 and kind in Path("/proc/filesystems").read_text().split()
+
+
+def prepare(scratch: Path, source: Path, data: str) -> dict[str, Contender]:
+    """Copies the mounted tree out, and packs that copy."""
+    point, tree, squashed, erofs = (scratch / name for name in ("point", "tree", "sqfs", "erofs"))
+
+    @contextmanager
+    def with_corefs() -> Iterator[Path]:
+        with corefs(source, point, data) as mounted:
+            yield mounted.path
+
+    @contextmanager
+    def with_squashfuse() -> Iterator[Path]:
+        with serving(["squashfuse_ll", "-f", squashed], point) as mounted:
+            yield mounted.path
+
+    with with_corefs():
+        timed(f"cp -r --no-preserve=mode {point} {tree}", scratch)
+    timed(f"mksquashfs {tree} {squashed} -comp lz4 -b 256K -no-duplicates -quiet", scratch)
+    contenders: dict[str, Contender] = {"corefs": with_corefs, "squashfuse_ll": with_squashfuse}
+    if can_mount("squashfs"):
+        contenders["squashfs"] = lambda: kernel_mount("squashfs", squashed, point)
+    if can_mount("erofs") and shutil.which("mkfs.erofs"):
+        timed(f"mkfs.erofs --quiet -zlz4 -C262144 {erofs} {tree}", scratch)
+        contenders["erofs"] = lambda: kernel_mount("erofs", erofs, point)
+    os.sync()
+    return contenders | {"extracted": lambda: nullcontext(tree)}
+
+
+def figure(name: str, unit: Callable[[float], str], runs: dict[str, list[float]]) -> Figure:
+    seconds = {contender: median(times) for contender, times in runs.items()}
+    own = seconds.pop("corefs")
+    peers = (f"{peer} {unit(time)} ({time / own:.2f}x)" for peer, time in seconds.items())
+    return Figure(name, unit(own), ", ".join(peers))
+
+
+def compare(workload: Workload, contenders: dict[str, Contender], runs: int) -> Iterator[Figure]:
+    first: dict[str, list[float]] = {name: [] for name in contenders}
+    second: dict[str, list[float]] = {"corefs": [], "extracted": []}
+    outputs = set()
+    for _ in range(runs):
+        for name, mount in contenders.items():
+            with mount() as tree:
+                for times in [first, second] if workload.has_second_pass else [first]:
+                    if name in times:
+                        seconds, output = workload.measure(tree)
+                        times[name].append(seconds)
+                        outputs.add(hashlib.sha256(output).digest())
+    if len(outputs) != 1:
+        raise RuntimeError(f"the outputs of {workload.name} differ")
+    yield figure(workload.name, workload.unit, first)
+    if workload.has_second_pass:
+        yield figure(f"{workload.name}, second pass", workload.unit, second)
+
+
+def run(setting: Setting) -> Iterator[Figure]:
+    share = 20 if setting.quick else 1
+    source, large_size = setting.scratch / "source", 832 * generate.MIB // share
+    generator = generate.Generator()
+    generator.write_cores(source / "levels", 20 // share, 5000)
+    generator.write_small_cores(source / "small", 20_000 // share)
+    (source / "large.core").write_bytes(generator.core([large_size]))
+    contenders = prepare(setting.scratch, source, generate.write_data(setting.scratch / "data"))
+
+    def rate(seconds: float) -> str:
+        return f"{large_size / generate.MIB / seconds:.0f} MiB/s"
+
+    for workload in (
+        Workload("`grep -r`", command("grep -rl thing_1234"), True),
+        Workload("`ls -lR`", list_long, True),
+        Workload("`rg`", command("rg -uuu -l thing_1234 ."), True),
+        Workload("`diff -r`", command(f"diff -r . {setting.scratch}/tree/levels && echo same")),
+        Workload("`cp -r`", copy),
+        Workload("`find`", command("find")),
+        Workload("`grep -r`, small cores", command("grep -rl thing_1234", "small")),
+        Workload("random 4 KiB read", read_at_random, unit=lambda time: f"{time * 1e6:.0f} µs"),
+    ):
+        # diff sees at once that the extracted files are themselves.
+        left_out = "extracted" if "diff" in workload.name else ""
+        taking_part = {name: mount for name, mount in contenders.items() if name != left_out}
+        yield from compare(workload, taking_part, setting.runs)
+
+    [in_order] = compare(
+        Workload("sequential read", read_in_order, unit=rate), contenders, setting.runs
+    )
+    plain = median(plain_lz4_seconds(source / "large.core") for _ in range(setting.runs))
+    ratio = large_size / (source / "large.core").stat().st_size
+    yield Figure(
+        f"{in_order.what} (LZ4 ratio {ratio:.1f})",
+        in_order.measured,
+        f"{in_order.peer}; plain LZ4 {rate(plain)}",
+    )
