@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "base/text.h"
 #include "tree/member.h"
 #include "tree/readers.h"
 #include "tree/table.h"
@@ -27,9 +28,11 @@ uint8_t nature_so_far(const struct place *member)
     struct place main = *member;
     main.facet = FACET_MAIN;
     char storage[NAME_SIZE];
-    nature = member_stored_size(member) == 0
-                 ? NATURE_PLAIN
-                 : nature_of_name(place_stem(&main, storage), had_wrapper_suffix(member));
+    const char *name = place_stem(&main, storage);
+    if (member_stored_size(member) == 0)
+        nature = NATURE_PLAIN;
+    else if (place_source(member) || !text_ends_with(name, ".txt")) /* mods pack documents so */
+        nature = nature_of_name(name, had_wrapper_suffix(member));
     if (nature != NATURE_UNKNOWN)
         *memo = nature;
     return nature;

@@ -218,6 +218,16 @@ def test_merged_core_finds_its_stream_in_another_pack(mount):
     wait_until(is_new)
 
 
+def test_core_finds_a_stream_that_no_list_names(mount):
+    texture = archives.stranding_texture("t/a_8e6cd623_001", 2, 4)
+    initial = {PREFETCH: prefetch_list(["t/a"]), "t/a.core": texture}
+    source = {
+        hidden_name("initial"): pack(initial, key=1),
+        hidden_name("area00"): pack({"t/a_8e6cd623_001.core.stream": b"..RGBA.."}, key=2),
+    }
+    assert stream_of(mount(source, "merge") / "game/t/a.core") == b"RGBA"
+
+
 def test_merge_tells_of_a_damaged_pack(mount):
     tree = mount({"Initial.bin": pack({1: b"old"}), "Patch.bin": pack({1: b"new"})[:60]}, "merge")
     assert (tree / "game/unnamed/0000000000000001").read_bytes() == b"old"

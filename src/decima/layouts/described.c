@@ -17,6 +17,8 @@
 enum {
     DESCRIPTOR_SIZE = 16,
     MOST_ATTRIBUTES = 2048,
+    LONGEST_ATTRIBUTE_NAME = 255,
+    PAYLOAD_ALIGNMENT = 16,
     TRAILER_SIZE = 8, /* some classes end each entry with a pair that no flag announces */
 };
 
@@ -116,6 +118,9 @@ static bool read_description(struct core *core, struct cursor *in, struct run *r
         for (size_t i = 0; description.attributes && i < description.attribute_count; i++) {
             struct attribute *attribute = &description.attributes[i];
             attribute->name = read_name(core, in);
+            if (attribute->name.size > LONGEST_ATTRIBUTE_NAME)
+                cursor_fail(in, "an attribute's name passes the limit of %d bytes",
+                            LONGEST_ATTRIBUTE_NAME);
             attribute->type = cursor_u32(in);
             attribute->layout = cursor_u32(in);
             attribute->offset = (int32_t)cursor_u32(in);
@@ -168,24 +173,47 @@ static bool read_directory(struct core *core, struct cursor *in, const struct ru
     return cursor_ok(in);
 }
 
+static bool read_run(struct core *core, struct cursor *in, struct run *run)
+{
+    struct bytes class_name = read_name(core, in);
+    run->count = cursor_u32(in);
+    if (!cursor_ok(in) || !core_group_named(core, class_name, &run->group, in->error) ||
+        !read_description(core, in, run))
+        return false;
+    run->has_uuids = cursor_u32(in) != 0;
+    run->has_streams = cursor_u32(in) != 0;
+    return read_directory(core, in, run);
+}
+
+/* Any of the sizes from the object `first` on may be the wrong one. */
+static void doubt_last_run(struct core *core, size_t first)
+{
+    if (first == core->object_count)
+        return;
+    uint64_t start = core->objects[first].offset;
+    core->unsplit = (struct range){start, core->content->size - start};
+    core->why_unlocated = "no group follows its own, so a declared size may be wrong";
+    for (size_t i = first; i < core->object_count; i++)
+        core->objects[i].offset = UNLOCATED;
+}
+
 static bool read_runs(struct core *core, struct cursor *in)
 {
-    for (;;) {
+    for (size_t last_run = 0;;) {
         core->unsplit = (struct range){cursor_offset(in), cursor_remaining(in)};
         cursor_align(in, 4);
         uint32_t header_size = cursor_u32(in);
         if (header_size == END_MARK)
             break;
         struct run run = {.payloads = cursor_offset(in) + header_size};
-        struct bytes class_name = read_name(core, in);
-        run.count = cursor_u32(in);
-        if (!cursor_ok(in) || !core_group_named(core, class_name, &run.group, in->error) ||
-            !read_description(core, in, &run))
+        bool looks_like_run = !cursor_ok(in) || run.payloads % PAYLOAD_ALIGNMENT == 0;
+        size_t first = core->object_count;
+        if (!read_run(core, in, &run)) {
+            if (!looks_like_run && first == core->object_count)
+                doubt_last_run(core, last_run);
             return false;
-        run.has_uuids = cursor_u32(in) != 0;
-        run.has_streams = cursor_u32(in) != 0;
-        if (!read_directory(core, in, &run))
-            return false;
+        }
+        last_run = first;
     }
     core->unsplit = (struct range){cursor_offset(in), cursor_remaining(in)};
     return cursor_remaining(in) == 0 || cursor_fail(in, "bytes follow the end marker");

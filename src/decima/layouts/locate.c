@@ -7,6 +7,7 @@
 
 enum {
     RECORD_VALUES = 5, /* size, alignment, bin, offset, owner */
+    VAIN_PASSES = 4,   /* over the file, by decoding that failed; more would be quadratic */
 };
 
 static const char for_want_of_database[] =
@@ -27,7 +28,10 @@ struct walk {
     size_t confirmed;   /* the objects before this one are certainly where they were found */
     size_t first_guess; /* the first whose end was found by resynchronising */
     bool is_certain;    /* no unsized object has been passed since `confirmed` */
+    size_t anchor;      /* the last whose own allocation list showed that it was in its place */
+    uint64_t decoded_in_vain;
     bool used_remainder;
+    bool overruled_decoder; /* the remainder was not the length that decoding gave */
 };
 
 bool allocation_list_pass(struct cursor *in, struct allocation_list *list)
@@ -55,7 +59,7 @@ static bool pass_lists(struct walk *walk)
         return false;
     walk->offset = cursor_offset(in);
     if (owned.count > 0 && owned.has_one_owner && owned.owner == walk->next) {
-        walk->confirmed = walk->next;
+        walk->confirmed = walk->anchor = walk->next;
         walk->is_certain = true;
     }
     return true;
@@ -76,6 +80,7 @@ static enum outcome decode_length(struct walk *walk, const struct object *object
     *end = cursor_offset(decoder->in);
     if (is_decoded)
         return WALK_GOES_ON;
+    walk->decoded_in_vain += *end - walk->offset;
     return decoder->met_unknown ? WALK_MET_UNKNOWN : WALK_MET_DAMAGE;
 }
 
@@ -86,21 +91,29 @@ static enum outcome find_end(struct walk *walk, const struct object *object, boo
     if (is_last && (outcome != WALK_GOES_ON || (*end != walk->end && walk->is_certain))) {
         /* It is what remains. If it does not decode to that, its own view will say so. */
         walk->used_remainder = true;
+        walk->overruled_decoder = outcome != WALK_MET_UNKNOWN;
         *end = walk->end;
         return walk->is_certain || outcome == WALK_MET_UNKNOWN ? WALK_GOES_ON : outcome;
     }
     if (outcome == WALK_GOES_ON || walk->core->generation != GENERATION_ATOMS ||
+        walk->decoded_in_vain > VAIN_PASSES * walk->end ||
         !resync_find_end(&walk->resync, walk->next, walk->offset, end))
         return outcome;
     walk->first_guess = MIN(walk->first_guess, walk->next);
     return WALK_GOES_ON;
 }
 
+/* Whether decoding it would notice a wrong size. */
+static bool is_checkable(const struct core *core, const struct object *object)
+{
+    const struct type *class = group_of(core, object)->type;
+    return class && !class->tail_class && core->choice.file_name;
+}
+
 /* A sized object that decodes exactly bears out the lengths found before it. */
 static void seek_confirmation(struct walk *walk, const struct object *object)
 {
-    const struct type *class = group_of(walk->core, object)->type;
-    if (!walk->is_certain && class && !class->tail_class && walk->core->choice.file_name)
+    if (!walk->is_certain && is_checkable(walk->core, object))
         walk->is_certain = decoder_check(&walk->decoder, object);
 }
 
@@ -179,6 +192,31 @@ static bool is_end_doubtful(struct walk *walk, size_t first)
     return has_failed;
 }
 
+/* The first of these located objects that does not decode, or `end`. */
+static size_t find_misfit(struct walk *walk, size_t first, size_t end)
+{
+    const struct core *core = walk->core;
+    for (size_t i = first; core->choice.file_name && i < end; i++) {
+        const struct object *object = &core->objects[i];
+        if (!object->is_unsized && group_of(core, object)->type &&
+            !decoder_check(&walk->decoder, object) && !walk->decoder.met_unknown)
+            return i;
+    }
+    return end;
+}
+
+/* Where the lengths do not add up, an object that does not decode shows which size is wrong. */
+static bool blame_a_size(struct walk *walk)
+{
+    size_t wrong = find_misfit(walk, walk->anchor, walk->next);
+    if (wrong == walk->next)
+        return false;
+    while (wrong > walk->anchor && !is_checkable(walk->core, &walk->core->objects[wrong - 1]))
+        wrong--;
+    walk->confirmed = MIN(walk->confirmed, wrong);
+    return true;
+}
+
 static const char *explain(const struct core *core, enum outcome outcome)
 {
     if (outcome == WALK_MET_DAMAGE)
@@ -194,8 +232,12 @@ static bool walk_all(struct walk *walk)
     uint64_t start = walk->offset;
     size_t count = walk_backward(walk);
     enum outcome outcome = walk_forward(walk, count);
-    if (count < core->object_count && (outcome != WALK_GOES_ON || walk->used_remainder) &&
-        is_end_doubtful(walk, count)) {
+    bool is_inconsistent = outcome == WALK_MET_DAMAGE || walk->overruled_decoder;
+    if (is_inconsistent && blame_a_size(walk))
+        outcome = WALK_MET_DAMAGE;
+    if (is_inconsistent
+            ? find_misfit(walk, count, core->object_count) < core->object_count
+            : (outcome != WALK_GOES_ON || walk->used_remainder) && is_end_doubtful(walk, count)) {
         walk->end = core->content->size;
         walk->confirmed = MIN(walk->confirmed, count - 1);
         count = core->object_count;

@@ -3,9 +3,13 @@
 #include <limits.h>
 #include <stdio.h>
 
+#include "base/bounds.h"
 #include "base/memory.h"
 #include "decima/fields/values.h"
 #include "decima/layouts/layouts.h"
+
+/* Past this no more are read: one large core can go by any number of paths. */
+#define LARGEST_FOOTPRINT (64 * MIB)
 
 struct linked_core {
     struct core *core;
@@ -13,19 +17,21 @@ struct linked_core {
     struct error ignored; /* its own folder tells */
 };
 
-static struct linked_core *open_core(struct context *context, const char *path)
+static struct linked_core *open_core(struct links *links, const char *path)
 {
     char file[PATH_MAX];
     struct error ignored = {0};
-    if (snprintf(file, sizeof file, "%s.core", path) >= PATH_MAX)
+    if (links->footprint > LARGEST_FOOTPRINT ||
+        snprintf(file, sizeof file, "%s.core", path) >= PATH_MAX)
         return NULL;
-    struct stream *content = context_open(context, FIND_FROM_ROOT, file, &ignored);
+    struct stream *content = context_open(links->context, FIND_FROM_ROOT, file, &ignored);
     struct linked_core *linked = content ? memory_zeroed(1, sizeof *linked) : NULL;
-    if (!linked || !(linked->core = core_read(context, content, &ignored))) {
+    if (!linked || !(linked->core = core_read(links->context, content, &ignored))) {
         stream_release(content);
         free(linked);
         return NULL;
     }
+    links->footprint += sizeof *linked + core_footprint(linked->core);
     decoder_open(&linked->decoder, linked->core, &linked->ignored);
     return linked;
 }
@@ -45,7 +51,7 @@ struct link links_read(struct links *links, struct decoder *decoder)
         return link;
     link.path = (const char *)links->paths.strings[number].data;
     if (number == known)
-        links->cores[number] = open_core(links->context, link.path);
+        links->cores[number] = open_core(links, link.path);
     if (links->cores[number]) {
         link.decoder = &links->cores[number]->decoder;
         link.object = core_find_uuid(link.decoder->core, link.uuid);

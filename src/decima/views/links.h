@@ -19,6 +19,7 @@ struct links {
     struct string_set paths;
     struct linked_core **cores; /* numbered like the paths; NULL for one that is not there */
     size_t capacity;
+    size_t footprint; /* of those cores */
 };
 
 /* Reads the reference that `decoder` is at. The result lasts until links_close. */

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "decima/archives/archives.h"
 #include "decima/fields/tails.h"
 #include "decima/layouts/described.h"
 #include "decima/views/views.h"
@@ -25,12 +26,19 @@ static struct stream *open_companion(const struct subject *subject, struct error
     return context_open(subject->context, FIND_BESIDE, name, error);
 }
 
+/* No list has Death Stranding's streams unless the user gives one, but their cores name them. */
+static struct stream *open_by_path(struct context *context, const char *path, struct error *error)
+{
+    struct stream *file = context_open(context, FIND_FROM_ROOT, path, error);
+    return file || error->code != 0 ? file : pack_open_unnamed(context, path, error);
+}
+
 struct stream *open_data_source(const struct subject *subject, const struct data_source *source,
                                 struct error *error)
 {
     struct stream *file = source->path[0] == '\0'
                               ? open_companion(subject, error)
-                              : context_open(subject->context, FIND_FROM_ROOT, source->path, error);
+                              : open_by_path(subject->context, source->path, error);
     if (!file)
         return NULL;
     struct range range = source->range;

@@ -1,11 +1,13 @@
 #include "decima/views/titles.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "decima/fields/shape.h"
 #include "decima/fields/values.h"
 #include "decima/views/attributes.h"
 
 enum {
+    LONGEST_TITLE = 512,   /* objects may share one string of any length, and titles are copied */
     CHANNEL_USE_MASK = 15, /* PackingInfo has a byte for each channel, with its use in these bits */
 };
 
@@ -48,6 +50,14 @@ static struct bytes own_name(struct decoder *decoder, const struct object *objec
     return name.size > 0 ? name : string_field(decoder, object, "TextureName");
 }
 
+static struct bytes shorten(struct bytes title)
+{
+    size_t length = 0;
+    while (title.size > LONGEST_TITLE && length < LONGEST_TITLE)
+        length += MAX(utf8_length(title.data + length, title.data + title.size), 1);
+    return length > 0 ? bytes_of(title.data, length) : title;
+}
+
 /* Of several owners the least name wins, so that the order of the file does not matter. */
 static void give(struct titles *titles, const struct object *target, struct bytes name)
 {
@@ -70,7 +80,8 @@ static void ask_sentence(struct titles *titles, const struct object *sentence)
 {
     static const char *const owned[] = {"Text", "SimpleSound", "Animation"};
     struct decoder *decoder = &titles->decoder;
-    struct bytes name = arena_copy_bytes(&titles->arena, string_field(decoder, sentence, "Name"));
+    struct bytes name =
+        arena_copy_bytes(&titles->arena, shorten(string_field(decoder, sentence, "Name")));
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         give(titles, target_of(decoder, decoder_open_field(decoder, sentence, owned[i])), name);
 }
@@ -130,7 +141,7 @@ struct bytes titles_find(struct titles *titles, const struct object *object)
 {
     struct bytes name = own_name(&titles->decoder, object);
     if (name.size > 0)
-        return name;
+        return shorten(name);
     if (!titles->has_asked_owners)
         ask_owners(titles);
     if (titles->given)
