@@ -31,14 +31,11 @@ enum {
     MAX_BITS = 32,
 };
 
-static bool check_format(const struct pcm_format *format, struct error *error)
+static bool is_plausible(const struct pcm_format *format)
 {
     bool has_bytes = format->bits > 0 && format->bits <= MAX_BITS && format->bits % CHAR_BIT == 0;
-    if (has_bytes && format->channels > 0 && format->channels <= MAX_CHANNELS && format->rate > 0 &&
-        format->rate <= MAX_RATE)
-        return true;
-    return error_damage(error, NO_OFFSET, "no sound has %u channels of %u bits at %" PRIu32 " Hz",
-                        format->channels, format->bits, format->rate);
+    return has_bytes && format->channels > 0 && format->channels <= MAX_CHANNELS &&
+           format->rate > 0 && format->rate <= MAX_RATE;
 }
 
 static uint16_t frame_size(const struct pcm_format *format)
@@ -65,8 +62,11 @@ static struct stream *open_header(const struct pcm_format *format, uint32_t size
 struct stream *wav_stream(const struct pcm_format *format, struct stream *samples,
                           struct error *error)
 {
-    if (!check_format(format, error))
+    if (!is_plausible(format)) {
+        error_damage(error, NO_OFFSET, "no sound has %u channels of %u bits at %" PRIu32 " Hz",
+                     format->channels, format->bits, format->rate);
         return NULL;
+    }
     uint64_t size = samples->size - samples->size % frame_size(format);
     if (size > UINT32_MAX - HEADER_SIZE) {
         error_damage(error, NO_OFFSET, "%" PRIu64 " bytes of samples do not fit a WAV file", size);

@@ -127,10 +127,10 @@ def hd_texture(format, size, mips, pixels, order=">"):
     return cores.described([Run([Object("Texture", payload, UUID)])], order=order)
 
 
-def killzone_2_texture(format, size, mips, faces, chip_format=0x86, remap=0xAAE4, is_srgb=False):
+def killzone_2_texture(format, size, mips, faces, chip_format=0x86, remap=0xAAE4):
     pixels = b"".join(face + bytes(-len(face) % 128) for face in faces)
     shape = CUBE if len(faces) == 6 else FLAT
-    words = (shape, *size, format, 0, mips, is_srgb, 0, 1, len(pixels) + 128, 0x01050000)
+    words = (shape, *size, format, 0, mips, 1, 0, 1, len(pixels) + 128, 0x01050000)
     words += (len(pixels), 1, 0, 128, 128 + len(pixels))
     descriptor = struct.pack(">4BI3H10x", chip_format, mips, 2, shape == CUBE, remap, *size, 1)
     payload = b"\0\1" + struct.pack(">16I", *words) + descriptor + b"P" * 80 + pixels

@@ -251,7 +251,7 @@ def test_compressed_textures_of_the_ps3(mount):
     files = {
         "hd.core": build.hd_texture(23, (8, 8), 3, chain),
         "two.core": build.killzone_2_texture(21, (8, 8), 3, [chain]),
-        "cube.core": build.killzone_2_texture(19, (8, 8), 2, faces, is_srgb=True),
+        "cube.core": build.killzone_2_texture(19, (8, 8), 2, faces),
         "three.core": build.killzone_3_texture(22, (8, 8), 3, chain),
         "streamed.core": streamed,
         "streamed.corestream": b"..." + chain[:64],
@@ -263,7 +263,7 @@ def test_compressed_textures_of_the_ps3(mount):
         assert read_dds(dds) == Dds((8, 8), 0, 3, "DXT5", 1, False, chain)
         assert greatest_difference(read_picture(png), read_picture(dds)) <= 1
     cube = read_dds(view(mounted, ".dds", "cube"))
-    assert cube == Dds((8, 8), 0, 2, 72, 1, True, b"".join(faces))
+    assert cube == Dds((8, 8), 0, 2, "DXT1", 1, True, b"".join(faces))
     assert read_dds(view(mounted, ".dds", "alone")).pixels == chain[64:]
 
 

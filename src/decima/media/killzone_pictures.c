@@ -3,8 +3,8 @@
  * is big-endian. The headers of two of the games are words of 32 bits:
  *
  *     Killzone HD   8 words; width, height, format, 1 word, mips; 5 words; the pixels
- *     Killzone 2    a name and a flag; shape, width, height, format, 1 word, mips, colour space;
- *                   9 words; the graphics chip's own descriptor; 80 bytes; each face's mips
+ *     Killzone 2    a name and a flag; shape, width, height, format, 1 word, mips; 10 words;
+ *                   the graphics chip's own descriptor; 80 bytes; each face's mips
  */
 #include "decima/fields/shape.h"
 #include "decima/media/pictures.h"
@@ -20,7 +20,6 @@ enum {
     KILLZONE_2_RGBA = 5,
     KILLZONE_2_RGBA_REVERSED = 6,
     KILLZONE_2_DXT1 = 19,
-    KILLZONE_2_SRGB = 1,
     KILLZONE_2_FILLER = 80,
     KILLZONE_2_FACE_ALIGNMENT = 128,
 
@@ -110,8 +109,7 @@ static void find_in_killzone_2(struct decoder *decoder, const struct subject *su
     uint32_t format = cursor_u32(in);
     cursor_skip(in, WORD);
     image->mips = cursor_u32(in);
-    image->is_srgb = cursor_u32(in) == KILLZONE_2_SRGB;
-    cursor_skip(in, 9 * WORD);
+    cursor_skip(in, 10 * WORD);
     uint8_t descriptor[RSX_SIZE] = {0};
     cursor_copy(in, descriptor, sizeof descriptor);
     cursor_skip(in, KILLZONE_2_FILLER);
