@@ -1,0 +1,171 @@
+#include "glacier/bin1/bin1.h"
+
+#include <limits.h>
+
+#include "base/cursor.h"
+#include "base/memory.h"
+
+enum {
+    SEGMENT_COUNT_OFFSET = 6,
+    DATA_SIZE_OFFSET = 8,
+    HEADER_SIZE = 16,
+    POINTER_SEGMENT = 0x12EBA5ED,
+    TYPE_SEGMENT = 0x3989BF9F,
+    SMALLEST_TYPE_NAME_SIZE = 12,
+    STRING_LENGTH_MASK = (1 << 30) - 1,
+    VISITS_PER_BYTE = 32, /* strings are shared, but nowhere near as often as this */
+};
+
+static size_t read_offset_count(struct cursor *in)
+{
+    return cursor_count(in, cursor_u32(in), sizeof(uint32_t), "offsets");
+}
+
+static void read_pointers(struct cursor *in, struct bin1 *file)
+{
+    for (size_t count = read_offset_count(in); count > 0; count--) {
+        uint32_t at = cursor_u32(in);
+        if (at < file->data.size)
+            file->pointer_bits[at / CHAR_BIT] |= (uint8_t)(1U << at % CHAR_BIT);
+    }
+}
+
+/* Each name is a u32 index, a u32 of all ones, a u32 length, and the terminated text. */
+static bool read_type_names(struct cursor *in, struct bin1 *file)
+{
+    uint64_t start = cursor_offset(in);
+    cursor_skip(in, read_offset_count(in) * sizeof(uint32_t));
+    size_t count = cursor_count(in, cursor_u32(in), SMALLEST_TYPE_NAME_SIZE, "type names");
+    file->type_names = memory_zeroed(count, sizeof *file->type_names);
+    if (!file->type_names)
+        return error_no_memory(in->error);
+    for (; file->type_count < count && cursor_ok(in); file->type_count++) {
+        uint64_t padding = (start - cursor_offset(in)) % sizeof(uint32_t);
+        cursor_skip(in, padding + 2 * sizeof(uint32_t));
+        struct bytes name = cursor_bytes(in, cursor_u32(in));
+        name.size = strnlen((const char *)name.data, name.size);
+        file->type_names[file->type_count] = name;
+    }
+    return true;
+}
+
+/* Hand-edited files understate a segment's size, so only the file's end bounds its content. */
+static bool read_segments(struct cursor *in, unsigned count, struct bin1 *file)
+{
+    for (; count > 0 && cursor_ok(in); count--) {
+        uint32_t kind = cursor_u32(in);
+        uint64_t end = cursor_u32(in);
+        end += cursor_offset(in);
+        if (kind == POINTER_SEGMENT)
+            read_pointers(in, file);
+        else if (kind == TYPE_SEGMENT && !file->type_names && !read_type_names(in, file))
+            return false;
+        if (count > 1)
+            cursor_seek(in, MAX(end, cursor_offset(in)));
+    }
+    return cursor_ok(in);
+}
+
+bool bin1_open(struct bin1 *file, struct bytes bytes, struct error *error)
+{
+    *file = (struct bin1){.error = error};
+    if (bytes.size < HEADER_SIZE || !bytes_start_with(bytes, "BIN1"))
+        return error_damage(error, 0, "it has no BIN1 header");
+    struct cursor in = cursor_over(bytes, ORDER_LITTLE, error);
+    cursor_seek(&in, HEADER_SIZE);
+    file->data = cursor_bytes(&in, load_u32(bytes.data + DATA_SIZE_OFFSET, ORDER_BIG));
+    file->allowance = (uint64_t)file->data.size * VISITS_PER_BYTE;
+    file->pointer_bits = memory_zeroed(file->data.size / CHAR_BIT + 1, 1);
+    if (!file->pointer_bits)
+        return error_no_memory(error);
+    return read_segments(&in, bytes.data[SEGMENT_COUNT_OFFSET], file);
+}
+
+void bin1_close(struct bin1 *file)
+{
+    free(file->pointer_bits);
+    free(file->type_names);
+}
+
+bool bin1_fail(const struct bin1 *file, uint64_t at, const char *cause)
+{
+    return error_damage(file->error, HEADER_SIZE + MIN(at, file->data.size), "%s", cause);
+}
+
+static bool check_range(const struct bin1 *file, uint64_t at, uint64_t size)
+{
+    return range_fits(at, size, file->data.size) ||
+           bin1_fail(file, at, "a value reaches past the end of the data");
+}
+
+bool bin1_visit(struct bin1 *file, uint64_t at, uint64_t size)
+{
+    if (!check_range(file, at, size))
+        return false;
+    if (size > file->allowance)
+        return bin1_fail(file, at, "its pointers lead to the same bytes over and over");
+    file->allowance -= size;
+    return true;
+}
+
+bool bin1_is_pointer(const struct bin1 *file, uint64_t at)
+{
+    return at < file->data.size && (file->pointer_bits[at / CHAR_BIT] >> at % CHAR_BIT & 1);
+}
+
+bool bin1_pointer(const struct bin1 *file, uint64_t at, uint64_t *target)
+{
+    *target = BIN1_NULL;
+    if (!check_range(file, at, BIN1_POINTER_SIZE))
+        return false;
+    *target = load_u64(file->data.data + at, ORDER_LITTLE);
+    return *target == BIN1_NULL || bin1_is_pointer(file, at) ||
+           bin1_fail(file, at, "a pointer is expected here, but the file lists none");
+}
+
+static bool follow(struct bin1 *file, uint64_t pointer_at, uint64_t size, struct bytes *bytes)
+{
+    uint64_t target;
+    if (!bin1_pointer(file, pointer_at, &target) || (size > 0 && !bin1_visit(file, target, size)))
+        return false;
+    *bytes = bytes_of(file->data.data + (size > 0 ? target : 0), (size_t)size);
+    return true;
+}
+
+bool bin1_string(struct bin1 *file, uint64_t at, struct bytes *string)
+{
+    return check_range(file, at, BIN1_STRING_SIZE) &&
+           follow(file, at + BIN1_STRING_SIZE - BIN1_POINTER_SIZE,
+                  load_u32(file->data.data + at, ORDER_LITTLE) & STRING_LENGTH_MASK, string);
+}
+
+bool bin1_span(struct bin1 *file, uint64_t at, struct bytes *span)
+{
+    return check_range(file, at, BIN1_POINTER_SIZE + sizeof(uint64_t)) &&
+           follow(file, at, load_u64(file->data.data + at + BIN1_POINTER_SIZE, ORDER_LITTLE), span);
+}
+
+bool bin1_array(struct bin1 *file, uint64_t at, size_t item_size, struct bin1_array *array)
+{
+    *array = (struct bin1_array){.item_size = item_size};
+    uint64_t start;
+    uint64_t end;
+    uint64_t capacity_end;
+    if (!bin1_pointer(file, at, &start) || !bin1_pointer(file, at + BIN1_POINTER_SIZE, &end) ||
+        !bin1_pointer(file, at + BIN1_ARRAY_SIZE - BIN1_POINTER_SIZE, &capacity_end))
+        return false;
+    if (start == end)
+        return true;
+    if (end < start || (end - start) % item_size != 0)
+        return bin1_fail(file, at, "an array does not hold a whole number of items");
+    if (!bin1_visit(file, start, end - start))
+        return false;
+    *array = (struct bin1_array){start, end, (size_t)(end - start) / item_size, item_size};
+    return true;
+}
+
+uint64_t bin1_resource_id(const struct bin1 *file, uint64_t at)
+{
+    uint64_t halves = load_u64(file->data.data + at, ORDER_LITTLE);
+    return halves << 32 | halves >> 32;
+}

@@ -1,0 +1,62 @@
+/*
+ * A BIN1 file is an image of C++ structures, which it does not describe. Little-endian:
+ *
+ *     "BIN1", u8 zero, u8 alignment, u8 segment count, u8 zero, big-endian u32 data size, u32 zero
+ *     the data, with the root at its start
+ *     segments: u32 kind, u32 size, u32 count, u32 offsets of pointers, type fields or the like
+ *
+ * The segment of type fields goes on with the types' names. Offsets here count from the data.
+ */
+#ifndef GLACIER_BIN1_BIN1_H
+#define GLACIER_BIN1_BIN1_H
+
+#include "base/bytes.h"
+#include "base/error.h"
+
+#define BIN1_NULL UINT64_MAX
+
+enum {
+    BIN1_POINTER_SIZE = 8,
+    BIN1_RESOURCE_ID_SIZE = 8, /* u32 high, u32 low */
+    BIN1_STRING_SIZE = 16,     /* u32 length and flags, padding, pointer */
+    BIN1_ARRAY_SIZE = 24,      /* pointers to the start, the end and the end of capacity */
+};
+
+struct bin1 {
+    struct bytes data;
+    uint8_t *pointer_bits; /* one for each offset */
+    struct bytes *type_names;
+    size_t type_count;
+    /* Bytes that pointers may still lead to. Many may lead to the same ones, or in a circle. */
+    uint64_t allowance;
+    struct error *error;
+};
+
+struct bin1_array {
+    uint64_t start, end;
+    size_t count, item_size;
+};
+
+/* Borrows `bytes`, and stores all later failures in `error`. Close it in either case. */
+bool bin1_open(struct bin1 *file, struct bytes bytes, struct error *error);
+void bin1_close(struct bin1 *file);
+
+/* Records damage at a data offset, and returns false. */
+bool bin1_fail(const struct bin1 *file, uint64_t at, const char *cause);
+
+/* Checks that a range lies within the data, and takes it from the allowance. */
+bool bin1_visit(struct bin1 *file, uint64_t at, uint64_t size);
+
+bool bin1_is_pointer(const struct bin1 *file, uint64_t at);
+
+/* These check both what is at `at` and what it points to. A pointer must be listed, or null. */
+bool bin1_pointer(const struct bin1 *file, uint64_t at, uint64_t *target);
+bool bin1_string(struct bin1 *file, uint64_t at, struct bytes *string);
+bool bin1_array(struct bin1 *file, uint64_t at, size_t item_size, struct bin1_array *array);
+/* A pointer and a u64 size. */
+bool bin1_span(struct bin1 *file, uint64_t at, struct bytes *span);
+
+/* Only within a range that was visited. */
+uint64_t bin1_resource_id(const struct bin1 *file, uint64_t at);
+
+#endif

@@ -1,0 +1,23 @@
+/* The games keep their text and settings under fixed, published keys. */
+#ifndef GLACIER_DOCUMENTS_CIPHER_H
+#define GLACIER_DOCUMENTS_CIPHER_H
+
+#include "base/buffer.h"
+
+enum {
+    CIPHER_BLOCK_SIZE = 8,
+};
+
+enum cipher {
+    CIPHER_SETTINGS,   /* XTEA */
+    CIPHER_TEXT,       /* XTEA with another key */
+    CIPHER_EARLY_TEXT, /* a shuffle of each byte's bits, in early HITMAN 1 */
+};
+
+/*
+ * Decrypts into `scratch`, in place of what that held, and gives the text up to its first NUL. The
+ * size is a multiple of CIPHER_BLOCK_SIZE for XTEA. If memory is short, the text is empty.
+ */
+struct bytes cipher_decrypt(enum cipher cipher, struct bytes stored, struct buffer *scratch);
+
+#endif

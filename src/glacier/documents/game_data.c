@@ -1,0 +1,62 @@
+/*
+ * JSON, REPO and BLOB are JSON text. ASET and ASEB are a run of u32 reference indices. An ORES is a
+ * BIN1 whose root is either a string of JSON text or an array of (string, resource id).
+ */
+#include "glacier/bin1/bin1.h"
+#include "glacier/documents/document.h"
+#include "glacier/documents/key_set.h"
+#include "glacier/documents/reindent.h"
+#include "glacier/lists/hash_list.h"
+
+bool write_json_text(const struct document *document)
+{
+    return reindent(document->bytes, 0, document->json, document->error);
+}
+
+bool write_reference_list(const struct document *document)
+{
+    struct cursor in = document_cursor(document);
+    json_begin_array(document->json);
+    while (cursor_remaining(&in) > 0 && json_ok(document->json))
+        document_write_reference(document, cursor_u32(&in));
+    json_end_array(document->json);
+    return cursor_ok(&in);
+}
+
+static bool write_online_table(const struct document *document, struct bin1 *file)
+{
+    struct bin1_array items;
+    if (!bin1_array(file, 0, BIN1_STRING_SIZE + BIN1_RESOURCE_ID_SIZE, &items))
+        return false;
+    struct key_set names = {0};
+    struct bytes name;
+    json_begin_object(document->json);
+    for (uint64_t at = items.start;
+         at < items.end && json_ok(document->json) && bin1_string(file, at, &name);
+         at += items.item_size) {
+        key_set_write(&names, document->json, name);
+        json_resource(document->json, document->context,
+                      bin1_resource_id(file, at + BIN1_STRING_SIZE));
+    }
+    json_end_object(document->json);
+    key_set_free(&names);
+    return document->error->code == 0;
+}
+
+static bool write_online_text(const struct document *document, struct bin1 *file)
+{
+    struct bytes text;
+    return bin1_string(file, 0, &text) &&
+           reindent(text, (uint64_t)(text.data - document->bytes.data), document->json,
+                    document->error);
+}
+
+bool write_online_resources(const struct document *document)
+{
+    struct bin1 file;
+    bool is_written = bin1_open(&file, document->bytes, document->error) &&
+                      (bin1_is_pointer(&file, 0) ? write_online_table(document, &file)
+                                                 : write_online_text(document, &file));
+    bin1_close(&file);
+    return is_written;
+}

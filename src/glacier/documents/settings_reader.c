@@ -1,0 +1,75 @@
+/*
+ * packagedefinition.txt and thumbs.dat. The game also takes them as plain text; otherwise:
+ *
+ *     16 bytes of signature, u32 CRC-32 of the text, the text padded with NULs and encrypted
+ */
+#include <zlib.h>
+
+#include "base/text.h"
+#include "glacier/documents/cipher.h"
+#include "glacier/glacier.h"
+
+#define SIGNATURE "\x22\x3D\x6F\x9A\xB3\xF8\xFE\xB6\x61\xD9\xCC\x1C\x62\xDE\x83\x41"
+
+enum {
+    CHECKSUM_OFFSET = 16,
+    TEXT_OFFSET = 20,
+};
+
+static bool probe(struct bytes head, uint64_t size)
+{
+    (void)size;
+    return bytes_start_with(head, SIGNATURE);
+}
+
+static bool claims_name(const char *name)
+{
+    return text_ends_with(name, "thumbs.dat") ||
+           (text_ends_with(name, ".txt") && strcasestr(name, "packagedefinition"));
+}
+
+static bool append_decrypted(struct bytes file, struct buffer *out, struct error *error)
+{
+    if (file.size < TEXT_OFFSET || (file.size - TEXT_OFFSET) % CIPHER_BLOCK_SIZE != 0) {
+        error_damage(error, file.size, "the encrypted text ends within a block");
+        return error_remedy(error, "restore the file");
+    }
+    struct buffer scratch = buffer_empty(SIZE_MAX);
+    struct bytes text = cipher_decrypt(
+        CIPHER_SETTINGS, bytes_of(file.data + TEXT_OFFSET, file.size - TEXT_OFFSET), &scratch);
+    bool is_intact =
+        crc32_z(0, text.data, text.size) == load_u32(file.data + CHECKSUM_OFFSET, ORDER_LITTLE);
+    text_append(out, text);
+    buffer_free(&scratch);
+    if (is_intact)
+        return true;
+    error_damage(error, CHECKSUM_OFFSET, "the CRC-32 does not match the decrypted text");
+    return error_remedy(error, "restore the file, unless it is of a later game with another key");
+}
+
+static bool append_plain(struct bytes file, struct buffer *out, struct error *error)
+{
+    if (memchr(file.data, '\0', file.size))
+        return error_damage(error, 0, "it is neither text nor encrypted as HITMAN does it");
+    text_append(out, file);
+    return true;
+}
+
+static bool write_text(const struct subject *subject, struct buffer *out, struct error *error)
+{
+    struct loan loan = {0};
+    if (!stream_borrow_all(subject->content, &loan, error))
+        return false;
+    bool is_written = bytes_start_with(loan.bytes, SIGNATURE)
+                          ? append_decrypted(loan.bytes, out, error)
+                          : append_plain(loan.bytes, out, error);
+    loan_return(&loan);
+    return is_written;
+}
+
+const struct reader glacier_settings_reader = {
+    .name = "Glacier settings",
+    .claims_name = claims_name,
+    .probe = probe,
+    .views = (const struct view[]){{".txt", LIST_TEXT, .text = write_text}, {0}},
+};

@@ -1,0 +1,92 @@
+#include "glacier/documents/string_table.h"
+
+#include "base/text.h"
+
+#define ABSENT UINT32_MAX
+
+enum {
+    SMALLEST_STRING_SIZE = 9,
+};
+
+bool string_table_enter(struct string_table *table, size_t slot)
+{
+    if (table->offsets[slot] == ABSENT)
+        return false;
+    struct cursor *in = &table->in;
+    cursor_seek(in, table->offsets[slot]);
+    table->strings_left = cursor_count(in, cursor_u32(in), SMALLEST_STRING_SIZE, "strings");
+    return true;
+}
+
+bool string_table_next(struct string_table *table, struct stored_string *string)
+{
+    if (table->strings_left == 0)
+        return false;
+    table->strings_left--;
+    string->key = cursor_u32(&table->in);
+    string->encrypted = cursor_bytes(&table->in, cursor_u32(&table->in));
+    cursor_skip(&table->in, 1);
+    return cursor_ok(&table->in);
+}
+
+struct bytes string_table_text(struct string_table *table, const struct stored_string *string)
+{
+    return cipher_decrypt(table->cipher, string->encrypted, &table->scratch);
+}
+
+static void read_offsets(struct string_table *table)
+{
+    struct cursor *in = &table->in;
+    uint64_t end = in->end;
+    while (cursor_ok(in) && cursor_offset(in) < end) {
+        if (table->languages.count == MOST_SLOTS) {
+            cursor_fail(in, "there are more than %d languages", MOST_SLOTS);
+            return;
+        }
+        uint32_t offset = table->offsets[table->languages.count++] = cursor_u32(in);
+        if (offset < end)
+            end = offset;
+    }
+}
+
+/* Nothing marks the early cipher but that XTEA makes no sense of the text. */
+static void check_cipher(struct string_table *table, const struct stored_string *string)
+{
+    bool has_whole_blocks = string->encrypted.size % CIPHER_BLOCK_SIZE == 0;
+    if (!table->languages.is_first_game) {
+        if (!has_whole_blocks)
+            cursor_fail(&table->in, "encrypted text ends within a block");
+    } else if (table->cipher == CIPHER_TEXT &&
+               (!has_whole_blocks || !utf8_is_valid(string_table_text(table, string)))) {
+        table->cipher = CIPHER_EARLY_TEXT;
+    }
+}
+
+bool string_table_open(struct string_table *table, struct bytes bytes, struct error *error)
+{
+    *table = (struct string_table){
+        /* With so few slots, the first offset cannot start with a zero byte itself. */
+        .languages.is_first_game = bytes.size > 0 && bytes.data[0] != 0,
+        .cipher = CIPHER_TEXT,
+        .in = cursor_over(bytes, ORDER_LITTLE, error),
+        .scratch = buffer_empty(SIZE_MAX),
+    };
+    struct cursor *in = &table->in;
+    cursor_skip(in, !table->languages.is_first_game);
+    read_offsets(table);
+    for (size_t slot = 0; slot < table->languages.count && cursor_ok(in); slot++) {
+        if (table->offsets[slot] != ABSENT && table->offsets[slot] != cursor_offset(in))
+            return cursor_fail(in, "language %zu does not start where the one before ends", slot);
+        if (string_table_enter(table, slot)) {
+            for (struct stored_string string; string_table_next(table, &string);)
+                check_cipher(table, &string);
+        }
+    }
+    return cursor_remaining(in) == 0 ? cursor_ok(in)
+                                     : cursor_fail(in, "bytes follow the last language");
+}
+
+void string_table_close(struct string_table *table)
+{
+    buffer_free(&table->scratch);
+}

@@ -1,0 +1,144 @@
+/* The views of a LOCR, and of a LINE: a u32 key and the u8 reference index of its LOCR. */
+#include "base/text.h"
+#include "glacier/documents/document.h"
+#include "glacier/documents/key_set.h"
+#include "glacier/documents/string_table.h"
+#include "glacier/lists/key_names.h"
+
+static void write_language(const struct document *document, struct string_table *table)
+{
+    struct json *json = document->json;
+    struct key_set keys = {0};
+    json_begin_object(json);
+    for (struct stored_string string; json_ok(json) && string_table_next(table, &string);) {
+        char digits[KEY_DIGITS_SIZE];
+        key_set_write(&keys, json, key_spell(document->context, string.key, digits));
+        json_text(json, string_table_text(table, &string));
+    }
+    json_end_object(json);
+    key_set_free(&keys);
+}
+
+static void write_languages(const struct document *document, struct string_table *table)
+{
+    struct json *json = document->json;
+    document_begin(document);
+    if (table->cipher == CIPHER_EARLY_TEXT)
+        json_put_bool(json, "symmetric", true);
+    json_key(json, "languages");
+    json_begin_object(json);
+    for (size_t slot = 0; slot < table->languages.count; slot++) {
+        if (string_table_enter(table, slot)) {
+            json_key(json, language_name(&table->languages, slot));
+            write_language(document, table);
+        }
+    }
+    json_end_object(json);
+    json_end_object(json);
+}
+
+bool write_string_table(const struct document *document)
+{
+    struct string_table table;
+    bool is_open = string_table_open(&table, document->bytes, document->error);
+    if (is_open)
+        write_languages(document, &table);
+    string_table_close(&table);
+    return is_open;
+}
+
+/* Line breaks and other control characters become spaces; CRLF becomes one. */
+static void append_column(struct buffer *out, struct bytes text, char ending)
+{
+    size_t kept = out->size;
+    text_append(out, text);
+    for (size_t i = kept; i < out->size; i++) {
+        uint8_t byte = out->data[i];
+        if (byte != '\r' || i + 1 == out->size || out->data[i + 1] != '\n')
+            out->data[kept++] = byte < ' ' ? ' ' : byte;
+    }
+    out->size = kept;
+    buffer_append(out, &ending, 1);
+}
+
+bool write_string_lines(const struct subject *subject, struct buffer *out, struct error *error)
+{
+    struct loan loan = {0};
+    if (!stream_borrow_all(subject->content, &loan, error))
+        return false;
+    struct string_table table;
+    bool is_open = string_table_open(&table, loan.bytes, error);
+    for (size_t slot = 0; is_open && slot < table.languages.count; slot++) {
+        if (!string_table_enter(&table, slot))
+            continue;
+        struct bytes language = bytes_of_string(language_name(&table.languages, slot));
+        for (struct stored_string string; !out->failed && string_table_next(&table, &string);) {
+            char digits[KEY_DIGITS_SIZE];
+            append_column(out, language, '\t');
+            append_column(out, key_spell(subject->context, string.key, digits), '\t');
+            append_column(out, string_table_text(&table, &string), '\n');
+        }
+    }
+    string_table_close(&table);
+    loan_return(&loan);
+    return is_open;
+}
+
+static bool find_string(struct string_table *table, size_t slot, uint32_t key,
+                        struct stored_string *string)
+{
+    if (!string_table_enter(table, slot))
+        return false;
+    while (string_table_next(table, string)) {
+        if (string->key == key)
+            return true;
+    }
+    return false;
+}
+
+static bool put_translations(const struct document *document, struct bytes locr, uint32_t key)
+{
+    struct string_table table;
+    bool is_open = string_table_open(&table, locr, document->error);
+    json_key(document->json, "languages");
+    json_begin_object(document->json);
+    for (size_t slot = 0; is_open && slot < table.languages.count; slot++) {
+        struct stored_string string;
+        if (find_string(&table, slot, key, &string))
+            json_put_text(document->json, language_name(&table.languages, slot),
+                          string_table_text(&table, &string));
+    }
+    json_end_object(document->json);
+    string_table_close(&table);
+    return is_open;
+}
+
+/* A LOCR that is not at hand is no fault: a mod need not ship it. */
+static bool put_text_of_line(const struct document *document, uint64_t locr_id, uint32_t key)
+{
+    struct error *error = document->error;
+    struct stream *locr = resource_open(document->context, locr_id, "LOCR", error);
+    struct loan loan = {0};
+    if (locr && stream_borrow_all(locr, &loan, error))
+        put_translations(document, loan.bytes, key);
+    loan_return(&loan);
+    stream_release(locr);
+    return error->code == 0 || error_prefix(error, "its LOCR: ");
+}
+
+bool write_line(const struct document *document)
+{
+    struct cursor in = document_cursor(document);
+    uint32_t key = cursor_u32(&in);
+    uint8_t index = cursor_remaining(&in) > 0 ? cursor_u8(&in) : 0;
+    if (!cursor_ok(&in))
+        return false;
+    document_begin(document);
+    json_key(document->json, "key");
+    json_key_name(document->json, document->context, key);
+    document_put_reference(document, "LOCR", index);
+    bool is_written = index >= document->references.count ||
+                      put_text_of_line(document, document->references.ids[index], key);
+    json_end_object(document->json);
+    return is_written;
+}
