@@ -10,8 +10,8 @@ from builders.rpkg import id_of
 from support import names, read_json
 
 PEER_LANGUAGES = {
-    "english": "en", "french": "fr", "italian": "it", "german": "de", "spanish": "es",
-    "russian": "ru", "chinese_simplified": "cn", "chinese_traditional": "tc", "japanese": "jp",
+    "en": "english", "fr": "french", "it": "italian", "de": "german", "es": "spanish",
+    "ru": "russian", "cn": "chinese", "tc": "chineseTraditional", "jp": "japanese",
 }
 
 
@@ -198,7 +198,7 @@ def test_strings_equal_their_sources(mount, files):
     }
     ours = read_json(mounted / "dynamic_resources_h3.rpkg/.by-id/00962CB9FEA57C86.json")
     peer = json.loads((files / "peer/peacock_locale.json").read_bytes())
-    for language, code in PEER_LANGUAGES.items():
+    for code, language in PEER_LANGUAGES.items():
         assert ours["languages"][code] == {key_of(k): text for k, text in peer[language].items()}
 
 
