@@ -53,14 +53,13 @@ static void put_references(const struct meta *meta, struct context *context, str
 
 void meta_put_keys(const struct meta *meta, struct context *context, struct json *json)
 {
-    char type[TYPE_NAME_SIZE];
-    resource_type_write(type, meta->type);
+    char letters[TYPE_LENGTH];
     json_key(json, "hash_value");
     json_resource_id(json, meta->id);
     struct resource_title title = hash_list_find(context, meta->id);
     if (title.is_path)
         json_put_text(json, "hash_path", title.text);
-    json_put_string(json, "hash_resource_type", type);
+    json_put_text(json, "hash_resource_type", resource_type_spell(meta->type, letters));
     json_put_number(json, "hash_reference_table_size", meta->references_size);
     json_put_number(json, "hash_reference_table_dummy", meta->states_size);
     json_put_number(json, "hash_size_final", meta->size);

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <md5.h>
-#include <stdio.h>
 #include <strings.h>
 
 #include "base/memory.h"
@@ -49,18 +48,14 @@ bool resource_id_parse(const char *digits, uint64_t *id)
     return true;
 }
 
-char *resource_type_write(char *to, uint32_t code)
+struct bytes resource_type_spell(uint32_t code, char letters[TYPE_LENGTH])
 {
+    size_t length = 0;
     do {
-        uint8_t letter = (uint8_t)(code >> 24);
-        if (isalnum(letter))
-            *to++ = (char)letter;
-        else
-            to += snprintf(to, sizeof "%00", "%%%02X", letter);
+        letters[length++] = (char)(code >> 24);
         code <<= 8;
     } while (code != 0);
-    *to = '\0';
-    return to;
+    return bytes_of(letters, length);
 }
 
 bool resource_name_parse(struct bytes name, uint64_t *id)

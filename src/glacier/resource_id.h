@@ -7,7 +7,6 @@
 enum {
     ID_DIGITS = 16,
     TYPE_LENGTH = 4,
-    TYPE_NAME_SIZE = 3 * TYPE_LENGTH + 1, /* every byte escaped, and a terminator */
 };
 
 uint64_t resource_id_of_path(struct bytes path);
@@ -20,10 +19,10 @@ void json_resource_id(struct json *json, uint64_t id);
 bool resource_id_parse(const char *digits, uint64_t *id);
 
 /*
- * A type code, whose first letter is its top byte, as a safe name: trailing NULs are dropped, and
- * what is no letter or digit becomes %XX. Returns the terminator's address.
+ * Writes the letters of a type code, whose first is its top byte, without trailing NULs. Mods use
+ * odd codes, so they may be any bytes.
  */
-char *resource_type_write(char *to, uint32_t code);
+struct bytes resource_type_spell(uint32_t code, char letters[TYPE_LENGTH]);
 
 /* Whether a file is named ID.TYPE, perhaps with a title before the id or a ~2 after it. */
 bool resource_name_parse(struct bytes name, uint64_t *id);

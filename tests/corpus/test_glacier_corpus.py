@@ -11,7 +11,7 @@ from support import names, read_json
 
 PEER_LANGUAGES = {
     "en": "english", "fr": "french", "it": "italian", "de": "german", "es": "spanish",
-    "ru": "russian", "cn": "chinese", "tc": "chineseTraditional", "jp": "japanese",
+    "ru": "russian", "cn": "chineseSimplified", "tc": "chineseTraditional", "jp": "japanese",
 }
 
 

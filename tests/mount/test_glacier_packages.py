@@ -93,7 +93,7 @@ def test_a_repeated_id_is_kept_and_the_later_one_counts(mount):
 
 
 def test_odd_type_codes(mount):
-    safe = {"wem\0": "wem", "../\xff": "%2E%2E%2F%FF", "\0\0\0\0": "%00"}
+    safe = {"wem\0": "wem", "../\xff": "..%2F%FF", "\0\0\0\0": "%00"}
     folder = mount({"a.rpkg": package([Resource(1, code, b"x") for code in safe])}) / "a.rpkg"
     for name in safe.values():
         assert (folder / name / f"0000000000000001.{name}").read_bytes() == b"x"

@@ -118,11 +118,11 @@ static bool write_group(const struct subject *subject, struct json *json, struct
         ids[i] = inventory->resources[inventory->grouped[group->first + i]].id;
     qsort(ids, group->count, sizeof *ids, compare_ids);
 
-    char name[TYPE_NAME_SIZE];
-    resource_type_write(name, group->type);
+    char letters[TYPE_LENGTH];
+    struct bytes name = resource_type_spell(group->type, letters);
     const struct resource_type *type = resource_type_find(name);
     json_begin_object(json);
-    json_put_string(json, "type", name);
+    json_put_text(json, "type", name);
     json_put_string(json, "category", type->category);
     json_put_string(json, "description", type->description);
     put_words(json, "source", type->sources);

@@ -19,7 +19,7 @@ static size_t name_by_id(const void *inventory, uint32_t number, char *name)
     const struct resource *resource = &((const struct inventory *)inventory)->resources[number];
     char *dot = resource_id_write(name, resource->id);
     *dot = '.';
-    return (size_t)(resource_type_write(dot + 1, resource->type) - name);
+    return ID_DIGITS + 1 + resource_type_spell(resource->type, dot + 1).size;
 }
 
 /* Cut here, allowing for escapes, because the tree would cut off the id instead. */
@@ -64,13 +64,24 @@ static row_id enter_path(struct catalog *catalog, struct bytes *path)
     return catalog_folder_at(catalog, ROOT_ROW, bytes_of(folders, size));
 }
 
+/* The title may be empty. */
 static struct bytes name_by_title(struct bytes title, const struct inventory *inventory,
                                   uint32_t number, char name[NAME_SIZE])
 {
     title = shorten(title);
-    char *dot = mempcpy(name, title.data, title.size);
-    *dot = '.';
-    return bytes_of(name, title.size + 1 + name_by_id(inventory, number, dot + 1));
+    char *end = mempcpy(name, title.data, title.size);
+    if (title.size > 0)
+        *end++ = '.';
+    return bytes_of(name, (size_t)(end - name) + name_by_id(inventory, number, end));
+}
+
+static bool is_safe(struct bytes type)
+{
+    for (size_t i = 0; i < type.size; i++) {
+        if (!isalnum(type.data[i]))
+            return false;
+    }
+    return true;
 }
 
 /* A type whose resources all have paths gets its TYPE.json, but no empty folder. */
@@ -78,31 +89,32 @@ static void place_group(struct container *container, struct inventory *inventory
                         uint32_t group_number)
 {
     const struct type_group *group = &inventory->groups[group_number];
-    char type[TYPE_NAME_SIZE];
-    resource_type_write(type, group->type);
-    struct entry type_entry = {ROOT_ROW, bytes_of_string(type), type_group_views, group_number};
+    char letters[TYPE_LENGTH];
+    struct entry type = {ROOT_ROW, resource_type_spell(group->type, letters), type_group_views,
+                         group_number};
     bool wants_titles = context_settings(container->context).titles;
+    bool namer_suffices = is_safe(type.name);
     row_id folder = NO_ROW;
     for (size_t i = 0; i < group->count; i++) {
         uint32_t number = inventory->grouped[group->first + i];
         struct resource *resource = &inventory->resources[number];
-        struct resource_title title = {0};
+        struct resource_title title = {.text = bytes_of("", 0)};
         if (wants_titles)
             title = hash_list_find(container->context, resource->id);
         struct entry entry = {.views = resource_meta_views, .item = number};
         entry.parent = title.is_path ? enter_path(container->catalog, &title.text) : NO_ROW;
         if (entry.parent == NO_ROW && folder == NO_ROW)
-            folder = catalog_add_folder(container->catalog, &type_entry, LIST_ALWAYS);
+            folder = catalog_add_folder(container->catalog, &type, LIST_ALWAYS);
         if (entry.parent == NO_ROW)
             entry.parent = folder;
         char name[NAME_SIZE];
-        if (title.text.size > 0)
+        if (title.text.size > 0 || !namer_suffices)
             entry.name = name_by_title(title.text, inventory, number, name);
         resource->row =
             catalog_add_member(container->catalog, &entry, resource->size, MEMBER_NOT_SNIFFED);
     }
     if (folder == NO_ROW)
-        catalog_add_views(container->catalog, &type_entry);
+        catalog_add_views(container->catalog, &type);
 }
 
 void place_resources(struct container *container, struct inventory *inventory)

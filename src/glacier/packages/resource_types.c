@@ -1,8 +1,6 @@
 /* The community inferred the lineage from paths and talks, so it may have gaps. */
 #include "glacier/packages/resource_types.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 
 static const struct resource_type types[] = {
@@ -80,12 +78,12 @@ static const struct resource_type types[] = {
     {"SLMX", "Unknown", "A selection matrix", "", "", ""},
 };
 
-const struct resource_type *resource_type_find(const char *code)
+const struct resource_type *resource_type_find(struct bytes code)
 {
     static const struct resource_type unknown = {
         "", "Unknown", "A type that the games are not known to use", "", "", ""};
     for (size_t i = 0; i < COUNT_OF(types); i++) {
-        if (strcmp(types[i].code, code) == 0)
+        if (bytes_equal(code, bytes_of_string(types[i].code)))
             return &types[i];
     }
     return &unknown;

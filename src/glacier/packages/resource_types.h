@@ -2,6 +2,8 @@
 #ifndef GLACIER_PACKAGES_RESOURCE_TYPES_H
 #define GLACIER_PACKAGES_RESOURCE_TYPES_H
 
+#include "base/bytes.h"
+
 struct resource_type {
     const char *code;
     const char *category;
@@ -13,6 +15,6 @@ struct resource_type {
 };
 
 /* Never NULL: a code that is not known has a description that says so. */
-const struct resource_type *resource_type_find(const char *code);
+const struct resource_type *resource_type_find(struct bytes code);
 
 #endif
