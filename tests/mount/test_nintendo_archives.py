@@ -99,8 +99,14 @@ def test_sarc_members(mount, order):
         assert read_json(folder / name / "deep.byml.json") == [7]
 
 
+def test_a_misnamed_member_goes_by_its_content(mount):
+    folder = mount({"a.pack": sarc({"tree.txt": byml([7]), "plain.txt": TEXT})}) / "a.pack"
+    assert names(folder) == ["plain.txt", "tree.txt", "tree.txt.json"]
+
+
 def test_every_sarc_extension(mount):
-    files = {f"a.{end}": sarc({"x": b"1"}) for end in "bfarc bkres blarc genvb PACK sarc ta".split()}
+    extensions = "bfarc bkres blarc genvb PACK sarc ta".split()
+    files = {f"a.{extension}": sarc({"x": b"1"}) for extension in extensions}
     tree = mount(files | {"empty.sarc": sarc({})})
     assert [names(tree / name) for name in files] == [["x"]] * len(files)
     assert names(tree / "empty.sarc") == []

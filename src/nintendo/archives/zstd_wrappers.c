@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "nintendo/archives/dictionaries.h"
 #include "nintendo/archives/frame.h"
+#include "nintendo/media/media.h"
 #include "nintendo/nintendo.h"
 #include "stream/blocks.h"
 #include "stream/compose.h"
@@ -111,4 +112,5 @@ const struct reader mcpk_reader = {
     .name = "MCPK packed model",
     .probe = probe_model,
     .unwrap = unwrap_model,
+    .always_holds = &nintendo_bfres_reader,
 };

@@ -115,8 +115,10 @@ def byml(root, order="<", version=7, table_type=0xC2, blob_table=False):
     kind, value = typed(root)
     if isinstance(value, (dict, list)):
         start = writer.container(kind, value)
+    elif root is None:
+        start = 0
     else:
-        start = 0 if root is None else writer.append(writer.head(kind, 0) + writer.slot(kind, value))
+        start = writer.append(writer.head(kind, 0) + writer.slot(kind, value))
     offsets += [writer.table(0xC3, writer.blobs), start] if blob_table else [start]
     header = (b"YB" if order == "<" else b"BY") + writer.number(version, 2)
     header += b"".join(map(writer.number, offsets))

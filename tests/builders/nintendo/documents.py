@@ -157,7 +157,8 @@ def tag_table(tags_by_path):
 
 def stages():
     tree = {"a": [1, 0.5, "s", None, True, b"xy", Typed(0xD4, -1), Typed(0xD6, 0.1)],
-            "h": Typed(0x21, {1: Typed(0xC8, [1, 2])}), "w": Typed(0x32, {5: Typed(0xC4, {"a": 1})})}
+            "h": Typed(0x21, {1: Typed(0xC8, [1, 2])}),
+            "w": Typed(0x32, {5: Typed(0xC4, {"a": 1})})}
     parameters = aamp(({"o": {"b": (0, 1), "s": (20, "x"), "n1": (14, [1.0]), "y": (19, b"ab")}},
                        {"bones": ({"bone_0": {"v": (4, [1, 2, 3]), "c": (9, [0] * 32)}}, {})}))
     messages = [("A", ["x\n", (0, 3, b"\1\0"), "\U0001F600", (0, 3)]), (7, ["y"]), (None, [])]

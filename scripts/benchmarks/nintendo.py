@@ -1,0 +1,84 @@
+"""A first grep over a romfs of actor packs, and the view of one large BYML."""
+
+import random
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from benchmarks.harness import Figure, Setting, corefs, medians, timed
+from builders.nintendo.archives import dictionary_pack, sarc, zstd
+from builders.nintendo.byml import Typed, byml
+
+COMPONENTS = ("Actor", "AI", "Component/Life", "Component/Model", "Phive/Body", "Phive/Shape")
+VIEWS_PER_PACK = 27
+PACK_DICTIONARY = 3
+GREP = "grep -r --include='*.json' -l Needle . | wc -l"
+
+
+def record(chance: random.Random) -> dict[str, Any]:
+    return {
+        "Name": f"Work/Actor/Thing_{chance.randrange(5000)}.gyml",
+        "Hash": Typed(0xD5, chance.getrandbits(64)),
+        "Translate": [chance.uniform(-5000, 5000) for _ in range(3)],
+        "Dynamic": {"IsEnabled": chance.random() < 0.5, "Life": chance.randrange(1000)},
+    }
+
+
+def write_romfs(romfs: Path, pack_count: int) -> None:
+    chance = random.Random(1)
+    documents = [byml({"Items": [record(chance) for _ in range(chance.randrange(1, 8))]})
+                 for _ in range(500)] + [byml({"Name": "Needle"})]
+    (romfs / "Pack/Actor").mkdir(parents=True)
+    (romfs / "Pack/ZsDic.pack.zs").write_bytes(zstd(dictionary_pack(PACK_DICTIONARY)))
+    for pack in range(pack_count):
+        members = {f"{COMPONENTS[i % len(COMPONENTS)]}/Part{i}.bgyml": chance.choice(documents)
+                   for i in range(VIEWS_PER_PACK + pack % 2)}
+        stored = zstd(sarc(members), PACK_DICTIONARY)
+        (romfs / f"Pack/Actor/Actor{pack}.pack.zs").write_bytes(stored)
+
+
+def first_grep(setting: Setting) -> Figure:
+    romfs, point, extracted = (setting.scratch / name for name in ("romfs", "mount", "extracted"))
+    pack_count = 100 if setting.quick else 2000
+    write_romfs(romfs, pack_count)
+    with corefs(romfs, point, "views=json") as mounted:
+        subprocess.run(["cp", "-r", "--no-preserve=mode", mounted.path, extracted], check=True)
+    matches = timed(GREP, extracted)[1]
+
+    def through_mount() -> float:
+        with corefs(romfs, point) as mounted:
+            seconds, found = timed(GREP, mounted.path)
+        if found != matches:
+            raise RuntimeError("the mount and the extracted files disagree")
+        return seconds
+
+    times = medians(setting.runs,
+                    {"mount": through_mount, "files": lambda: timed(GREP, extracted)[0]})
+    return Figure(
+        f"first grep -r over the JSON of {pack_count:,} actor packs", f"{times['mount']:.2f} s",
+        f"{times['mount'] / times['files']:.1f}x the extracted JSON ({times['files']:.2f} s)")
+
+
+def large_document(setting: Setting) -> Figure:
+    source, point = setting.scratch / "large", setting.scratch / "mount"
+    chance = random.Random(2)
+    stored = byml([record(chance) for _ in range(12_000 if setting.quick else 130_000)])
+    source.mkdir()
+    (source / "large.byml").write_bytes(stored)
+
+    def render() -> float:
+        with corefs(source, point) as mounted:
+            return timed("stat large.byml.json", mounted.path)[0]
+
+    with corefs(source, point) as mounted:
+        shutil.copyfile(mounted.path / "large.byml.json", setting.scratch / "large.json")
+    times = medians(setting.runs, {
+        "render": render, "hash": lambda: timed("md5sum large.json", setting.scratch)[0]})
+    return Figure(
+        f"render a BYML of {len(stored) / 1e6:.0f} MB", f"{times['render']:.2f} s",
+        f"{times['render'] / times['hash']:.1f}x md5sum of the result ({times['hash']:.2f} s)")
+
+
+def run(setting: Setting) -> list[Figure]:
+    return [first_grep(setting), large_document(setting)]
