@@ -5,7 +5,7 @@
 #include "tool/command.h"
 #include "tool/mod_diff.h"
 
-#define COMPARED_VIEWS "views=raw:json"
+#define COMPARED_VIEWS "views=raw:json:text"
 
 static bool is_folder(const char *path)
 {

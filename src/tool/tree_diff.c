@@ -34,25 +34,24 @@ static const char *current_path(struct tree_diff *diff)
 
 static bool is_stored(const struct kept_entry *entry)
 {
-    return entry && entry->origin.flags & COREFS_STORED;
+    return entry->origin.flags & COREFS_STORED;
 }
 
 static bool is_plain_folder(const struct kept_entry *entry)
 {
-    return entry && entry->type == COREFS_FOLDER && !entry->origin.format && !entry->origin.suffix;
+    return entry->type == COREFS_FOLDER && !entry->origin.format && !entry->origin.suffix;
 }
 
 /* The files in a folder are named one by one, but a container is one entry. */
-static void report_lone(struct tree_diff *diff, struct pair pair)
+static void report_lone(struct tree_diff *diff, const struct kept_entry *entry, bool is_new)
 {
-    if (!pair.new && diff->ignores_removals)
+    if (!is_new && diff->ignores_removals)
         return;
     size_t count = diff->changes.count;
-    if (is_plain_folder(pair.old) || is_plain_folder(pair.new))
-        tree_diff_folders(diff, pair.old ? pair.old->node : NO_FOLDER,
-                          pair.new ? pair.new->node : NO_FOLDER);
-    if (diff->changes.count == count)
-        changes_add_entry(&diff->changes, current_path(diff), pair.new ? "added" : "removed");
+    if (is_plain_folder(entry))
+        tree_diff_folders(diff, is_new ? NO_FOLDER : entry->node, is_new ? entry->node : NO_FOLDER);
+    if (diff->changes.count == count && !(is_plain_folder(entry) && entry->origin.container))
+        changes_add_entry(&diff->changes, current_path(diff), is_new ? "added" : "removed");
 }
 
 /* These two give 0 if the entries are equal, 1 if not, or a negated errno. */
@@ -129,7 +128,9 @@ static void compare_strings(struct tree_diff *diff, struct pair pair)
     if (old == NO_FOLDER || new == NO_FOLDER)
         return;
     size_t mark = path_push(&diff->path, "strings");
+    diff->is_in_strings = true;
     tree_diff_folders(diff, old, new);
+    diff->is_in_strings = false;
     buffer_rewind(&diff->path, mark);
 }
 
@@ -156,9 +157,9 @@ static void compare_pair(struct tree_diff *diff, struct pair pair, struct findin
 {
     if (!pair.old || !pair.new || pair.old->type != pair.new->type) {
         if (pair.old)
-            report_lone(diff, (struct pair){.old = pair.old});
+            report_lone(diff, pair.old, false);
         if (pair.new)
-            report_lone(diff, (struct pair){.new = pair.new});
+            report_lone(diff, pair.new, true);
         return;
     }
     const char *suffix = pair.new->origin.suffix ? pair.new->origin.suffix : "";
@@ -175,10 +176,17 @@ static void compare_pair(struct tree_diff *diff, struct pair pair, struct findin
     }
 }
 
+static bool repeats_another_view(const struct tree_diff *diff, const struct kept_entry *entry)
+{
+    return entry->view == COREFS_VIEW_TEXT &&
+           !(diff->is_in_strings && text_ends_with(entry->name, ".json"));
+}
+
 static void compare_entry(struct tree_diff *diff, struct pair pair, struct findings *findings)
 {
     const struct kept_entry *entry = pair.new ? pair.new : pair.old;
-    if (findings->is_stored_equal && is_stored(entry))
+    if (!entry || repeats_another_view(diff, entry) ||
+        (findings->is_stored_equal && is_stored(entry)))
         return;
     size_t mark = path_push(&diff->path, entry->name);
     compare_pair(diff, pair, findings);
@@ -207,13 +215,14 @@ static bool have_equal_stored_bytes(const struct tree_diff *diff, struct pair pa
 void tree_diff_items(struct tree_diff *diff, struct item old, struct item new)
 {
     struct pair subjects = {principal(old), principal(new)};
-    struct findings findings = {.is_stored_equal = have_equal_stored_bytes(diff, subjects)};
+    struct findings findings = {0};
     /* The view beside a plain folder only lists what is in it. */
     if (!subjects.old || !subjects.new || subjects.old->type != subjects.new->type ||
         is_plain_folder(subjects.new)) {
         compare_entry(diff, subjects, &findings);
         return;
     }
+    findings.is_stored_equal = have_equal_stored_bytes(diff, subjects);
     /* Backwards, because views are listed after the bytes that they explain. */
     for (size_t i = new.count; i-- > 0;) {
         const struct kept_entry *entry = &new.entries[i];

@@ -1,5 +1,5 @@
 /*
- * Compares two trees that list their raw and JSON views. A change is told once, by its values where
+ * Compares two trees that list no media views. A change is told once, by its values where
  * a JSON view has them, and otherwise as a change of bytes.
  */
 #ifndef TOOL_TREE_DIFF_H
@@ -11,6 +11,7 @@
 struct tree_diff {
     struct corefs *old_tree, *new_tree;
     bool ignores_removals;
+    bool is_in_strings;
     struct changes changes;
     struct buffer path; /* of the folder in hand, in the new tree */
     struct buffer old_content, new_content;

@@ -1,0 +1,64 @@
+"""Running corefs-tool, and a small game to run it on."""
+
+import json
+import os
+import subprocess
+
+from builders import rpkg
+from builders.decima import container, cores, horizon, killzone
+from support import BUILD
+
+TOOL = BUILD / "corefs-tool"
+
+
+def tool(*arguments, status=0, **options):
+    done = subprocess.run([TOOL, *map(str, arguments)], capture_output=True, timeout=60, **options)
+    assert done.returncode == status, (done.stdout[-2000:], done.stderr[-2000:])
+    return done
+
+
+def lines(*arguments, status=0):
+    return tool(*arguments, status=status).stdout.decode().splitlines()
+
+
+def complaint(*arguments, **options):
+    return tool(*arguments, status=2, **options).stderr.decode()
+
+
+def report(*arguments, status=0):
+    return json.loads(tool(*arguments, "--json", status=status).stdout)
+
+
+def contents(folder):
+    """{relative path: bytes, a link's target, or None for a folder}"""
+    return {
+        str(path.relative_to(folder)): (
+            os.readlink(path) if path.is_symlink() else None if path.is_dir() else path.read_bytes()
+        )
+        for path in folder.rglob("*")
+    }
+
+
+def key(name):
+    return cores.spell(horizon.uuid(name))
+
+
+def machine(name, **values):
+    usual = {"Name": name, "Position": {"X": 0, "Y": 0, "Z": 0}, "Health": 1, "Speed": 1}
+    return "Machine", name, usual | {"Drops": []} | values
+
+
+def game():
+    resources = [
+        rpkg.Resource(1, "PRIM", b"mesh" * 50, [2, 9], lz4=True, scrambled=True),
+        rpkg.Resource(2, "MATI", b"material"),
+        rpkg.Resource(3, "BORG", b"bones", [1]),
+    ]
+    return {
+        "level.core": container.wrap(killzone.level("2.12"), 64),
+        "scenes/greeting.core": horizon.scene("greeting", [("hello", "ann", {"English": "Hi"})]),
+        "voices/ann.core": horizon.voice("ann", {"English": "Ann"}),
+        "chunk0.rpkg": rpkg.package(resources),
+        "read me.txt": b"text",
+        "empty": b"",
+    }

@@ -1,0 +1,123 @@
+"""Installing, in ways that leave the machine as it was, and using what was installed."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+
+import pytest
+from builders.decima import horizon
+from support import PROJECT, is_mounted, names, shell
+
+from tool.running import contents, game, key
+
+pytestmark = pytest.mark.plain
+
+
+def make(*arguments, folder=PROJECT):
+    shell('make -s -j"$(nproc)" -C "$@"', folder, *arguments)
+
+
+def files_in(root):
+    return {path for path, content in contents(root).items() if content is not None}
+
+
+def mount_and_list(corefs, source, point):
+    shell('cd / && "$@"', corefs, source, point)
+    try:
+        return names(point / "chunk0.rpkg" / "PRIM")
+    finally:
+        shell('fusermount3 -u "$1"', point)
+
+
+def check_library(prefix, source, program):
+    library = prefix / "lib"
+    exported = shell('nm -D --defined-only "$1"', library / "libcorefs.so")
+    headers = "".join(path.read_text() for path in (prefix / "include/corefs").iterdir())
+    declared = set(re.findall(r"^(?!typedef)\w.*?\b(corefs_\w+)\(", headers, re.MULTILINE))
+    assert set(re.findall(r" [TDBR] (\w+)", exported)) == declared
+    compile = """export PKG_CONFIG_PATH=$1/pkgconfig LD_LIBRARY_PATH=$1
+                 cc -Wall -Wextra -Werror "$2" $(pkg-config --cflags --libs corefs) -o "$3" &&
+                 "$3" "$4" chunk0.rpkg/MATI"""
+    listed = shell(compile, library, prefix / "share/doc/corefs/example.c", program, source)
+    assert listed.startswith("8\t0000000000000002.MATI\n")
+
+
+def check_desktop_entry(prefix, source, home):
+    entry = (prefix / "share/applications/corefs.desktop").read_text()
+    opener, placeholder = shlex.split(re.search("^Exec=(.*)", entry, re.MULTILINE)[1])
+    assert placeholder == "%f" and "inode/directory;" in entry
+    (home / "xdg-open").write_text('#!/bin/sh\necho "$1"\n')
+    (home / "xdg-open").chmod(0o755)
+    open_with = 'PATH=$1:$PATH XDG_RUNTIME_DIR=$1 XDG_DATA_HOME=$1/data "$2" "$3"'
+    point = shell(open_with, home, opener, source).strip()
+    try:
+        assert f"ann.{key('ann')}.json" in names(f"{point}/voices/ann.core/groups/VoiceResource")
+        assert shell(open_with, home, opener, source).strip() == point
+    finally:
+        shell('fusermount3 -u "$1"', point)
+    assert not is_mounted(point)
+
+
+def test_a_clone_installs_and_uninstalls(fuse, folder, tmp_path):
+    if not (PROJECT / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    clone, prefix, source = tmp_path / "clone", tmp_path / "prefix", folder(game())
+    shell('git -c safe.directory="*" clone -q "file://$1" "$2"', PROJECT, clone)
+    make("install", "CFLAGS=-O0", "WERROR=", f"PREFIX={prefix}", folder=clone)
+    assert shell('git -C "$1" status --porcelain', clone) == ""
+    shutil.rmtree(clone / "build")
+
+    assert "0000000000000001.PRIM" in mount_and_list(prefix / "bin/corefs", source, tmp_path / "m")
+    check_library(prefix, source, tmp_path / "example")
+    check_desktop_entry(prefix, source, folder({"data/corefs/types.json": horizon.TYPES.text()}))
+
+    make("uninstall", f"PREFIX={prefix}", folder=clone)
+    assert files_in(prefix) == set()
+
+
+def check_mount_command(root, source, scratch):
+    """As the system would: mount(8) runs mount.fuse3, which finds corefs on its own PATH."""
+    (scratch / "fstab").write_text(
+        f"{source} {scratch}/point fuse.corefs ro,nofail,noauto,x-systemd.automount,merge 0 0\n"
+    )
+    script = """set -e; cd /; trap 'umount -q "$2/point" || true' EXIT; mkdir "$2/point"
+                mount -t tmpfs none /run; mount --bind "$0/usr/bin" /usr/local/bin
+                mount -t fuse.corefs -o depth=0 "$1" "$2/point"
+                stat -c %F "$2/point/chunk0.rpkg"; findmnt -no FSTYPE "$2/point"; umount "$2/point"
+                mount -T "$2/fstab" "$2/point"; cat "$2"/point/chunk0/MATI/*.MATI"""
+    said = shell('unshare -m sh -c "$@"', script, root, source, scratch)
+    assert said.splitlines() == ["regular file", "fuse.corefs", "material"]
+
+
+def test_the_package(fuse, folder, tmp_path):
+    if not shutil.which("dpkg-shlibdeps"):
+        pytest.skip("this is not Debian")
+    make("deb", f"DEB_FOLDER={tmp_path}")
+    [package] = tmp_path.glob("corefs_*.deb")
+    depends = shell('dpkg-deb -f "$1" Depends', package).strip()
+    assert {"fuse3", "libc6", "liblz4-1", "libzstd1"} < {d.split()[0] for d in depends.split(",")}
+    assert "libfuse3" in depends and "-dev" not in depends
+    shell('dpkg-checkbuilddeps -I -d "$1" <(printf "Source: corefs\\n")', depends)
+
+    root = folder({"var/lib/dpkg/status": b""})
+    dpkg = """PATH=$PATH:/usr/sbin:/sbin dpkg --root="$1" --log=/dev/null --path-include='*' \
+              --force-depends,not-root "$2" "$3" """
+    shell(dpkg, root, "--install", package)
+    assert {
+        "bin/corefs-tool",
+        "share/man/man1/corefs-tool.1.gz",
+        "share/man/man3/libcorefs.3.gz",
+        "share/bash-completion/completions/corefs-tool",
+        "share/zsh/vendor-completions/_corefs",
+        "share/applications/corefs.desktop",
+        "include/corefs/corefs.h",
+    } < files_in(root / "usr")
+    assert str(root) not in (root / "usr/libexec/corefs-open").read_text()
+    source = folder(game())
+    assert "0000000000000001.PRIM" in mount_and_list(root / "usr/bin/corefs", source, tmp_path / "m")
+
+    if os.geteuid() != 0 or subprocess.run(["unshare", "-m", "true"]).returncode != 0:
+        pytest.skip("the package works, but trying mount(8) takes root")
+    check_mount_command(root, source, folder({}))

@@ -1,0 +1,57 @@
+import pytest
+from builders import rpkg
+from builders.decima import horizon
+
+from tool.running import game, key, lines, report
+
+VOICE = f"voices/ann.core/groups/VoiceResource/{key('ann')}.json"
+SENTENCE = f"scenes/greeting.core/groups/SentenceResource/{key('hello')}.json"
+
+
+@pytest.mark.threads
+def test_an_object_across_cores(folder, typed):
+    files = game() | {"voices/twin.core": horizon.core(horizon.text("shown", {}))}
+    assert lines("refs", typed, folder(files), key("ann").upper()) == [
+        f"at\t{VOICE}",
+        f"uses\tvoices/ann.core/groups/LocalizedTextResource/{key('shown')}.json",
+        f"used_by\t{SENTENCE}",
+    ]
+
+
+def test_paths_have_titles_if_asked(folder, typed):
+    found = report("refs", typed, "-onames=title", folder(game()), key("hello"))
+    assert found["at"] == [SENTENCE.replace("Resource/", "Resource/hello.")]
+    assert VOICE.replace("Resource/", "Resource/ann.") in found["uses"]
+
+
+def test_what_the_tree_lacks(folder, typed):
+    files = game()
+    del files["voices/ann.core"]
+    source = folder(files)
+    assert report("refs", typed, source, key("hello"))["missing"] == [
+        f"voices/ann.core: {key('ann')}"
+    ]
+    assert lines("refs", typed, source, key("ann"), status=1) == [f"used_by\t{SENTENCE}"]
+    assert lines("refs", source, "../..", status=1) == []
+
+
+def test_a_resource(folder):
+    assert report("refs", folder(game()), "0000000000000001") == {
+        "at": ["chunk0.rpkg/PRIM/0000000000000001.PRIM"],
+        "uses": ["chunk0.rpkg/MATI/0000000000000002.MATI"],
+        "missing": ["0000000000000009"],
+        "used_by": ["chunk0.rpkg/BORG/0000000000000003.BORG"],
+    }
+
+
+def test_resources_that_a_hash_list_names_by_path(folder):
+    paths = [f"[assembly:/{name}.prim].pc_prim" for name in "abc"]
+    ids = [rpkg.id_of(path) for path in paths]
+    chain = [rpkg.Resource(id, "PRIM", b".", ids[n + 1 : n + 2]) for n, id in enumerate(ids)]
+    data = folder({"hash_list.txt": rpkg.hash_list(list(zip(chain, paths)))})
+    source = folder({f"chunk{n}.rpkg": rpkg.package([item]) for n, item in enumerate(chain)})
+    assert lines("refs", f"-omerge,data={data}", source, f"{ids[1]:016x}") == [
+        f"at\tchunk1/{chain[1].path}",
+        f"uses\tchunk2/{chain[2].path}",
+        f"used_by\tchunk0/{chain[0].path}",
+    ]
