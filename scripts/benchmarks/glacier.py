@@ -43,7 +43,8 @@ def run(setting: Setting) -> list[Figure]:
             start = time.perf_counter()
             os.listdir(mounted.path / name)
             seconds = time.perf_counter() - start
-            index_bytes[name, options] = mounted.stats()["index"]["bytes"]
+            stats = mounted.stats()
+            index_bytes[name, options] = stats["index"]["bytes"] + stats["cache"]["bytes"]
             peak_growth[name, options] = mounted.memory("VmHWM") - idle
         return seconds
 
@@ -58,18 +59,20 @@ def run(setting: Setting) -> list[Figure]:
         },
     )
 
-    def against(what: str, ours: str, peer: str) -> Figure:
-        ratio = seconds[ours] / seconds[peer]
-        return Figure(what, f"{seconds[ours]:.3f} s", f"{peer}: {seconds[peer]:.3f} s, {ratio:.2f}x")
+    def timing(what: str, ours: str, peer: str) -> Figure:
+        yardstick = f"{peer}: {seconds[peer]:.3f} s, {seconds[ours] / seconds[peer]:.2f}x"
+        return Figure(what, f"{seconds[ours]:.3f} s", yardstick)
 
-    index = index_bytes["chunk0.rpkg", ()] / resource_count
-    tables = (scratch / "game/chunk0.rpkg").stat().st_size / resource_count
-    memory = peak_growth["small.rpkg", titles] / MIB
-    list_size = (scratch / "hash_list.txt").stat().st_size / MIB
+    def size(what: str, ours: int, file: str, divisor: int, unit: str) -> Figure:
+        stored = (scratch / file).stat().st_size
+        yardstick = f"the file: {stored / divisor:.0f} {unit}, {ours / stored:.2f}x"
+        return Figure(what, f"{ours / divisor:.0f} {unit}", yardstick)
+
+    index, memory = index_bytes["chunk0.rpkg", ()], peak_growth["small.rpkg", titles]
     return [
-        against(f"Enter an RPKG of {resource_count:,} resources", "package", "md5sum of the package"),
-        Figure("Its index, per resource", f"{index:.0f} B", f"the file: {tables:.0f} B, {index / tables:.2f}x"),
-        against(f"Load a hash list of {line_count:,} lines", "list", "md5sum of the list"),
-        Figure("Its peak memory", f"{memory:.0f} MiB", f"the file: {list_size:.0f} MiB, {memory / list_size:.2f}x"),
-        against("Load the list and enter the RPKG by title", "titled package", "md5sum of the list"),
+        timing(f"Enter an RPKG of {resource_count:,} items", "package", "md5sum of the package"),
+        size("Its index, per resource", index, "game/chunk0.rpkg", resource_count, "B"),
+        timing(f"Load a hash list of {line_count:,} lines", "list", "md5sum of the list"),
+        size("Its peak memory", memory, "hash_list.txt", MIB, "MiB"),
+        timing("Load the list and enter the RPKG by title", "titled package", "md5sum of the list"),
     ]

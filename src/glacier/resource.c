@@ -15,7 +15,9 @@ static bool make_room(struct references *references, size_t count, struct error 
 {
     references->ids = memory_zeroed(count, sizeof *references->ids);
     references->count = count;
-    return references->ids || error_no_memory(error);
+    if (!references->ids)
+        error_no_memory(error);
+    return references->ids != NULL;
 }
 
 static bool parse_binary(struct bytes bytes, struct references *references, struct error *error)
@@ -38,7 +40,8 @@ static bool parse_json_list(const cJSON *list, struct references *references, st
     for (const cJSON *item = list->child; item; item = item->next, id++) {
         const char *hash = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(item, "hash"));
         if (!hash)
-            return error_damage(error, NO_OFFSET, "reference %td has no hash", id - references->ids);
+            return error_damage(error, NO_OFFSET, "reference %td has no hash",
+                                id - references->ids);
         if (strlen(hash) != ID_DIGITS || !resource_id_parse(hash, id))
             *id = resource_id_of_path(bytes_of_string(hash));
     }

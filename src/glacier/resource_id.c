@@ -78,7 +78,8 @@ bool resource_name_has_type(const char *name, const char *type)
 {
     const char *dot = strrchr(name, '.');
     uint64_t id;
-    if (!dot || strcasecmp(dot + 1, type) != 0 || !resource_name_parse(bytes_of_string(name), &id))
+    if (!dot || toupper((unsigned char)dot[1]) != type[0] || strcasecmp(dot + 1, type) != 0 ||
+        !resource_name_parse(bytes_of_string(name), &id))
         return false;
     /* Many a .json is named by some hash, so another letter case needs an id of the games' kind. */
     return id <= ID_MASK || strcmp(dot + 1, type) == 0;

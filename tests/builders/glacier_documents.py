@@ -184,8 +184,8 @@ def temp(entities, game=3):
     """Each entity is {property name: variant}."""
     last = {88: array()} if game == 3 else {}
     items = [record({0: entity_link(), 40: properties(e), 64: array(), **last}) for e in entities]
-    entity_array = array(112 if game == 3 else 88, items)
-    return bin1(88, record({0: u32(2, 1, 0), 16: entity_array, 40: array(), 64: array(4, [u32(7)])}))
+    listed = array(112 if game == 3 else 88, items)
+    return bin1(88, record({0: u32(2, 1, 0), 16: listed, 40: array(), 64: array(4, [u32(7)])}))
 
 
 def tblu(name, entity_id, game=3):

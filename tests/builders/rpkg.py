@@ -104,7 +104,7 @@ def stages():
     first = Resource(id_of(paths[0]), "PRIM", b"mesh" * 9, [2, (3, 0x9F)], lz4=True, scrambled=True)
     second = Resource(id_of(paths[1]), "JSON", b"[1]", [first.id], scrambled=True, old_layout=True)
     odd = Resource(3, "wem\0", b"RIFF")
-    source_form = [{"hash": f"{first.id:016X}", "path": paths[0]}, {"hash": "0" * 15 + "3", "hint": "h"}]
+    source_form = [{"hash": first.name[:16], "path": paths[0]}, {"hash": f"{3:016}", "hint": "h"}]
     return {
         "partition": {
             "source/chunk0.rpkg": package([first, second, odd, odd]),

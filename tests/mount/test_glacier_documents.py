@@ -12,6 +12,7 @@ from builders.rpkg import Resource, id_of, package
 from support import names, read_json, write_files
 
 HASH = "00000000000000AB"
+FIRST = handle(RANDOM, 0)
 
 
 def hex_key(name):
@@ -37,7 +38,7 @@ def view(mount):
 
 
 def test_only_resources_are_claimed(mount):
-    ordinary = ["a.json", "notes.line", "x.temp", "a.meta", "1234567890abcdef.json", f"x{HASH}.JSON"]
+    ordinary = ["a.json", "a.line", "a.temp", "a.meta", "1234567890abcdef.json", f"x{HASH}.JSON"]
     claimed = [f"{HASH}.repo", f"title.{HASH}~2.JSON", "speech.dlge"]
     mounted = mount({name: b"[]" for name in ordinary + claimed})
     assert names(mounted.path) == sorted(ordinary + claimed + [f"{name}.json" for name in claimed])
@@ -142,7 +143,9 @@ def test_references_of_loose_files(mount):
     assert "its .meta file" in damaged["$error"]
 
 
-@pytest.mark.parametrize("slots, first_game, last", [(10, False, "jp"), (13, False, "tc"), (12, True, "jp")])
+@pytest.mark.parametrize(
+    "slots, first_game, last", [(10, False, "jp"), (13, False, "tc"), (12, True, "jp")]
+)
 def test_dialogue_events(view, slots, first_game, last):
     translations = {1: (2, NONE, "Hello"), 2: (NONE, NONE, "Salut"), slots - 1: (3, 2, "やあ")}
     records = [
@@ -194,7 +197,7 @@ def test_values_of_properties(view):
     entity = view("TEMP", build.temp([values]), data={"properties": b"m_first\n"})["subEntities"][0]
     assert entity["propertyValues"] == [
         {"nPropertyID": "m_first", "value": {"$type": "SOnlyTheGameKnows", "$undecoded": True}},
-        *({"nPropertyID": crc(n), "value": {"$type": n, "$val": shown}} for n, _, _, shown in cases),
+        *({"nPropertyID": crc(n), "value": {"$type": n, "$val": shown}} for n, *_, shown in cases),
     ]
 
 
@@ -202,7 +205,7 @@ def test_values_of_properties(view):
 def test_factories_of_each_game(view, game, count):
     """11 of one size take as many bytes as 14 of the other."""
     entities = view("TEMP", build.temp([{}] * count, game))["subEntities"]
-    assert ["platformSpecificPropertyValues" in entity for entity in entities] == [game == 3] * count
+    assert ["platformSpecificPropertyValues" in item for item in entities] == [game == 3] * count
 
 
 @pytest.mark.parametrize("game, key", [(3, "subEntities"), (1, "entityTemplates")])
@@ -218,7 +221,7 @@ def test_other_roots(view):
     group = {0: string("G"), 16: array(16, [string("a")])}
     assert view("WSGB", bin1(40, record(group))) == {"name": "G", "values": ["a"]}
     assert view("ENUM", bin1(64, record({**group, 40: array(4, [u32(3)])})))["itemValues"] == [3]
-    assert view("VIDB", build.named_ids({"v": 9})) == {"videos": [{"name": "v", "video": hex_id(9)}]}
+    assert view("VIDB", build.named_ids({"v": 9}))["videos"] == [{"name": "v", "video": hex_id(9)}]
     assert view("GFXF", build.gfxf(b"GFX"))["m_pAdditionalFileData"] == ["4453"]
     first_game = bin1(32, record({0: build.type_field("zthing"), 8: array()}))
     assert view("CBLU", first_game) == {"typeName": "zthing", "subsets": []}
@@ -229,7 +232,7 @@ def variant_that_holds_itself(image, at):
     image.point(at + 8, at)
 
 
-def strings_that_share_one_text(image, at):
+def strings_sharing_a_text(image, at):
     text = image.add(50_000, [b"x" * 50_000])
     shared = record({0: u32(50_000), 8: lambda image, at: image.point(at, text)})
     array(16, [shared] * 2000)(image, at)
@@ -241,11 +244,10 @@ def strings_that_share_one_text(image, at):
         ("LOCR", build.locr([[("KEY", "text")]])[:-2], "ends early"),
         ("LOCR", b"\0" + u32(5, 1 << 31), "cannot fit"),
         ("DLGE", u32(0, 1) + b"\x09" * 20, "do not fit"),
-        ("DLGE", build.dlge([build.container(RANDOM, [(handle(RANDOM, 0), [])])], handle(RANDOM, 0)),
-         "used before"),
+        ("DLGE", build.dlge([build.container(RANDOM, [(FIRST, [])])], FIRST), "used before"),
         ("TEMP", b"not what its name says", "no BIN1 header"),
         ("TEMP", build.temp([{"a": variant_that_holds_itself}]), "nested"),
-        ("WSWB", bin1(40, record({0: string(""), 16: strings_that_share_one_text})), "over and over"),
+        ("WSWB", bin1(40, record({0: string(""), 16: strings_sharing_a_text})), "over and over"),
         ("TBLU", bin1(200, b"\1" * 200), "lists none"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -248,4 +248,5 @@ def test_the_index_is_small(mount):
     count = 20_000
     mounted = mount({"a.rpkg": package([prim(id, b"") for id in range(count)])})
     assert "PRIM" in names(mounted / "a.rpkg")
-    assert mounted.stats()["index"]["bytes"] < 100 * count
+    stats = mounted.stats()
+    assert count < stats["index"]["bytes"] + stats["cache"]["bytes"] < 100 * count

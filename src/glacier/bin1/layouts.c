@@ -34,17 +34,22 @@ static const struct bin1_type variant = {BIN1_VARIANT, 16};
 static const struct bin1_field vector2_fields[] = {{"x", 0, &float32}, {"y", 4, &float32}, {0}};
 static const struct bin1_type vector2 = {BIN1_SHORT_STRUCTURE, 8, vector2_fields};
 
-static const struct bin1_field vector3_fields[] = {{"x", 0, &float32}, {"y", 4, &float32}, {"z", 8, &float32}, {0}};
+static const struct bin1_field vector3_fields[] = {
+    {"x", 0, &float32}, {"y", 4, &float32}, {"z", 8, &float32}, {0}};
 static const struct bin1_type vector3 = {BIN1_SHORT_STRUCTURE, 12, vector3_fields};
 
-static const struct bin1_field vector4_fields[] = {{"x", 0, &float32}, {"y", 4, &float32}, {"z", 8, &float32}, {"w", 12, &float32}, {0}};
+static const struct bin1_field vector4_fields[] = {
+    {"x", 0, &float32}, {"y", 4, &float32}, {"z", 8, &float32}, {"w", 12, &float32}, {0}};
 static const struct bin1_type vector4 = {BIN1_SHORT_STRUCTURE, 16, vector4_fields};
 
-static const struct bin1_field colour_fields[] = {{"r", 0, &float32}, {"g", 4, &float32}, {"b", 8, &float32}, {0}};
+static const struct bin1_field colour_fields[] = {
+    {"r", 0, &float32}, {"g", 4, &float32}, {"b", 8, &float32}, {0}};
 static const struct bin1_type colour = {BIN1_SHORT_STRUCTURE, 12, colour_fields};
 
-static const struct bin1_field colour_with_alpha_fields[] = {{"r", 0, &float32}, {"g", 4, &float32}, {"b", 8, &float32}, {"a", 12, &float32}, {0}};
-static const struct bin1_type colour_with_alpha = {BIN1_SHORT_STRUCTURE, 16, colour_with_alpha_fields};
+static const struct bin1_field colour_with_alpha_fields[] = {
+    {"r", 0, &float32}, {"g", 4, &float32}, {"b", 8, &float32}, {"a", 12, &float32}, {0}};
+static const struct bin1_type colour_with_alpha = {BIN1_SHORT_STRUCTURE, 16,
+                                                   colour_with_alpha_fields};
 
 static const struct bin1_field matrix_fields[] = {
     {"XAxis", 0, &vector3},
@@ -55,10 +60,16 @@ static const struct bin1_field matrix_fields[] = {
 };
 static const struct bin1_type matrix = {BIN1_STRUCTURE, 48, matrix_fields};
 
-static const struct bin1_field guid_fields[] = {{"_a", 0, &uint32}, {"_b", 4, &uint16}, {"_c", 6, &uint16}, {"_d", 8, &uint8}, {"_e", 9, &uint8}, {"_f", 10, &uint8}, {"_g", 11, &uint8}, {"_h", 12, &uint8}, {"_i", 13, &uint8}, {"_j", 14, &uint8}, {"_k", 15, &uint8}, {0}};
+static const struct bin1_field guid_fields[] = {
+    {"_a", 0, &uint32}, {"_b", 4, &uint16}, {"_c", 6, &uint16}, {"_d", 8, &uint8},
+    {"_e", 9, &uint8},  {"_f", 10, &uint8}, {"_g", 11, &uint8}, {"_h", 12, &uint8},
+    {"_i", 13, &uint8}, {"_j", 14, &uint8}, {"_k", 15, &uint8}, {0}};
 static const struct bin1_type guid = {BIN1_SHORT_STRUCTURE, 16, guid_fields};
 
-static const struct bin1_field curve_key_fields[] = {{NULL, 0, &float32}, {NULL, 4, &float32}, {NULL, 8, &float32}, {NULL, 12, &float32}, {NULL, 16, &float32}, {NULL, 20, &float32}, {NULL, 24, &float32}, {NULL, 28, &float32}, {0}};
+static const struct bin1_field curve_key_fields[] = {
+    {NULL, 0, &float32},  {NULL, 4, &float32},  {NULL, 8, &float32},
+    {NULL, 12, &float32}, {NULL, 16, &float32}, {NULL, 20, &float32},
+    {NULL, 24, &float32}, {NULL, 28, &float32}, {0}};
 static const struct bin1_type curve_key = {BIN1_SHORT_TUPLE, 32, curve_key_fields};
 
 static const struct bin1_field curve_fields[] = {{"data", 0, &curve_key, ARRAY}, {0}};
@@ -67,21 +78,29 @@ static const struct bin1_type curve = {BIN1_STRUCTURE, 24, curve_fields};
 static const struct bin1_field game_time_fields[] = {{"m_nTicks", 0, &int64}, {0}};
 static const struct bin1_type game_time = {BIN1_SHORT_STRUCTURE, 8, game_time_fields};
 
-static const struct bin1_field runtime_id_fields[] = {{"m_IDHigh", 0, &uint32}, {"m_IDLow", 4, &uint32}, {0}};
+static const struct bin1_field runtime_id_fields[] = {
+    {"m_IDHigh", 0, &uint32}, {"m_IDLow", 4, &uint32}, {0}};
 static const struct bin1_type runtime_id = {BIN1_SHORT_STRUCTURE, 8, runtime_id_fields};
 
-static const struct bin1_field entity_link_fields[] = {{"entityID", 0, &uint64}, {"externalSceneIndex", 8, &int32}, {"entityIndex", 12, &int32}, {"exposedEntity", 16, &string}, {0}};
+static const struct bin1_field entity_link_fields[] = {{"entityID", 0, &uint64},
+                                                       {"externalSceneIndex", 8, &int32},
+                                                       {"entityIndex", 12, &int32},
+                                                       {"exposedEntity", 16, &string},
+                                                       {0}};
 static const struct bin1_type entity_link = {BIN1_SHORT_STRUCTURE, 32, entity_link_fields};
 
 /* TEMP */
 
-static const struct bin1_field property_fields[] = {{"nPropertyID", 0, &property_id}, {"value", 8, &variant}, {0}};
+static const struct bin1_field property_fields[] = {
+    {"nPropertyID", 0, &property_id}, {"value", 8, &variant}, {0}};
 static const struct bin1_type property = {BIN1_STRUCTURE, 24, property_fields};
 
-static const struct bin1_field property_override_fields[] = {{"propertyOwner", 0, &entity_link}, {"propertyValue", 32, &property}, {0}};
+static const struct bin1_field property_override_fields[] = {
+    {"propertyOwner", 0, &entity_link}, {"propertyValue", 32, &property}, {0}};
 static const struct bin1_type property_override = {BIN1_STRUCTURE, 56, property_override_fields};
 
-static const struct bin1_field platform_value_fields[] = {{"propertyValue", 0, &property}, {"platform", 24, &int32}, {"postInit", 28, &boolean}, {0}};
+static const struct bin1_field platform_value_fields[] = {
+    {"propertyValue", 0, &property}, {"platform", 24, &int32}, {"postInit", 28, &boolean}, {0}};
 static const struct bin1_type platform_value = {BIN1_STRUCTURE, 32, platform_value_fields};
 
 static const struct bin1_field factory_entity_fields[] = {
@@ -101,7 +120,8 @@ static const struct bin1_field older_factory_entity_fields[] = {
     {"postInitPropertyValues", 64, &property, ARRAY},
     {0},
 };
-static const struct bin1_type older_factory_entity = {BIN1_STRUCTURE, 88, older_factory_entity_fields};
+static const struct bin1_type older_factory_entity = {BIN1_STRUCTURE, 88,
+                                                      older_factory_entity_fields};
 
 static const struct bin1_field factory_fields[] = {
     {"subType", 0, &int32},
@@ -130,13 +150,16 @@ const struct bin1_type *const factory_roots[] = {&factory, &older_factory, NULL}
 
 /* TBLU */
 
-static const struct bin1_field alias_fields[] = {{"sAliasName", 0, &string}, {"entityID", 16, &int32}, {"sPropertyName", 24, &string}, {0}};
+static const struct bin1_field alias_fields[] = {
+    {"sAliasName", 0, &string}, {"entityID", 16, &int32}, {"sPropertyName", 24, &string}, {0}};
 static const struct bin1_type alias = {BIN1_STRUCTURE, 40, alias_fields};
 
-static const struct bin1_field exposed_entity_fields[] = {{"sName", 0, &string}, {"bIsArray", 16, &boolean}, {"aTargets", 24, &entity_link, ARRAY}, {0}};
+static const struct bin1_field exposed_entity_fields[] = {
+    {"sName", 0, &string}, {"bIsArray", 16, &boolean}, {"aTargets", 24, &entity_link, ARRAY}, {0}};
 static const struct bin1_type exposed_entity = {BIN1_STRUCTURE, 48, exposed_entity_fields};
 
-static const struct bin1_field first_exposed_entity_fields[] = {{NULL, 0, &string}, {NULL, 16, &entity_link}, {0}};
+static const struct bin1_field first_exposed_entity_fields[] = {
+    {NULL, 0, &string}, {NULL, 16, &entity_link}, {0}};
 static const struct bin1_type first_exposed_entity = {BIN1_TUPLE, 48, first_exposed_entity_fields};
 
 static const struct bin1_field interface_fields[] = {{NULL, 0, &string}, {NULL, 16, &int32}, {0}};
@@ -145,7 +168,8 @@ static const struct bin1_type interface = {BIN1_SHORT_TUPLE, 24, interface_field
 static const struct bin1_field subset_members_fields[] = {{"entities", 0, &int32, ARRAY}, {0}};
 static const struct bin1_type subset_members = {BIN1_STRUCTURE, 24, subset_members_fields};
 
-static const struct bin1_field subset_fields[] = {{NULL, 0, &string}, {NULL, 16, &subset_members}, {0}};
+static const struct bin1_field subset_fields[] = {
+    {NULL, 0, &string}, {NULL, 16, &subset_members}, {0}};
 static const struct bin1_type subset = {BIN1_TUPLE, 40, subset_fields};
 
 static const struct bin1_field pin_fields[] = {
@@ -168,12 +192,9 @@ static const struct bin1_field first_pin_fields[] = {
 static const struct bin1_type first_pin = {BIN1_STRUCTURE, 40, first_pin_fields};
 
 static const struct bin1_field outer_pin_fields[] = {
-    {"fromEntity", 0, &entity_link},
-    {"toEntity", 32, &entity_link},
-    {"fromPinName", 64, &string},
-    {"toPinName", 80, &string},
-    {"constantPinValue", 96, &variant},
-    {0},
+    {"fromEntity", 0, &entity_link},    {"toEntity", 32, &entity_link},
+    {"fromPinName", 64, &string},       {"toPinName", 80, &string},
+    {"constantPinValue", 96, &variant}, {0},
 };
 static const struct bin1_type outer_pin = {BIN1_STRUCTURE, 112, outer_pin_fields};
 
@@ -202,7 +223,8 @@ static const struct bin1_field first_blueprint_entity_fields[] = {
     {"entitySubsets", 136, &subset, ARRAY},
     {0},
 };
-static const struct bin1_type first_blueprint_entity = {BIN1_STRUCTURE, 160, first_blueprint_entity_fields};
+static const struct bin1_type first_blueprint_entity = {BIN1_STRUCTURE, 160,
+                                                        first_blueprint_entity_fields};
 
 static const struct bin1_field blueprint_fields[] = {
     {"subType", 0, &int32},
@@ -236,48 +258,64 @@ const struct bin1_type *const blueprint_roots[] = {&blueprint, &first_blueprint,
 
 /* CPPT and CBLU */
 
-static const struct bin1_field class_factory_fields[] = {{"blueprintIndexInResourceHeader", 0, &int32}, {"propertyValues", 8, &property, ARRAY}, {0}};
+static const struct bin1_field class_factory_fields[] = {
+    {"blueprintIndexInResourceHeader", 0, &int32}, {"propertyValues", 8, &property, ARRAY}, {0}};
 static const struct bin1_type class_factory = {BIN1_STRUCTURE, 32, class_factory_fields};
 
 const struct bin1_type *const class_factory_roots[] = {&class_factory, NULL};
 
-static const struct bin1_field class_subset_fields[] = {{"name", 0, &string}, {"flags", 16, &uint32}, {0}};
+static const struct bin1_field class_subset_fields[] = {
+    {"name", 0, &string}, {"flags", 16, &uint32}, {0}};
 static const struct bin1_type class_subset = {BIN1_STRUCTURE, 24, class_subset_fields};
 
-static const struct bin1_field class_blueprint_fields[] = {{"typeName", 0, &type_field}, {"flags", 8, &uint32}, {"subsets", 16, &class_subset, ARRAY}, {0}};
+static const struct bin1_field class_blueprint_fields[] = {{"typeName", 0, &type_field},
+                                                           {"flags", 8, &uint32},
+                                                           {"subsets", 16, &class_subset, ARRAY},
+                                                           {0}};
 static const struct bin1_type class_blueprint = {BIN1_STRUCTURE, 40, class_blueprint_fields};
 
-static const struct bin1_field first_class_blueprint_fields[] = {{"typeName", 0, &type_field}, {"subsets", 8, &class_subset, ARRAY}, {0}};
-static const struct bin1_type first_class_blueprint = {BIN1_STRUCTURE, 32, first_class_blueprint_fields};
+static const struct bin1_field first_class_blueprint_fields[] = {
+    {"typeName", 0, &type_field}, {"subsets", 8, &class_subset, ARRAY}, {0}};
+static const struct bin1_type first_class_blueprint = {BIN1_STRUCTURE, 32,
+                                                       first_class_blueprint_fields};
 
-const struct bin1_type *const class_blueprint_roots[] = {&class_blueprint, &first_class_blueprint, NULL};
+const struct bin1_type *const class_blueprint_roots[] = {&class_blueprint, &first_class_blueprint,
+                                                         NULL};
 
 /* GFXF and UICB */
 
-static const struct bin1_field movie_fields[] = {{"m_pSwfData", 0, &span}, {"m_pAdditionalFileNames", 16, &string, ARRAY}, {"m_pAdditionalFileData", 40, &byte_array, ARRAY}, {0}};
+static const struct bin1_field movie_fields[] = {{"m_pSwfData", 0, &span},
+                                                 {"m_pAdditionalFileNames", 16, &string, ARRAY},
+                                                 {"m_pAdditionalFileData", 40, &byte_array, ARRAY},
+                                                 {0}};
 static const struct bin1_type movie = {BIN1_STRUCTURE, 64, movie_fields};
 
 const struct bin1_type *const movie_roots[] = {&movie, NULL};
 
-static const struct bin1_field attribute_fields[] = {{"m_eKind", 0, &uint32}, {"m_eType", 4, &uint32}, {"m_sName", 8, &string}, {0}};
+static const struct bin1_field attribute_fields[] = {
+    {"m_eKind", 0, &uint32}, {"m_eType", 4, &uint32}, {"m_sName", 8, &string}, {0}};
 static const struct bin1_type attribute = {BIN1_STRUCTURE, 24, attribute_fields};
 
-static const struct bin1_field control_fields[] = {{"m_aAttributes", 0, &attribute, ARRAY}, {"m_aSpecialMethods", 24, &boolean, ARRAY}, {0}};
+static const struct bin1_field control_fields[] = {
+    {"m_aAttributes", 0, &attribute, ARRAY}, {"m_aSpecialMethods", 24, &boolean, ARRAY}, {0}};
 static const struct bin1_type control = {BIN1_STRUCTURE, 48, control_fields};
 
 const struct bin1_type *const control_roots[] = {&control, NULL};
 
 /* GIDX and VIDB */
 
-static const struct bin1_field resource_group_fields[] = {{"m_sName", 0, &string}, {"m_aResourceIndices", 16, &uint32, ARRAY}, {0}};
+static const struct bin1_field resource_group_fields[] = {
+    {"m_sName", 0, &string}, {"m_aResourceIndices", 16, &uint32, ARRAY}, {0}};
 static const struct bin1_type resource_group = {BIN1_STRUCTURE, 40, resource_group_fields};
 
-static const struct bin1_field resource_index_fields[] = {{"m_aItems", 0, &resource_group, ARRAY}, {0}};
+static const struct bin1_field resource_index_fields[] = {{"m_aItems", 0, &resource_group, ARRAY},
+                                                          {0}};
 static const struct bin1_type resource_index = {BIN1_STRUCTURE, 24, resource_index_fields};
 
 const struct bin1_type *const resource_index_roots[] = {&resource_index, NULL};
 
-static const struct bin1_field video_fields[] = {{"name", 0, &string}, {"video", 16, &resource}, {0}};
+static const struct bin1_field video_fields[] = {
+    {"name", 0, &string}, {"video", 16, &resource}, {0}};
 static const struct bin1_type video = {BIN1_STRUCTURE, 24, video_fields};
 
 static const struct bin1_field video_database_fields[] = {{"videos", 0, &video, ARRAY}, {0}};
@@ -287,26 +325,27 @@ const struct bin1_type *const video_database_roots[] = {&video_database, NULL};
 
 /* DSWB, WSWB, WSGB, ENUM and ECPB */
 
-static const struct bin1_field switch_group_fields[] = {{"name", 0, &string}, {"values", 16, &string, ARRAY}, {0}};
+static const struct bin1_field switch_group_fields[] = {
+    {"name", 0, &string}, {"values", 16, &string, ARRAY}, {0}};
 static const struct bin1_type switch_group = {BIN1_STRUCTURE, 40, switch_group_fields};
 
 const struct bin1_type *const switch_group_roots[] = {&switch_group, NULL};
 
-static const struct bin1_field enumeration_fields[] = {{"name", 0, &string}, {"itemNames", 16, &string, ARRAY}, {"itemValues", 40, &uint32, ARRAY}, {0}};
+static const struct bin1_field enumeration_fields[] = {{"name", 0, &string},
+                                                       {"itemNames", 16, &string, ARRAY},
+                                                       {"itemValues", 40, &uint32, ARRAY},
+                                                       {0}};
 static const struct bin1_type enumeration = {BIN1_STRUCTURE, 64, enumeration_fields};
 
 const struct bin1_type *const enumeration_roots[] = {&enumeration, NULL};
 
 static const struct bin1_field extra_property_fields[] = {
-    {"name", 0, &string},
-    {"kind", 16, &int32},
-    {"flag", 20, &boolean},
-    {"data", 24, &uint64},
-    {0},
+    {"name", 0, &string}, {"kind", 16, &int32}, {"flag", 20, &boolean}, {"data", 24, &uint64}, {0},
 };
 static const struct bin1_type extra_property = {BIN1_STRUCTURE, 32, extra_property_fields};
 
-static const struct bin1_field extra_properties_fields[] = {{"properties", 0, &extra_property, ARRAY}, {0}};
+static const struct bin1_field extra_properties_fields[] = {
+    {"properties", 0, &extra_property, ARRAY}, {0}};
 static const struct bin1_type extra_properties = {BIN1_STRUCTURE, 24, extra_properties_fields};
 
 const struct bin1_type *const extra_property_roots[] = {&extra_properties, NULL};

@@ -120,7 +120,8 @@ static bool write_variant(struct walk *walk, uint64_t at)
         json_null(json);
     } else if (content.type) {
         json_key(json, "$val");
-        if (!bin1_visit(&walk->file, value, size_of(&content)) || !write_field(walk, content, value))
+        if (!bin1_visit(&walk->file, value, size_of(&content)) ||
+            !write_field(walk, content, value))
             return false;
     } else {
         json_put_bool(json, "$undecoded", true);
@@ -131,7 +132,7 @@ static bool write_variant(struct walk *walk, uint64_t at)
 
 static bool write_structure(struct walk *walk, const struct bin1_type *type, uint64_t at)
 {
-    static void (*const begin[])(struct json *json) = {
+    static void (*const begin[])(struct json * json) = {
         [BIN1_STRUCTURE] = json_begin_object,
         [BIN1_SHORT_STRUCTURE] = json_begin_line_object,
         [BIN1_TUPLE] = json_begin_array,

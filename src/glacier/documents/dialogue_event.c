@@ -149,8 +149,7 @@ static struct bytes recording_name(const struct document *document, uint32_t ind
         return none;
     struct bytes path = hash_list_find(document->context, document->references.ids[index]).text;
     const uint8_t *slash = memrchr(path.data, '/', path.size);
-    const uint8_t *dot =
-        slash ? memchr(slash, '.', (size_t)(path.data + path.size - slash)) : NULL;
+    const uint8_t *dot = slash ? memchr(slash, '.', (size_t)(path.data + path.size - slash)) : NULL;
     struct bytes stem = dot ? bytes_of(slash + 1, (size_t)(dot - slash - 1)) : none;
     return key_of_name(stem) == key ? stem : none;
 }

@@ -11,7 +11,7 @@ struct document {
     struct context *context;
     const char *name;
     struct bytes bytes;
-    struct references references; /* only for the types that use them */
+    struct references references;         /* only for the types that use them */
     const struct bin1_type *const *roots; /* for BIN1: the layouts to try, if any is known */
     struct json *json;
     struct error *error;

@@ -54,7 +54,8 @@ static const struct document_type *type_of(const char *name)
     if (!dot || strlen(dot + 1) != TYPE_LENGTH)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(types); i++) {
-        if (toupper((unsigned char)dot[1]) == types[i].code[0] && text_ends_with(dot, types[i].code))
+        if (toupper((unsigned char)dot[1]) == types[i].code[0] &&
+            text_ends_with(dot, types[i].code))
             return &types[i];
     }
     return NULL;

@@ -1,4 +1,5 @@
-/* The games' JSON is often one long line. This lays it out anew, with numbers as they were spelt. */
+/* The games' JSON is often one long line. This lays it out anew, with numbers as they were spelt.
+ */
 #ifndef GLACIER_DOCUMENTS_REINDENT_H
 #define GLACIER_DOCUMENTS_REINDENT_H
 

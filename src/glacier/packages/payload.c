@@ -86,7 +86,8 @@ struct stream *payload_open(struct cache *cache, const struct package *package,
         error_damage(error, resource->offset, "the resource lies within the package's tables");
         return NULL;
     }
-    if (!stream_has_range(package->content, resource->offset, resource_stored_size(resource), error))
+    if (!stream_has_range(package->content, resource->offset, resource_stored_size(resource),
+                          error))
         return NULL;
     struct stream *source = resource->size_word & SIZE_WORD_SCRAMBLED
                                 ? unscramble(package->content, resource->offset, error)

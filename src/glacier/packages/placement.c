@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/memory.h"
+#include "base/string_set.h"
 #include "base/text.h"
 #include "glacier/lists/hash_list.h"
 #include "glacier/packages/package_views.h"
@@ -12,6 +13,13 @@ enum {
     TITLE_ROOM = 180, /* leaves room in a name for the id, the type and any suffix */
     ESCAPE_SIZE = 3,
     FOLDERS_ROOM = 2048,
+};
+
+/* The folders made so far, by the path that asked for them: one look-up, not one a component. */
+struct folders {
+    struct string_set paths;
+    row_id *rows;
+    size_t capacity;
 };
 
 static size_t name_by_id(const void *inventory, uint32_t number, char *name)
@@ -47,21 +55,32 @@ static struct bytes source_of_path(struct bytes path)
     return end ? bytes_of(path.data, (size_t)(end - path.data)) : path;
 }
 
-/* Makes the folders of a path, and leaves only its last part. NO_ROW if it has none. */
-static row_id enter_path(struct catalog *catalog, struct bytes *path)
+static row_id make_folders(struct catalog *catalog, struct bytes path)
+{
+    uint8_t tidy[FOLDERS_ROOM];
+    size_t size = 0;
+    for (size_t i = 0; i < path.size; i++) {
+        bool ends_name = i + 1 == path.size || path.data[i + 1] == '/';
+        if (!ends_name || (path.data[i] != ':' && path.data[i] != '?'))
+            tidy[size++] = path.data[i];
+    }
+    return catalog_folder_at(catalog, ROOT_ROW, bytes_of(tidy, size));
+}
+
+/* Gives the folder of a path, and leaves only its last part. NO_ROW if it has none. */
+static row_id enter_path(struct catalog *catalog, struct folders *folders, struct bytes *path)
 {
     struct bytes source = *path = source_of_path(*path);
     const uint8_t *slash = memrchr(source.data, '/', MIN(source.size, FOLDERS_ROOM));
-    if (!slash)
+    size_t known = folders->paths.count;
+    if (!slash || !ARRAY_RESERVE(folders->rows, folders->capacity, known + 1))
         return NO_ROW;
-    uint8_t folders[FOLDERS_ROOM];
-    size_t size = 0;
-    for (const uint8_t *at = source.data; at < slash; at++) {
-        if (at[1] != '/' || (*at != ':' && *at != '?'))
-            folders[size++] = *at;
-    }
-    *path = bytes_of(slash + 1, source.size - (size_t)(slash + 1 - source.data));
-    return catalog_folder_at(catalog, ROOT_ROW, bytes_of(folders, size));
+    struct bytes folder = bytes_of(source.data, (size_t)(slash - source.data));
+    *path = bytes_of(slash + 1, source.size - folder.size - 1);
+    uint32_t number = string_set_add(&folders->paths, folder);
+    if (number == known)
+        folders->rows[number] = make_folders(catalog, folder);
+    return number == STRING_SET_NONE ? NO_ROW : folders->rows[number];
 }
 
 /* The title may be empty. */
@@ -86,7 +105,7 @@ static bool is_safe(struct bytes type)
 
 /* A type whose resources all have paths gets its TYPE.json, but no empty folder. */
 static void place_group(struct container *container, struct inventory *inventory,
-                        uint32_t group_number)
+                        struct folders *folders, uint32_t group_number)
 {
     const struct type_group *group = &inventory->groups[group_number];
     char letters[TYPE_LENGTH];
@@ -102,7 +121,8 @@ static void place_group(struct container *container, struct inventory *inventory
         if (wants_titles)
             title = hash_list_find(container->context, resource->id);
         struct entry entry = {.views = resource_meta_views, .item = number};
-        entry.parent = title.is_path ? enter_path(container->catalog, &title.text) : NO_ROW;
+        entry.parent =
+            title.is_path ? enter_path(container->catalog, folders, &title.text) : NO_ROW;
         if (entry.parent == NO_ROW && folder == NO_ROW)
             folder = catalog_add_folder(container->catalog, &type, LIST_ALWAYS);
         if (entry.parent == NO_ROW)
@@ -119,7 +139,10 @@ static void place_group(struct container *container, struct inventory *inventory
 
 void place_resources(struct container *container, struct inventory *inventory)
 {
+    struct folders folders = {0};
     catalog_set_namer(container->catalog, name_by_id, inventory);
     for (uint32_t i = 0; i < inventory->group_count; i++)
-        place_group(container, inventory, i);
+        place_group(container, inventory, &folders, i);
+    string_set_free(&folders.paths);
+    free(folders.rows);
 }

@@ -107,9 +107,8 @@ static struct reading try_reading(struct stream *content, const struct header *h
     reading.records = reading.rows + header->rows_size;
     reading.data = reading.records + header->records_size;
     reading.has_room = reading.data <= content->size;
-    reading.data_follows =
-        header->count == 0 ||
-        peek(content, reading.rows + sizeof(uint64_t), sizeof(uint64_t)) == reading.data;
+    reading.data_follows = header->count == 0 || peek(content, reading.rows + sizeof(uint64_t),
+                                                      sizeof(uint64_t)) == reading.data;
     reading.records_fit = reading.has_room && records_fit(content, header, &reading, RECORD_SIZE);
     return reading;
 }
@@ -220,8 +219,8 @@ static bool check_data(const struct inventory *inventory, size_t first, struct e
     if (strays == 0)
         return true;
     error_damage(error, package->content->size,
-                 "%zu of its %" PRIu32 " resources lie outside its data, and cannot be read", strays,
-                 package->resource_count);
+                 "%zu of its %" PRIu32 " resources lie outside its data, and cannot be read",
+                 strays, package->resource_count);
     return error_remedy(error, "copy the file again");
 }
 
