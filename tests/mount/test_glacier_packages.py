@@ -229,12 +229,13 @@ LIST = hash_list([(prim(1), "a hint"), (NAMED, PATH)])
         LIST,
         LIST.lower().rstrip(),
         LIST.replace(b"\n", b" \r\n\r\n"),
+        LIST.replace(b"\n", b"\r"),
         LIST.replace(PATH.encode(), f'"{PATH}"'.encode()),
         LIST.decode().encode("utf-16"),
         gzip.compress(LIST),
         json.dumps([{"hash": NAMED.name[:16], "path": PATH, "gameFlags": 8}]).encode(),
     ],
-    ids=["plain", "lower", "crlf", "quoted", "utf-16", "gzip", "json"],
+    ids=["plain", "lower", "crlf", "cr", "quoted", "utf-16", "gzip", "json"],
 )
 def test_references_show_true_paths_from_any_form_of_list(mount, content):
     mounted = mount({"a.rpkg": package([NAMED])}, data={"list": content})
