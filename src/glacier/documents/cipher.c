@@ -44,7 +44,7 @@ static uint8_t decrypt_early_byte(uint8_t stored)
 {
     unsigned byte = 0;
     for (unsigned bit = 0; bit < 8; bit++)
-        byte |= (stored >> bit & 1U) << (bit / 2 + bit % 2 * 4);
+        byte |= ((unsigned)stored >> bit & 1) << (bit / 2 + bit % 2 * 4);
     return (uint8_t)(byte ^ EARLY_TEXT_MASK);
 }
 
