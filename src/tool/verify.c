@@ -15,13 +15,6 @@ struct verification {
     struct summary summary;
 };
 
-/* Whether it is one of the files that the tree adds to a container. */
-static bool is_own_file(const struct step *step, const char *name)
-{
-    return step->origin.suffix && !(step->origin.flags & COREFS_STORED) &&
-           strcmp(step->entry->name, name) == 0;
-}
-
 /* Each line is "name: fault", where the name is the last of `subject`. */
 static void add_lines(struct faults *faults, struct bytes subject, struct bytes lines)
 {
@@ -85,7 +78,7 @@ static int check_text(struct verification *verification, const struct step *step
     int result = file_load(step->tree, step->entry->node, &content);
     struct bytes text = result == 0 ? buffer_bytes(&content) : bytes_of_string("");
     size_t mark = strlen(TEXT_ERROR_MARK);
-    if (is_own_file(step, "ERROR.txt"))
+    if (step_is_own_file(step, "ERROR.txt"))
         add_lines(&verification->faults, subject_of(step), text);
     else if (bytes_start_with(text, TEXT_ERROR_MARK))
         add_lines(&verification->faults, subject_of(step),
@@ -104,7 +97,7 @@ static void discard(void *argument, const struct iovec *pieces, int count)
 static int check_bytes(struct verification *verification, const struct step *step)
 {
     struct corefs_stat stat;
-    if (is_own_file(step, "unsplit.bin") && corefs_entry_stat(step->entry, &stat) == 0)
+    if (step_is_own_file(step, "unsplit.bin") && corefs_entry_stat(step->entry, &stat) == 0)
         summary_add(&verification->summary, step->origin.container, TALLY_UNSPLIT, stat.size);
     return file_stream(step->tree, step->entry->node, discard, NULL);
 }

@@ -95,6 +95,12 @@ bool step_is_container(const struct step *step)
     return step->entry->type == COREFS_FOLDER && (step->origin.format || step->origin.suffix);
 }
 
+bool step_is_own_file(const struct step *step, const char *name)
+{
+    return step->origin.suffix && !(step->origin.flags & COREFS_STORED) &&
+           strcmp(step->entry->name, name) == 0;
+}
+
 static void take_step(struct walk *walk, const struct step *step)
 {
     enum walk_verdict verdict = walk->walker->visit(walk->walker->argument, step);

@@ -39,5 +39,7 @@ void walk_tree(struct corefs *tree, const struct walker *walker);
 
 /* Whether the entry is the folder of a container, rather than a folder within one. */
 bool step_is_container(const struct step *step);
+/* Whether it is the file of this name that the tree adds to a container, such as ERROR.txt. */
+bool step_is_own_file(const struct step *step, const char *name);
 
 #endif

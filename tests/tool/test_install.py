@@ -14,6 +14,8 @@ from tool.running import contents, game, key
 
 pytestmark = pytest.mark.plain
 
+RESOURCE = "0000000000000001.PRIM"
+
 
 def make(*arguments, folder=PROJECT):
     shell('make -s -j"$(nproc)" -C "$@"', folder, *arguments)
@@ -69,7 +71,7 @@ def test_a_clone_installs_and_uninstalls(fuse, folder, tmp_path):
     assert shell('git -C "$1" status --porcelain', clone) == ""
     shutil.rmtree(clone / "build")
 
-    assert "0000000000000001.PRIM" in mount_and_list(prefix / "bin/corefs", source, tmp_path / "m")
+    assert RESOURCE in mount_and_list(prefix / "bin/corefs", source, tmp_path / "m")
     check_library(prefix, source, tmp_path / "example")
     check_desktop_entry(prefix, source, folder({"data/corefs/types.json": horizon.TYPES.text()}))
 
@@ -116,7 +118,7 @@ def test_the_package(fuse, folder, tmp_path):
     } < files_in(root / "usr")
     assert str(root) not in (root / "usr/libexec/corefs-open").read_text()
     source = folder(game())
-    assert "0000000000000001.PRIM" in mount_and_list(root / "usr/bin/corefs", source, tmp_path / "m")
+    assert RESOURCE in mount_and_list(root / "usr/bin/corefs", source, tmp_path / "m")
 
     if os.geteuid() != 0 or subprocess.run(["unshare", "-m", "true"]).returncode != 0:
         pytest.skip("the package works, but trying mount(8) takes root")

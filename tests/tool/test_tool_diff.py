@@ -138,8 +138,8 @@ def test_a_mod_is_matched_by_game_path_across_archives(diff):
         return horizon.core(machine("a", Health=health), *others)
 
     original = {
-        "data/first.psarc": archives.psarc({"x/a.core": core(1, machine("b")), "w/a.core": core(5)}),
-        "data/second.psarc": archives.psarc({"y/a.core": core(2), "lacked.txt": b"."}),
+        "data/1.psarc": archives.psarc({"x/a.core": core(1, machine("b")), "w/a.core": core(5)}),
+        "data/2.psarc": archives.psarc({"y/a.core": core(2), "lacked.txt": b"."}),
     }
     mod = {"my mod/X/a.core": core(3), "z/a.core": core(1)}
     mod |= {"patch.psarc": archives.psarc({"y/a.core": core(4), "w/a.core": core(5)})}
@@ -162,3 +162,8 @@ def test_documents_in_compressed_archives(diff):
         "Pack/B.pack/other: removed",
     ]
     assert diff(original, {"romfs/Pack/B.pack.zs": pack(9)}, "--mod") == [f"romfs/{change}"]
+
+
+def test_a_mod_that_cannot_be_read_is_not_called_equal(folder):
+    mod = folder({"chunk0patch1.rpkg": b"2KPR"})
+    assert "is damaged" in complaint("diff", "--mod", folder(game()), mod)
