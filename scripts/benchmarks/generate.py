@@ -25,7 +25,7 @@ class Generator:
     def __init__(self) -> None:
         self.random = random.Random(1)
         # Short repeats among noise, which LZ4 halves at about the speed that it has on game data.
-        words = [self.random.randbytes(self.random.randrange(4, 20)) for _ in range(4000)]
+        words = [self.random.randbytes(self.random.randrange(4, 20)) for _ in range(1250)]
         self.pool = b"".join(self.random.choices(words, k=3 * MIB // 2))
 
     def filler(self, size: int) -> bytes:

@@ -10,7 +10,8 @@
 
 static _Thread_local int thread_trouble;
 
-static void store(struct error *error, int code, uint64_t offset, const char *format, va_list args)
+__attribute__((format(printf, 4, 0))) static void
+store(struct error *error, int code, uint64_t offset, const char *format, va_list args)
 {
     if (error->code != 0)
         return;

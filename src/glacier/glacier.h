@@ -11,9 +11,4 @@ extern const struct reader glacier_string_table_reader;
 extern const struct reader glacier_movie_reader;
 extern const struct reader glacier_document_reader; /* after the two that add views to its own */
 
-/* For tree/readers.c, each with a comma after it. */
-#define GLACIER_READERS                                                      \
-    &glacier_package_reader, &glacier_meta_reader, &glacier_settings_reader, \
-        &glacier_string_table_reader, &glacier_movie_reader, &glacier_document_reader,
-
 #endif

@@ -70,7 +70,8 @@ static const char *legacy_code(const struct image *image)
         [PIXELS_BC3] = "DXT5",
         [PIXELS_BC4] = "ATI1",
     };
-    return image->is_srgb || array_size(image) > 1 ? NULL : codes[image->format];
+    /* These cannot say sRGB, but common viewers refuse the header that can. */
+    return array_size(image) > 1 ? NULL : codes[image->format];
 }
 
 static void describe_measures(const struct image *image, uint32_t *words)

@@ -16,11 +16,7 @@ struct stream *image_view_open(const struct subject *subject, const struct image
 {
     if (subject->view->variant == IMAGE_AS_PNG)
         return png_stream(context_cache(subject->context), image, error);
-    /* Common viewers refuse BC1 to BC3 when marked as sRGB, so only the JSON says it of those. */
-    struct image viewable = *image;
-    if (image->format >= PIXELS_BC1 && image->format <= PIXELS_BC3)
-        viewable.is_srgb = false;
-    return dds_stream(&viewable, error);
+    return dds_stream(image, error);
 }
 
 static void append_format_name(struct buffer *out, enum pixel_format format)

@@ -9,10 +9,4 @@ extern const struct reader aamp_reader, ainb_reader, blal_reader, bstar_reader, 
 extern const struct reader byml_reader, byml_effects_reader, byml_tags_reader, size_table_reader;
 extern const struct reader nintendo_header_reader, nintendo_opaque_reader;
 
-/* For tree/readers.c, each with a comma after it. Plain BYML precedes its special cases. */
-#define NINTENDO_READERS                                                                        \
-    &zstd_reader, &yaz0_reader, &mcpk_reader, &sarc_reader, &aamp_reader, &msbt_reader,         \
-        &ainb_reader, &size_table_reader, &blal_reader, &bstar_reader, &nintendo_header_reader, \
-        &byml_reader, &byml_effects_reader, &byml_tags_reader, &nintendo_opaque_reader,
-
 #endif

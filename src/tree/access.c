@@ -51,7 +51,7 @@ bool access_is_implied(const struct source *known, const struct source *other)
 {
     if (is_above(other, known))
         return true;
-    uint32_t granted = other->unit.kind == UNIT_FOLDER ? (other->mode & SEARCH_BITS) << 2
+    uint32_t granted = other->unit.kind == UNIT_FOLDER ? (other->mode & (uint32_t)SEARCH_BITS) << 2
                                                        : other->mode & READ_BITS;
     if (known->uid != other->uid || known->gid != other->gid)
         return granted == READ_BITS;

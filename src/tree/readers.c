@@ -9,11 +9,49 @@
 #include "nintendo/media/media.h"
 #include "nintendo/nintendo.h"
 
-/* Probed in this order: sure signatures before weak ones. */
+/* Tried in this order: sure signatures before weak ones, and special names before general ones. */
 static const struct reader *const readers[] = {
-    &decima_lz4_reader, &decima_core_reader,
-    DECIMA_ARCHIVE_READERS GLACIER_MEDIA_READERS GLACIER_READERS NINTENDO_MEDIA_READERS
-        NINTENDO_READERS};
+    &decima_lz4_reader,
+    &decima_core_reader,
+    &psarc_reader,
+    &files_dat_reader,
+    &decima_pack_reader,
+    &decima_volume_reader,
+
+    &glacier_package_reader,
+    &glacier_meta_reader,
+    &glacier_settings_reader,
+    &glacier_texture_reader,
+    &glacier_image_reader,
+    &glacier_video_reader,
+    &glacier_sound_reader,
+    &glacier_bank_reader,
+    &glacier_event_reader,
+    &glacier_string_table_reader,
+    &glacier_movie_reader,
+    &glacier_document_reader,
+
+    &zstd_reader,
+    &yaz0_reader,
+    &mcpk_reader,
+    &sarc_reader,
+    &nintendo_bars_reader,
+    &nintendo_bwav_reader,
+    &nintendo_bntx_reader,
+    &nintendo_bfres_reader,
+    &nintendo_txtg_reader,
+    &aamp_reader,
+    &msbt_reader,
+    &ainb_reader,
+    &size_table_reader,
+    &blal_reader,
+    &bstar_reader,
+    &nintendo_header_reader,
+    &byml_reader,
+    &byml_effects_reader,
+    &byml_tags_reader,
+    &nintendo_opaque_reader,
+};
 
 _Static_assert(COUNT_OF(readers) + NATURE_FIRST_READER <= UINT8_MAX, "a nature is one byte");
 

@@ -16,8 +16,4 @@ extern const struct reader decima_volume_reader;
 /* Like context_open from the root, for a file of a pack whose `path` nothing had listed. */
 struct stream *pack_open_unnamed(struct context *context, const char *path, struct error *error);
 
-/* For tree/readers.c, each with a comma after it. */
-#define DECIMA_ARCHIVE_READERS \
-    &psarc_reader, &files_dat_reader, &decima_pack_reader, &decima_volume_reader,
-
 #endif

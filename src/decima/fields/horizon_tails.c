@@ -6,8 +6,6 @@
 #include "decima/fields/tails.h"
 #include "decima/fields/text.h"
 
-#define CACHE_PREFIX "cache:"
-
 enum {
     SIDE_MASK = 0x3FFF, /* the top two bits count the padding that made it a multiple of 4 */
     SIDE_BITS = 14,

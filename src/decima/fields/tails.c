@@ -6,8 +6,6 @@
 #include "decima/fields/shape.h"
 #include "decima/known_classes.h"
 
-#define CACHE_PREFIX "cache:"
-
 static const struct tail *find(const struct core *core, enum game game, const char *class_name)
 {
     const struct tail *tail = core->generation == GENERATION_ATOMS ? atom_tails : inline_tails;

@@ -9,6 +9,7 @@
 
 #include "base/bounds.h"
 #include "base/hash.h"
+#include "base/key_set.h"
 #include "base/memory.h"
 #include "decima/layouts/layouts.h"
 
@@ -96,6 +97,35 @@ static struct bytes read_name(const struct core *core, struct cursor *in)
     return bytes_of("", 0);
 }
 
+struct bytes attribute_short_name(const struct attribute *attribute)
+{
+    struct bytes name = attribute->name;
+    const uint8_t *dot = memchr(name.data, '.', name.size);
+    return dot ? bytes_of(dot + 1, name.size - (size_t)(dot + 1 - name.data)) : name;
+}
+
+/* The short name where that is the only one, else the whole name, made distinct with ~2. */
+static void give_keys(struct core *core, struct cursor *in, const struct description *description)
+{
+    uint16_t uses[MOST_ATTRIBUTES] = {0};
+    uint16_t numbers[MOST_ATTRIBUTES] = {0};
+    struct string_set names = {0};
+    struct key_set keys = {0};
+    for (size_t i = 0; i < description->attribute_count; i++) {
+        uint32_t number = string_set_add(&names, attribute_short_name(&description->attributes[i]));
+        numbers[i] = (uint16_t)(number % MOST_ATTRIBUTES);
+        uses[numbers[i]]++;
+    }
+    for (size_t i = 0; i < description->attribute_count && cursor_ok(in); i++) {
+        struct attribute *attribute = &description->attributes[i];
+        struct bytes wanted =
+            uses[numbers[i]] > 1 ? attribute->name : attribute_short_name(attribute);
+        attribute->key = core_keep_string(core, in, key_set_claim(&keys, wanted));
+    }
+    key_set_free(&keys);
+    string_set_free(&names);
+}
+
 /* `in` is at the count of slots. Runs that are described alike share one description. */
 static bool read_description(struct core *core, struct cursor *in, struct run *run)
 {
@@ -128,6 +158,7 @@ static bool read_description(struct core *core, struct cursor *in, struct run *r
         size_t known = described->description_bytes.count;
         if (description.attributes && cursor_ok(in) &&
             ARRAY_RESERVE(described->descriptions, described->description_capacity, known + 1)) {
+            give_keys(core, in, &description);
             described->descriptions[known] = description;
             run->description =
                 string_set_add(&described->description_bytes, buffer_bytes(&identity));

@@ -6,6 +6,7 @@
 
 struct attribute {
     struct bytes name; /* Category.Name */
+    struct bytes key;  /* in JSON: distinct within its description */
     uint32_t type;     /* four letters, each with a flag in its top bit */
     uint32_t layout;   /* alignment and size; all ones for a string */
     int32_t offset;    /* -1 if it is not stored */
@@ -33,6 +34,9 @@ struct described {
     size_t object_capacity;
     struct hash_index ids;
 };
+
+/* Without its category. */
+struct bytes attribute_short_name(const struct attribute *attribute);
 
 /* These accept NULL. */
 void described_free(struct described *described);

@@ -16,10 +16,6 @@
 
 #define LARGEST_LIKELY_PAYLOAD (16 * MIB)
 
-enum {
-    FRAME_HEADER_SIZE = 12,
-};
-
 static bool find_group(struct core *core, uint64_t type_id, uint32_t *group, struct error *error)
 {
     uint8_t id[8];

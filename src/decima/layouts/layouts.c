@@ -69,7 +69,8 @@ static bool read_tables(struct core *core, struct cursor *in, struct context *co
 struct core *core_read(struct context *context, struct stream *content, struct error *error)
 {
     struct core *core = memory_zeroed(1, sizeof *core);
-    if (!core) {
+    if (!core || !ARRAY_RESERVE(core->groups, core->group_capacity, 1)) {
+        free(core);
         error_no_memory(error);
         return NULL;
     }

@@ -6,6 +6,7 @@
 
 enum {
     MAGIC_SIZE = 16,
+    FRAME_HEADER_SIZE = 12,
 };
 
 /* Whether a file that starts so is surely a core. */

@@ -9,10 +9,6 @@
 #include "decima/views/views.h"
 #include "stream/compose.h"
 
-enum {
-    FRAME_HEADER_SIZE = 12,
-};
-
 struct texture_list {
     struct core *core;
     uint64_t *offsets; /* of each image */

@@ -187,31 +187,6 @@ static void write_value(struct decoder *decoder, const struct attribute *attribu
         json_byte_array_from(decoder->json, decoder->in, size);
 }
 
-static struct bytes without_category(struct bytes name)
-{
-    const uint8_t *dot = memchr(name.data, '.', name.size);
-    return dot ? bytes_of(dot + 1, name.size - (size_t)(dot + 1 - name.data)) : name;
-}
-
-static void write_key(struct json *json, const struct description *description, size_t position)
-{
-    struct bytes name = description->attributes[position].name;
-    bool repeats = false;
-    unsigned number = 1;
-    for (size_t i = 0; i < description->attribute_count; i++) {
-        struct bytes other = description->attributes[i].name;
-        repeats |= i != position && bytes_equal(without_category(other), without_category(name));
-        number += i < position && bytes_equal(other, name);
-    }
-    struct buffer key = buffer_empty(SIZE_MAX);
-    name = repeats ? name : without_category(name);
-    buffer_append(&key, name.data, name.size);
-    if (number > 1)
-        buffer_printf(&key, "~%u", number);
-    json_key_text(json, buffer_bytes(&key));
-    buffer_free(&key);
-}
-
 static const struct description *description_of(const struct core *core,
                                                 const struct object *object)
 {
@@ -232,7 +207,7 @@ void attributes_write_values(struct decoder *decoder, const struct object *objec
         if (!is_readable(attribute, object))
             continue;
         cursor_seek(decoder->in, decoder->start + (uint64_t)attribute->offset);
-        write_key(json, description, i);
+        json_key_text(json, attribute->key);
         write_value(decoder, attribute);
         written++;
     }
@@ -252,7 +227,7 @@ struct bytes attributes_find_name(struct decoder *decoder, const struct object *
     for (size_t i = 0; i < description->attribute_count; i++) {
         const struct attribute *attribute = &description->attributes[i];
         if (attribute->layout != STRING_LAYOUT || !is_readable(attribute, object) ||
-            !bytes_equal(without_category(attribute->name), bytes_of_string("Name")))
+            !bytes_equal(attribute_short_name(attribute), bytes_of_string("Name")))
             continue;
         decoder_start(decoder, object);
         cursor_skip(decoder->in, (uint64_t)attribute->offset);

@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 
+#include "base/key_set.h"
 #include "base/text.h"
-#include "glacier/documents/key_set.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 

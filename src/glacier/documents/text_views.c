@@ -1,7 +1,7 @@
 /* The views of a LOCR, and of a LINE: a u32 key and the u8 reference index of its LOCR. */
+#include "base/key_set.h"
 #include "base/text.h"
 #include "glacier/documents/document.h"
-#include "glacier/documents/key_set.h"
 #include "glacier/documents/string_table.h"
 #include "glacier/lists/key_names.h"
 

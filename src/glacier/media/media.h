@@ -11,9 +11,4 @@ extern const struct reader glacier_sound_reader;
 extern const struct reader glacier_bank_reader;
 extern const struct reader glacier_event_reader;
 
-/* For tree/readers.c, each with a comma after it. */
-#define GLACIER_MEDIA_READERS                                                                     \
-    &glacier_texture_reader, &glacier_image_reader, &glacier_video_reader, &glacier_sound_reader, \
-        &glacier_bank_reader, &glacier_event_reader,
-
 #endif

@@ -15,8 +15,8 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
+#include "base/key_set.h"
 #include "nintendo/documents/aamp_names.h"
-#include "nintendo/documents/keys.h"
 #include "nintendo/nintendo.h"
 
 enum {
@@ -165,18 +165,19 @@ static void write_children(struct writer *writer, uint64_t record, struct bytes 
 {
     struct document *document = writer->document;
     uint64_t child = record + (uint64_t)(span & 0xFFFF) * UNIT;
-    struct keys keys = {0};
+    struct key_set keys = {0};
     json_begin_object(document->json);
     for (size_t i = 0; i < span >> 16 && document_ok(document); i++, child += child_size) {
         char storage[AAMP_NAME_SIZE];
         uint32_t hash = document_u32(document, child);
         struct bytes found =
             aamp_name(&writer->names, hash, (struct aamp_place){name, i}, storage, &document->work);
-        keys_write(&keys, document, found.size > 0 ? found : hash_text(hash, HASH_SIZE, storage));
+        key_set_write(&keys, document->json,
+                      found.size > 0 ? found : hash_text(hash, HASH_SIZE, storage));
         write_child(writer, child, found);
     }
     json_end_object(document->json);
-    keys_free(&keys);
+    key_set_free(&keys);
 }
 
 static void write_object(struct writer *writer, uint64_t record, struct bytes name)

@@ -1,9 +1,9 @@
 /* A BYML document as JSON. */
 #include "base/bounds.h"
+#include "base/key_set.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "nintendo/documents/byml.h"
-#include "nintendo/documents/keys.h"
 #include "nintendo/nintendo.h"
 
 enum {
@@ -71,15 +71,15 @@ static void write_value(struct writer *writer, struct byml_value value);
 static void write_object(struct writer *writer, const struct byml_node *node)
 {
     const struct byml *byml = &writer->byml;
-    struct keys keys = {.are_distinct = has_distinct_keys(writer, node)};
+    struct key_set keys = {.are_distinct = has_distinct_keys(writer, node)};
     json_begin_object(writer->json);
     for (size_t i = 0; i < node->count && document_ok(byml->document); i++) {
         char storage[2 * WIDEST_HASH];
-        keys_write(&keys, byml->document, key_text(byml, node, i, storage));
+        key_set_write(&keys, byml->document->json, key_text(byml, node, i, storage));
         write_value(writer, byml_item(byml, node, i));
     }
     json_end_object(writer->json);
-    keys_free(&keys);
+    key_set_free(&keys);
 }
 
 static bool is_vector(const struct byml *byml, const struct byml_node *node)

@@ -8,9 +8,9 @@
 #include <strings.h>
 
 #include "base/bounds.h"
+#include "base/key_set.h"
 #include "base/text.h"
 #include "nintendo/documents/byml.h"
-#include "nintendo/documents/keys.h"
 #include "nintendo/nintendo.h"
 
 enum {
@@ -43,7 +43,7 @@ static struct bytes string_at(const struct byml *byml, const struct byml_node *a
     return byml_string(byml, byml_item(byml, array, index));
 }
 
-static void write_path(const struct tag_table *table, size_t resource, struct keys *keys)
+static void write_path(const struct tag_table *table, size_t resource, struct key_set *keys)
 {
     char storage[KIB];
     struct buffer path = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
@@ -52,7 +52,7 @@ static void write_path(const struct tag_table *table, size_t resource, struct ke
         buffer_append(&path, part.data, part.size);
     }
     if (buffer_check(&path, table->byml.document->error))
-        keys_write(keys, table->byml.document, buffer_bytes(&path));
+        key_set_write(keys, table->byml.document->json, buffer_bytes(&path));
     buffer_free(&path);
 }
 
@@ -74,14 +74,14 @@ static void write_table(struct document *document)
     struct tag_table table;
     if (!read_table(&table, document))
         return;
-    struct keys keys = {0};
+    struct key_set keys = {0};
     json_begin_object(document->json);
     for (size_t i = 0; i < table.paths.count / PATH_PARTS && document_ok(document); i++) {
         write_path(&table, i, &keys);
         write_tags(&table, i);
     }
     json_end_object(document->json);
-    keys_free(&keys);
+    key_set_free(&keys);
 }
 
 static bool write_json(const struct subject *subject, struct json *json, struct error *error)

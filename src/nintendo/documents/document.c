@@ -4,6 +4,7 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #define LEAST_ALLOWANCE (8 * MIB)
 
@@ -100,4 +101,12 @@ void write_vector(struct json *json, struct cursor *in, size_t count)
     for (size_t i = 0; i < count; i++)
         json_float(json, cursor_f32(in));
     json_end_array(json);
+}
+
+struct bytes hash_text(uint64_t hash, size_t width, char storage[HASH_TEXT_SIZE])
+{
+    uint8_t digits[sizeof hash];
+    store_u64(digits, hash, ORDER_BIG);
+    text_write_hex(mempcpy(storage, "0x", 2), digits + sizeof digits - width, width);
+    return bytes_of(storage, 2 + 2 * width);
 }

@@ -5,7 +5,7 @@
  *     "BLAL", byte-order mark, u16 version, u32 count, u32 CRC32 of each looping sound's name
  */
 #include "nintendo/byte_order_mark.h"
-#include "nintendo/documents/keys.h"
+#include "nintendo/documents/document.h"
 #include "nintendo/nintendo.h"
 
 enum {

@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "base/bounds.h"
+#include "base/key_set.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "nintendo/documents/keys.h"
 #include "nintendo/documents/msbt.h"
 #include "nintendo/nintendo.h"
 
@@ -93,15 +93,15 @@ static void write_messages(struct document *document)
     struct msbt msbt;
     if (msbt_open(&msbt, document)) {
         struct attributes attributes = read_attributes(&msbt);
-        struct keys keys = {0};
+        struct key_set keys = {0};
         json_begin_object(document->json);
         for (size_t i = 0; i < msbt.count && document_ok(document); i++) {
             char storage[NUMBER_LABEL_SIZE];
-            keys_write(&keys, document, label_of(&msbt.entries[i], storage));
+            key_set_write(&keys, document->json, label_of(&msbt.entries[i], storage));
             write_message(&msbt, &attributes, msbt.entries[i].message);
         }
         json_end_object(document->json);
-        keys_free(&keys);
+        key_set_free(&keys);
     }
     msbt_close(&msbt);
 }

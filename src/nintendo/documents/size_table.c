@@ -6,7 +6,7 @@
  *     for each hash, ascending: u32 CRC32 of a path, u32 size
  *     for each name: a path padded with NULs, u32 size
  */
-#include "nintendo/documents/keys.h"
+#include "base/key_set.h"
 #include "nintendo/nintendo.h"
 
 enum {
@@ -89,31 +89,31 @@ static struct table read_header(const struct document *document)
 static void write_hashes(struct document *document, struct table *table)
 {
     size_t count = cursor_count(&table->in, table->hash_count, HASH_ENTRY_SIZE, "hashes");
-    struct keys keys = {.are_distinct = hashes_ascend(*table)};
+    struct key_set keys = {.are_distinct = hashes_ascend(*table)};
     json_begin_object(document->json);
     for (size_t i = 0; i < count && document_ok(document); i++) {
         char storage[HASH_TEXT_SIZE];
-        keys_write(&keys, document, hash_text(cursor_u32(&table->in), 4, storage));
+        key_set_write(&keys, document->json, hash_text(cursor_u32(&table->in), 4, storage));
         json_number(document->json, cursor_u32(&table->in));
     }
     json_end_object(document->json);
-    keys_free(&keys);
+    key_set_free(&keys);
 }
 
 static void write_names(struct document *document, struct table *table)
 {
     size_t count =
         cursor_count(&table->in, table->name_count, (size_t)table->name_width + 4, "names");
-    struct keys keys = {0};
+    struct key_set keys = {0};
     json_begin_object(document->json);
     for (size_t i = 0; i < count && document_ok(document); i++) {
         struct bytes name = cursor_bytes(&table->in, table->name_width);
         name.size = strnlen((const char *)name.data, name.size);
-        keys_write(&keys, document, name);
+        key_set_write(&keys, document->json, name);
         json_number(document->json, cursor_u32(&table->in));
     }
     json_end_object(document->json);
-    keys_free(&keys);
+    key_set_free(&keys);
 }
 
 static void write_table(struct document *document)

@@ -10,9 +10,4 @@ extern const struct reader nintendo_bntx_reader;
 extern const struct reader nintendo_bfres_reader;
 extern const struct reader nintendo_txtg_reader;
 
-/* For tree/readers.c, each with a comma after it. */
-#define NINTENDO_MEDIA_READERS                                                                   \
-    &nintendo_bars_reader, &nintendo_bwav_reader, &nintendo_bntx_reader, &nintendo_bfres_reader, \
-        &nintendo_txtg_reader,
-
 #endif
