@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "stream/file.h"
 #include "tree/changes.h"
+#include "tree/sighting.h"
 #include "tree/tree.h"
 #include "tree/watcher.h"
 
@@ -101,6 +102,14 @@ void folder_retire(struct corefs *tree, struct source *source)
     watcher_announce_retired(tree->watcher, retired);
 }
 
+static void heed_acl(const struct source *source, struct stat *status)
+{
+    char storage[PATH_MAX];
+    struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
+    source_append_path(source, true, &path);
+    sighting_heed_acl(status, buffer_string(&path));
+}
+
 static int open_folder(struct corefs *tree, struct source *source, struct stat *status,
                        struct error *error)
 {
@@ -111,6 +120,8 @@ static int open_folder(struct corefs *tree, struct source *source, struct stat *
     int descriptor =
         openat(directory, buffer_string(&path), access | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     int failure = descriptor < 0 || fstat(descriptor, status) != 0 ? errno : 0;
+    if (failure == 0 && tree->options.shared)
+        heed_acl(source, status);
     if (failure == 0 && (!source->unit.parent || folder_stamp(status) == source->stamp))
         return descriptor;
     if (descriptor >= 0)

@@ -121,10 +121,10 @@ static int look_through_link(struct lookout *lookout, const char *path, struct s
     return 0;
 }
 
-void sighting_heed_acl(struct sighting *sighting, const char *path)
+void sighting_heed_acl(struct stat *status, const char *path)
 {
     if (lgetxattr(path, "system.posix_acl_access", NULL, 0) > 0)
-        sighting->status.st_mode &= ~(mode_t)(S_IRWXG | S_IRWXO);
+        status->st_mode &= ~(mode_t)(S_IRWXG | S_IRWXO);
 }
 
 int sighting_take(struct lookout *lookout, const char *name, struct sighting *sighting)
@@ -143,7 +143,7 @@ int sighting_take(struct lookout *lookout, const char *name, struct sighting *si
     if (tree->server.mount_point && status->st_dev == tree->server.mount_device)
         return ENOENT; /* bound into the source */
     if (tree->options.shared)
-        sighting_heed_acl(sighting, path);
+        sighting_heed_acl(status, path);
 
     switch (status->st_mode & S_IFMT) {
     case S_IFREG:

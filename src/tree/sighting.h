@@ -26,6 +26,6 @@ struct lookout {
 int sighting_take(struct lookout *lookout, const char *name, struct sighting *sighting);
 
 /* An access list may deny someone whom the mode lets in, so with one only the owner counts. */
-void sighting_heed_acl(struct sighting *sighting, const char *path);
+void sighting_heed_acl(struct stat *status, const char *path);
 
 #endif

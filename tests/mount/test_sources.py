@@ -169,6 +169,14 @@ def test_allow_other_shows_nobody_what_the_source_denies_them(fuse, options):
             mounted.close()
 
 
+@as_root
+def test_allow_other_leaves_a_folder_with_an_access_list_to_its_owner(mount, tmp_path):
+    source = write_files(tmp_path / "source", {"listed/a.txt": b""})
+    shell('setfacl -m u:nobody:- "$1"', source / "listed")
+    folder = mount(source, "allow_other") / "listed"
+    assert (names(folder), folder.stat().st_mode & 0o777) == (["a.txt"], 0o500)
+
+
 @pytest.mark.plain
 def test_10000_cores_mount_like_one_and_are_read_with_64_descriptors(mount):
     files = {
