@@ -167,6 +167,20 @@ static bool replace_snapshot(struct corefs *tree, struct folder *folder, struct 
     return true;
 }
 
+/* Any other folder gets a new unit when these change. Returns whether they have. */
+static bool follow_root_rights(struct corefs *tree, struct source *root, const struct stat *status)
+{
+    uint16_t mode = status->st_mode & ACCESSPERMS;
+    if (root->mode == mode && root->uid == status->st_uid && root->gid == status->st_gid)
+        return false;
+    root->mode = mode;
+    root->uid = status->st_uid;
+    root->gid = status->st_gid;
+    if (root == tree->base)
+        renew_dependants(tree, root->folder, NULL);
+    return true;
+}
+
 static bool scan_folder(struct corefs *tree, struct source *source, struct error *error)
 {
     struct folder *folder = source->folder;
@@ -187,10 +201,10 @@ static bool scan_folder(struct corefs *tree, struct source *source, struct error
 
     watcher_set_polled(tree->watcher, folder, !is_watched || next->has_links);
     bool is_touched = atomic_exchange(&source->mtime_ns, mtime_of(&status)) != mtime_of(&status);
-    if (folder->snapshot)
-        return replace_snapshot(tree, folder, next, is_touched, error);
-    folder->snapshot = next;
-    return true;
+    is_touched |= !source->unit.parent && follow_root_rights(tree, source, &status);
+    if (!folder->snapshot)
+        folder->snapshot = snapshot_retain(next);
+    return replace_snapshot(tree, folder, next, is_touched, error);
 }
 
 struct snapshot *folder_snapshot(struct corefs *tree, struct source *source, struct error *error)

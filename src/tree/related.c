@@ -50,6 +50,14 @@ static bool may_use(const struct search *search, const struct place *found)
     return faccessat(directory, buffer_string(&path), R_OK, 0) == 0 || errno != EACCES;
 }
 
+/* No lookup leads to base=, so may_use never judges that folder itself. */
+static bool may_search(const struct search *search, const struct place *folder)
+{
+    const struct corefs *tree = folder->tree;
+    return !tree->options.shared || !tree->base || folder->unit != &tree->base->unit ||
+           access_is_implied(search->asker, tree->base);
+}
+
 /* Below RANK_ENTRY nothing is sniffed or entered, since that may be the very work in hand. */
 static bool find_undescribed(const struct search *search, const struct place *inside,
                              struct bytes name, struct place *found)
@@ -94,7 +102,8 @@ static bool walk(struct search *search, const struct place *folder, const char *
     struct place found;
     bool is_over = false;
     if (record(search, folder, name) && place_enter(folder, &inside, search->error) &&
-        find(search, &inside, name, &found) && may_use(search, &found)) {
+        may_search(search, folder) && find(search, &inside, name, &found) &&
+        may_use(search, &found)) {
         if (path[name.size] != '\0') {
             is_over = walk(search, &found, path + name.size, depth + 1);
         } else if (found.view || place_is_member(&found)) {

@@ -19,8 +19,8 @@ struct source {
      */
     char *target;
     struct folder *folder;
-    uint32_t uid, gid;
-    uint16_t mode;
+    _Atomic uint32_t uid, gid; /* these and `mode` change only for a root */
+    _Atomic uint16_t mode;
     _Atomic uint8_t nature;
     atomic_bool needs_renewal; /* a file that it depends on has changed */
     bool is_outside;           /* reached by a link that leaves the root */

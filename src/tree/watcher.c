@@ -257,6 +257,8 @@ int corefs_serve(struct corefs *tree, const struct corefs_server *server)
     int failure = pthread_create(&watcher->thread, NULL, follow_source, tree);
     if (failure != 0)
         watcher->is_running = false;
+    else if (tree->options.shared)
+        watcher_mark_dirty(watcher, tree->root->folder); /* its rights count before any lookup */
     return -failure;
 }
 

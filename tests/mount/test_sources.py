@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from builders import samples
 from builders.decima import cores
-from support import Mount, names, read_json, shell, write_files
+from support import Mount, names, read_json, shell, wait_until, write_files
 
 CORE = samples.simple_core([b"payload"])
 PAYLOAD = "groups/A/000000.bin"
@@ -175,6 +175,22 @@ def test_allow_other_leaves_a_folder_with_an_access_list_to_its_owner(mount, tmp
     shell('setfacl -m u:nobody:- "$1"', source / "listed")
     folder = mount(source, "allow_other") / "listed"
     assert (names(folder), folder.stat().st_mode & 0o777) == (["a.txt"], 0o500)
+
+
+@as_root
+def test_allow_other_follows_the_rights_of_the_source_and_the_base_themselves(mount, tmp_path):
+    base = write_files(tmp_path / "base", {"a.stream": b"the base"})
+    base.chmod(0o700)
+    mounted = mount({"a.core": streamed_texture(b"a.stream")}, "allow_other", f"base={base}")
+    for mode in (0o755, 0o700):
+        mounted.source.chmod(mode)
+        wait_until(lambda mode=mode: mounted.path.stat().st_mode & 0o777 == mode & 0o555)
+    core = mounted / "a.core"
+    assert streams_in(core) == []
+    for mode, count in ((0o755, 1), (0o700, 0)):
+        base.chmod(mode)
+        find = 'find "$1" -name "*.stream"'
+        wait_until(lambda count=count: len(shell(find, core, check=False).split()) == count)
 
 
 @pytest.mark.plain
