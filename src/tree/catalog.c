@@ -14,6 +14,7 @@ enum {
     SPARE_ROWS = 1 << 17, /* beyond the limit on entries: groups, tables and the tree's own files */
     TREE_ROWS = 8,
     MOST_FAULTS = 100,
+    NUMBER_ROOM = sizeof "~4294967295",
     SUFFIX_ROOM = 32, /* a name shorter by this much than the longest has room for any suffix */
 };
 
@@ -142,6 +143,9 @@ static bool settle_name(struct catalog *catalog, row_id id)
         name_add_number(wanted, number, row->flags & ROW_MEMBER, limit, numbered);
         if (!set_name(catalog, row, numbered, strlen(numbered)))
             return false;
+        /* Names that differ only where they are cut would each try the same numbers in turn. */
+        if (strlen(wanted) + NUMBER_ROOM > limit)
+            holder = ROOT_ROW;
     } while (rows_claim_name(catalog, id) != NO_ROW);
     return true;
 }

@@ -104,6 +104,13 @@ def test_a_misnamed_member_goes_by_its_content(mount):
     assert names(folder) == ["plain.txt", "tree.txt", "tree.txt.json"]
 
 
+def test_clashes_of_names_that_differ_only_at_the_very_end_stay_cheap(mount):
+    members = [("n" * 253 + chr(0x100 + number), b"") for number in range(500)] * 2
+    tree = mount({"a.sarc": sarc(members)})
+    assert len(set(names(tree / "a.sarc"))) == len(members)
+    assert tree.stats()["cache"]["bytes"] < 1024 * len(members)
+
+
 def test_every_sarc_extension(mount):
     extensions = "bfarc bkres blarc genvb PACK sarc ta".split()
     files = {f"a.{extension}": sarc({"x": b"1"}) for extension in extensions}
