@@ -83,11 +83,13 @@ static bool visit_row(const struct walk *walk, row_id row, uint64_t number)
 
 static void visit_rows(const struct walk *walk)
 {
-    const struct catalog *catalog = &walk->inside->table->catalog;
-    size_t first = rows_first_child(catalog, walk->inside->row);
-    size_t count = rows_first_child(catalog, walk->inside->row + 1) - first;
+    const struct table *table = walk->inside->table;
+    size_t first = rows_first_child(&table->catalog, walk->inside->row);
+    size_t end = rows_first_child(&table->catalog, walk->inside->row + 1);
+    const row_id *rows = table->snapshot ? table->slots : table->catalog.order + first;
+    size_t count = table->snapshot ? table->snapshot->slot_count : end - first;
     for (uint64_t number = walk->position >> FACET_BITS; number < count; number++) {
-        if (!visit_row(walk, catalog->order[first + number], number))
+        if (rows[number] != ROOT_ROW && !visit_row(walk, rows[number], number))
             return;
     }
 }

@@ -13,6 +13,8 @@
 #include "tree/sighting.h"
 #include "tree/tree.h"
 
+#define NO_SLOT UINT32_MAX
+
 struct snapshot *snapshot_retain(struct snapshot *snapshot)
 {
     snapshot->references++;
@@ -79,9 +81,12 @@ bool snapshot_add(struct snapshot *snapshot, const struct scan *scan,
         return false;
     struct source *entry =
         find_entry(scan->previous, sighting->name, sighting->kind == UNIT_MERGED);
+    uint32_t slot = entry ? entry->slot : NO_SLOT;
     if (entry && still_holds(scan, entry, sighting))
         unit_retain(&entry->unit);
-    else if (!(entry = source_new(scan->tree, scan->folder, sighting)))
+    else if ((entry = source_new(scan->tree, scan->folder, sighting)))
+        entry->slot = slot;
+    else
         return false;
     snapshot->entries[snapshot->count++] = entry;
     return true;
@@ -148,6 +153,29 @@ static int add_stored(struct snapshot *snapshot, const struct scan *scan, const 
     return failure;
 }
 
+/* New names take the free slots, so that a listing under way skips and repeats no other name. */
+static bool fill_slots(struct snapshot *snapshot, const struct snapshot *previous,
+                       struct error *error)
+{
+    snapshot->slot_count = MAX(snapshot->count, previous ? previous->slot_count : 0);
+    bool *is_taken = memory_zeroed(snapshot->slot_count, sizeof *is_taken);
+    if (!is_taken)
+        return error_no_memory(error);
+    for (size_t i = 0; i < snapshot->count; i++) {
+        if (snapshot->entries[i]->slot != NO_SLOT)
+            is_taken[snapshot->entries[i]->slot] = true;
+    }
+    for (uint32_t i = 0, slot = 0; i < snapshot->count; i++) {
+        if (snapshot->entries[i]->slot != NO_SLOT)
+            continue;
+        while (is_taken[slot])
+            slot++;
+        snapshot->entries[i]->slot = slot++;
+    }
+    free(is_taken);
+    return true;
+}
+
 struct snapshot *snapshot_take(const struct scan *scan, struct error *error)
 {
     struct snapshot *snapshot = memory_zeroed(1, sizeof *snapshot);
@@ -170,7 +198,8 @@ struct snapshot *snapshot_take(const struct scan *scan, struct error *error)
     buffer_free(&names);
     if (failure != 0)
         error_trouble(error, failure, "cannot list the folder: %s", strerror(failure));
-    else if (!scan->tree->options.merge || merge_packages(snapshot, scan, error))
+    else if ((!scan->tree->options.merge || merge_packages(snapshot, scan, error)) &&
+             fill_slots(snapshot, scan->previous, error))
         return snapshot;
     snapshot_abandon(snapshot, scan->previous);
     return NULL;

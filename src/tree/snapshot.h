@@ -11,7 +11,7 @@ struct snapshot {
     atomic_uint references;
     uint32_t version;
     struct source **entries; /* stored ones by name, then merged ones by name */
-    size_t count, capacity, stored_count;
+    size_t count, capacity, stored_count, slot_count;
     bool *is_merged_away; /* for each stored entry; NULL without `-o merge` */
     bool has_links;
 };

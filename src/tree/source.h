@@ -19,6 +19,7 @@ struct source {
      */
     char *target;
     struct folder *folder;
+    uint32_t slot;             /* its place in listings, which a name keeps while it lasts */
     _Atomic uint32_t uid, gid; /* these and `mode` change only for a root */
     _Atomic uint16_t mode;
     _Atomic uint8_t nature;

@@ -19,6 +19,7 @@ static void free_table(void *value)
     catalog_free(&table->catalog);
     stream_release(table->content);
     snapshot_release(table->snapshot);
+    free(table->slots);
     free(table);
 }
 
@@ -42,17 +43,30 @@ static struct cache_item item_of(struct table *table, size_t state_size)
     return (struct cache_item){table, size, CACHE_TABLE, free_table};
 }
 
+static bool index_slots(struct table *table, struct error *error)
+{
+    table->slots = memory_zeroed(table->snapshot->slot_count, sizeof *table->slots);
+    if (!table->slots)
+        return error_no_memory(error);
+    for (row_id id = 1; id < table->catalog.row_count; id++) {
+        const struct row *row = &table->catalog.rows[id];
+        if (!(row->flags & ROW_STORED))
+            table->slots[table->snapshot->entries[row->item]->slot] = id;
+    }
+    return true;
+}
+
 static bool fill_folder_table(void *snapshot, struct cache_item *item, struct error *error)
 {
     struct table *table = new_table("", error);
     if (!table)
         return false;
     table->snapshot = snapshot_retain(snapshot);
-    if (!snapshot_catalog(snapshot, &table->catalog, error)) {
+    if (!snapshot_catalog(snapshot, &table->catalog, error) || !index_slots(table, error)) {
         free_table(table);
         return false;
     }
-    *item = item_of(table, 0);
+    *item = item_of(table, table->snapshot->slot_count * sizeof *table->slots);
     return true;
 }
 

@@ -8,7 +8,12 @@
 
 struct table {
     struct catalog catalog;
-    struct snapshot *snapshot; /* for a folder of the source; the rest is for a container */
+
+    /* For a folder of the source. */
+    struct snapshot *snapshot;
+    row_id *slots; /* the row that is listed in each slot, or ROOT_ROW */
+
+    /* For a container. */
     const struct reader *reader;
     struct stream *content;
     void *state;

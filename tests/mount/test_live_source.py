@@ -64,6 +64,20 @@ def test_added_and_removed_files_and_folders(mount, options):
     becomes(mounted / "old" / PAYLOAD, "ENOENT")
 
 
+@pytest.mark.parametrize("change", [os.unlink, lambda path: path.with_name("0").touch()])
+def test_a_listing_under_way_skips_and_repeats_no_other_name(mount, change):
+    files = {f"{number:04}.txt": b"" for number in range(2000)}
+    mounted = mount(files)
+    os.utime(mounted.source, (0, 0))
+    with os.scandir(mounted.path) as entries:
+        seen = [next(entries).name]
+        wait_until(lambda: mounted.path.stat().st_mtime == 0)
+        change(mounted.source / seen[0])
+        wait_until(lambda: mounted.path.stat().st_mtime != 0)
+        seen += [entry.name for entry in entries]
+    assert sorted(name for name in seen if name != "0") == list(files)
+
+
 def test_a_folder_that_is_made_again_is_still_followed(mount):
     mounted = mount({"d/a.core": OLD})
     for content, expected in ((NEW, b"new"), (OLD, b"old"), (NEW, b"new")):
