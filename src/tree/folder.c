@@ -102,6 +102,19 @@ void folder_retire(struct corefs *tree, struct source *source)
     watcher_announce_retired(tree->watcher, retired);
 }
 
+/* For builds that delete their output folder and make it again. Streams keep the same number. */
+static void reopen_if_removed(const struct source *root)
+{
+    struct stat status;
+    if (fstat(root->folder->descriptor, &status) != 0 || status.st_nlink > 0)
+        return;
+    int descriptor = open(root->target, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (descriptor >= 0) {
+        dup3(descriptor, root->folder->descriptor, O_CLOEXEC);
+        close(descriptor);
+    }
+}
+
 static void heed_acl(const struct source *source, struct stat *status)
 {
     char storage[PATH_MAX];
@@ -185,6 +198,9 @@ static bool scan_folder(struct corefs *tree, struct source *source, struct error
 {
     struct folder *folder = source->folder;
     struct stat status;
+    /* Under allow_other, whoever made the path again could have it lead to a closed folder. */
+    if (!source->unit.parent && !tree->options.shared)
+        reopen_if_removed(source);
     int descriptor = open_folder(tree, source, &status, error);
     if (descriptor < 0)
         return false;
@@ -199,7 +215,9 @@ static bool scan_folder(struct corefs *tree, struct source *source, struct error
     if (!next)
         return false;
 
-    watcher_set_polled(tree->watcher, folder, !is_watched || next->has_links);
+    /* The removal of a folder that is held open is not reported. */
+    bool may_vanish = !source->unit.parent && next->count == 0;
+    watcher_set_polled(tree->watcher, folder, !is_watched || next->has_links || may_vanish);
     bool is_touched = atomic_exchange(&source->mtime_ns, mtime_of(&status)) != mtime_of(&status);
     is_touched |= !source->unit.parent && follow_root_rights(tree, source, &status);
     if (!folder->snapshot)

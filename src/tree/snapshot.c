@@ -98,7 +98,7 @@ static int read_names(int descriptor, struct buffer *names, size_t *count)
     _Alignas(struct dirent64) char records[16 * KIB];
     for (ssize_t size; (size = getdents64(descriptor, records, sizeof records)) != 0;) {
         if (size < 0)
-            return errno;
+            return errno == ENOENT ? 0 : errno; /* a removed folder is empty */
         for (const char *at = records; at < records + size;) {
             const struct dirent64 *record = (const void *)at;
             size_t length = strlen(record->d_name);

@@ -87,6 +87,15 @@ def test_a_folder_that_is_made_again_is_still_followed(mount):
         becomes(mounted / "d" / PAYLOAD, expected)
 
 
+def test_the_source_itself_may_be_removed_and_made_again(mount):
+    mounted = mount({"a.core": OLD})
+    assert content_of(mounted / PAYLOAD) == b"old"
+    shutil.rmtree(mounted.source)
+    becomes(mounted / PAYLOAD, "ENOENT")
+    write_files(mounted.source, {"a.core": NEW})
+    becomes(mounted / PAYLOAD, b"new")
+
+
 def test_a_half_copied_file_recovers_and_a_truncated_one_says_so(mount):
     mounted = mount({"a.core": b""})
     assert content_of(mounted / "a.core") == b""
