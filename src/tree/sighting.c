@@ -147,6 +147,7 @@ int sighting_take(struct lookout *lookout, const char *name, struct sighting *si
 
     switch (status->st_mode & S_IFMT) {
     case S_IFREG:
+        lookout->saw_link |= status->st_nlink > 1;
         sighting->kind = UNIT_FILE;
         sighting->stamp = file_stamp(status);
         return 0;

@@ -18,7 +18,7 @@ struct lookout {
     const struct source *folder;
     int descriptor;
     const char *real_path;
-    bool saw_link; /* whose target no watch covers */
+    bool saw_link; /* symbolic or hard: no watch covers its other end */
     char target[PATH_MAX];
 };
 

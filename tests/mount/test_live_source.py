@@ -152,6 +152,15 @@ def test_a_single_file_and_the_target_of_a_link_are_followed(mount, tmp_path):
         becomes(mounted / PAYLOAD, b"new")
 
 
+def test_a_write_through_a_hard_link_elsewhere_is_followed(mount, tmp_path):
+    staged = write_files(tmp_path / "staging", {"a.core": OLD}) / "a.core"
+    os.link(staged, write_files(tmp_path / "source", {}) / "a.core")
+    mounted = mount(tmp_path / "source")
+    assert content_of(mounted / PAYLOAD) == b"old"
+    staged.write_bytes(NEW)
+    becomes(mounted / PAYLOAD, b"new")
+
+
 def test_a_filesystem_that_reports_no_changes_is_polled(mount):
     """The changes of a mount of corefs, like those of a network share, reach no inotify watch."""
     inner = mount({"a.core": OLD}, "depth=0")
