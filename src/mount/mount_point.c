@@ -2,15 +2,22 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <linux/magic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/path.h"
+
+enum {
+    LOCK_TRIES = 200,
+    LOCK_INTERVAL_US = 10000,
+};
 
 /* For a path whose last name may not exist yet. */
 static bool make_absolute(const char *path, char absolute[PATH_MAX])
@@ -57,6 +64,21 @@ static const char *explain(int code)
                             : strerror(code);
 }
 
+/*
+ * Whoever made a mount point locks it until it has removed it, which is a moment after the unmount.
+ * The wait is bounded, because a lazy unmount can keep that process alive for any time.
+ */
+static int lock_folder(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    for (int i = 0; descriptor >= 0 && i < LOCK_TRIES; i++) {
+        if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+            break;
+        usleep(LOCK_INTERVAL_US);
+    }
+    return descriptor;
+}
+
 /* NULL, or why it cannot be used. */
 static const char *prepare(const struct arguments *arguments, struct mount_point *point)
 {
@@ -68,8 +90,13 @@ static const char *prepare(const struct arguments *arguments, struct mount_point
         return "it is inside the source; choose a folder outside it";
     if (path_is_within(point->source, point->path))
         return "the source is inside it and would be hidden; choose another folder";
+    int lock = lock_folder(point->path);
+    if (lock >= 0)
+        close(lock);
     if (stat(point->path, &status) != 0) {
         point->was_made = errno == ENOENT && mkdir(point->path, ACCESSPERMS) == 0;
+        if (point->was_made)
+            point->lock = lock_folder(point->path);
         return point->was_made ? NULL : explain(errno);
     }
     if (!S_ISDIR(status.st_mode))
@@ -84,6 +111,7 @@ static const char *prepare(const struct arguments *arguments, struct mount_point
 bool mount_point_prepare(const struct arguments *arguments, struct mount_point *point)
 {
     point->was_made = false;
+    point->lock = -1;
     const char *obstacle = prepare(arguments, point);
     if (obstacle)
         report("cannot mount on %s: %s", arguments->mount_point, obstacle);
@@ -94,4 +122,6 @@ void mount_point_tidy(const struct mount_point *point)
 {
     if (point->was_made)
         rmdir(point->path);
+    if (point->lock >= 0)
+        close(point->lock);
 }

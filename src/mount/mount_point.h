@@ -10,6 +10,7 @@ struct mount_point {
     char path[PATH_MAX];   /* absolute, with no links */
     char source[PATH_MAX]; /* likewise */
     bool was_made;
+    int lock; /* a descriptor, or -1 */
 };
 
 /* Reports what is wrong, and then leaves nothing behind. */

@@ -99,6 +99,12 @@ def test_refusals_are_one_sentence_and_leave_nothing(source, tmp_path, arguments
     assert names(tmp_path) == ["full", "link", "source"] and names(source) == ["a.core"]
 
 
+def test_mounting_again_straight_after_an_unmount(fuse, source, tmp_path):
+    once = '"$1" "$2" "$3" && ls "$3" && fusermount3 -u "$3"'
+    listed = shell(f"for _ in {{1..30}}; do {once}; done", COREFS, source, tmp_path / "made")
+    assert listed.split() == ["a.core"] * 30
+
+
 def test_mounting_twice_is_refused(mount, source):
     done = corefs(source, mount(source).path)
     assert done.returncode == 4 and "mounted there already" in done.stderr
