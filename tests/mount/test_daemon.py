@@ -105,6 +105,14 @@ def test_mounting_again_straight_after_an_unmount(fuse, source, tmp_path):
     assert listed.split() == ["a.core"] * 30
 
 
+def test_nohup_is_respected(mount):
+    mounted = mount(FILES, prefix=("nohup",))
+    assert names(mounted.path) == ["a.core"]
+    mounted.process.send_signal(signal.SIGHUP)
+    with pytest.raises(subprocess.TimeoutExpired):
+        mounted.process.wait(timeout=0.2)
+
+
 def test_mounting_twice_is_refused(mount, source):
     done = corefs(source, mount(source).path)
     assert done.returncode == 4 and "mounted there already" in done.stderr
