@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <unistd.h>
 
 #include "base/bounds.h"
 #include "base/memory.h"
@@ -144,7 +145,8 @@ static int add_stored(struct snapshot *snapshot, const struct scan *scan, const 
         failure = sighting_take(&lookout, sorted[i], &sighting);
         if (failure == 0 && !snapshot_add(snapshot, scan, &sighting))
             failure = ENOMEM;
-        if (failure != ENOMEM && failure != EACCES)
+        bool is_closed = failure == EACCES && faccessat(scan->descriptor, ".", X_OK, 0) != 0;
+        if (failure != ENOMEM && !is_closed)
             failure = 0; /* one bad entry leaves its siblings alone */
     }
     free(sorted);

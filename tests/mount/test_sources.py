@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from builders import samples
 from builders.decima import cores
-from support import Mount, names, read_json, shell, wait_until, write_files
+from support import COREFS, Mount, names, read_json, shell, wait_until, write_files
 
 CORE = samples.simple_core([b"payload"])
 PAYLOAD = "groups/A/000000.bin"
@@ -191,6 +191,20 @@ def test_allow_other_follows_the_rights_of_the_source_and_the_base_themselves(mo
         base.chmod(mode)
         find = 'find "$1" -name "*.stream"'
         wait_until(lambda count=count: len(shell(find, core, check=False).split()) == count)
+
+
+@as_root
+def test_the_mount_of_another_user_in_the_source_leaves_its_siblings_alone(fuse, tmp_path):
+    with tempfile.TemporaryDirectory() as name:
+        source = write_files(Path(name), {"a.core": CORE})
+        source.chmod(0o755)
+        theirs = Mount(tmp_path, source / "theirs")
+        try:
+            tool = 'cd "$1"; setpriv --reuid 65534 --clear-groups --regid 65534 '
+            tool += './corefs-tool ls "$2"'
+            assert "a.core" in shell(tool, COREFS.parent, source)
+        finally:
+            theirs.close()
 
 
 @pytest.mark.plain
