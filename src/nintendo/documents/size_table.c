@@ -7,6 +7,7 @@
  *     for each name: a path padded with NULs, u32 size
  */
 #include "base/key_set.h"
+#include "nintendo/documents/document.h"
 #include "nintendo/nintendo.h"
 
 enum {
