@@ -115,14 +115,6 @@ static void reopen_if_removed(const struct source *root)
     }
 }
 
-static void heed_acl(const struct source *source, struct stat *status)
-{
-    char storage[PATH_MAX];
-    struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
-    source_append_path(source, true, &path);
-    sighting_heed_acl(status, buffer_string(&path));
-}
-
 static int open_folder(struct corefs *tree, struct source *source, struct stat *status,
                        struct error *error)
 {
@@ -134,7 +126,7 @@ static int open_folder(struct corefs *tree, struct source *source, struct stat *
         openat(directory, buffer_string(&path), access | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     int failure = descriptor < 0 || fstat(descriptor, status) != 0 ? errno : 0;
     if (failure == 0 && tree->options.shared)
-        heed_acl(source, status);
+        sighting_heed_acl(status, descriptor, "");
     if (failure == 0 && (!source->unit.parent || folder_stamp(status) == source->stamp))
         return descriptor;
     if (descriptor >= 0)

@@ -121,9 +121,12 @@ static int look_through_link(struct lookout *lookout, const char *path, struct s
     return 0;
 }
 
-void sighting_heed_acl(struct stat *status, const char *path)
+void sighting_heed_acl(struct stat *status, int folder, const char *name)
 {
-    if (lgetxattr(path, "system.posix_acl_access", NULL, 0) > 0)
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "/proc/self/fd/%d/%s", folder, name);
+    if (lgetxattr(path, "system.posix_acl_access", NULL, 0) >= 0 ||
+        (errno != ENODATA && errno != ENOTSUP))
         status->st_mode &= ~(mode_t)(S_IRWXG | S_IRWXO);
 }
 
@@ -143,7 +146,7 @@ int sighting_take(struct lookout *lookout, const char *name, struct sighting *si
     if (tree->server.mount_point && status->st_dev == tree->server.mount_device)
         return ENOENT; /* bound into the source */
     if (tree->options.shared)
-        sighting_heed_acl(status, path);
+        sighting_heed_acl(status, lookout->descriptor, name);
 
     switch (status->st_mode & S_IFMT) {
     case S_IFREG:

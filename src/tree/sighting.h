@@ -25,7 +25,10 @@ struct lookout {
 /* 0, ENOENT for what is gone or left out (devices, FIFOs, the mount itself), or another errno. */
 int sighting_take(struct lookout *lookout, const char *name, struct sighting *sighting);
 
-/* An access list may deny someone whom the mode lets in, so with one only the owner counts. */
-void sighting_heed_acl(struct stat *status, const char *path);
+/*
+ * An access list may deny someone whom the mode lets in, so with one, or in doubt, only the owner
+ * counts. An empty name stands for the folder itself.
+ */
+void sighting_heed_acl(struct stat *status, int folder, const char *name);
 
 #endif

@@ -94,7 +94,7 @@ struct source *source_open_root(struct corefs *tree, const char *path, struct er
     fstat(descriptor, &sighting.status);
     sighting.target = bytes_of(real, strlen(real) + 1);
     if (tree->options.shared)
-        sighting_heed_acl(&sighting.status, real);
+        sighting_heed_acl(&sighting.status, descriptor, "");
     char *only = only_name[0] != '\0' ? memory_copy_string(only_name) : NULL;
     struct source *root = only || only_name[0] == '\0' ? source_new(tree, NULL, &sighting) : NULL;
     if (!root) {

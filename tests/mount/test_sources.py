@@ -207,6 +207,17 @@ def test_the_mount_of_another_user_in_the_source_leaves_its_siblings_alone(fuse,
             theirs.close()
 
 
+@as_root
+def test_access_lists_still_count_after_the_source_is_renamed(mount, tmp_path):
+    mounted = mount({}, "allow_other")
+    files = {"listed.txt": b"", "open.txt": b""}
+    folder = write_files(tmp_path / "d", files)
+    shell('cd "$1"; chmod 644 *; setfacl -m u:nobody:- listed.txt', folder)
+    folder.rename(mounted.source.rename(tmp_path / "renamed") / "d")
+    wait_until((mounted / "d").exists)
+    assert [(mounted / "d" / name).stat().st_mode & 0o777 for name in files] == [0o400, 0o444]
+
+
 @pytest.mark.plain
 def test_10000_cores_mount_like_one_and_are_read_with_64_descriptors(mount):
     files = {
