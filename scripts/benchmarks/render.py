@@ -1,4 +1,4 @@
-"""Decoding real Horizon and Death Stranding objects into JSON. It needs the corpus of real files."""
+"""Decoding real Horizon and Death Stranding objects into JSON. It needs the corpus."""
 
 import gzip
 import json
