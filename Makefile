@@ -30,7 +30,7 @@ FUSE_LIBS := $(shell $(PKG_CONFIG) --libs fuse3)
 
 sources_in = $(sort $(shell find $(1) -name '*.c'))
 objects_of = $(1:%.c=$(BUILD)/objects/%.o)
-link = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(1) $(LIBRARY_LIBS) -o $@
+link = $(CC) $(WERROR) $(CFLAGS) $(LDFLAGS) $^ $(1) $(LIBRARY_LIBS) -o $@
 
 MOUNT_SOURCES := $(call sources_in,src/mount)
 TOOL_SOURCES := $(call sources_in,src/tool)

@@ -5,6 +5,11 @@ import pytest
 from support import CORPUS, SANITIZED, Mount, write_files
 
 
+def pytest_make_parametrize_id(val, argname):
+    """A file's bytes make a poor name, and gzip's differ from one worker to the next."""
+    return argname if isinstance(val, bytes) and len(val) > 24 else None
+
+
 @pytest.fixture(autouse=True)
 def no_default_data(tmp_path, monkeypatch, request):
     """Keeps the type databases of whoever runs the tests out of them."""

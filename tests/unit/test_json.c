@@ -56,7 +56,7 @@ START_TEST(escapes_are_found_at_every_position)
             char text[] = "!#[]!#[]!#[]!#[]!#[]";
             text[at] = specials[kind];
             const char *quoted = quote(bytes_of_string(text));
-            ck_assert_ptr_eq(strstr(quoted + 1, escapes[kind]), quoted + 1 + at);
+            ck_assert_ptr_eq(strstr(quoted, escapes[kind]), quoted + 1 + at);
             ck_assert_uint_eq(strlen(quoted), 21 + strlen(escapes[kind]));
         }
     }
