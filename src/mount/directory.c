@@ -10,6 +10,7 @@
 #include "mount/attributes.h"
 #include "mount/callers.h"
 #include "mount/pusher.h"
+#include "mount/scout.h"
 
 enum {
     DOT_ENTRIES = 2, /* the kernel's offsets are the tree's positions, after "." and ".." */
@@ -20,7 +21,8 @@ struct reply {
     fuse_req_t request;
     char *bytes;
     size_t size, capacity;
-    bool is_plus, wants_sizes;
+    bool is_plus;
+    struct listing_note note;
 };
 
 static size_t append(struct reply *reply, const char *name, const struct fuse_entry_param *entry,
@@ -41,9 +43,10 @@ static bool add_entry(void *argument, const struct corefs_entry *entry)
         return false;
     struct corefs_stat stat;
     /* If this fails the name is still listed, and its lookup will give the error. */
-    if (reply->is_plus && (reply->wants_sizes || entry->type == COREFS_FOLDER) &&
+    if (reply->is_plus && (reply->note.wants_sizes || entry->type == COREFS_FOLDER) &&
         corefs_entry_stat(entry, &stat) == 0)
         kernel = entry_of(&stat);
+    reply->note.entry_count++;
     reply->size += append(reply, entry->name, &kernel, (off_t)(entry->next + DOT_ENTRIES), size);
     return true;
 }
@@ -53,6 +56,7 @@ static int add_dots(struct reply *reply, struct corefs *tree, corefs_node folder
     static const char *const names[DOT_ENTRIES] = {".", ".."};
     corefs_node nodes[DOT_ENTRIES] = {folder};
     int result = offset < DOT_ENTRIES ? corefs_parent(tree, folder, &nodes[1]) : 0;
+    reply->note.parent = nodes[1];
     for (; result == 0 && offset < DOT_ENTRIES; offset++) {
         struct fuse_entry_param kernel = {.attr = {.st_ino = nodes[offset], .st_mode = S_IFDIR}};
         reply->size +=
@@ -71,20 +75,24 @@ void directory_reply(fuse_req_t request, corefs_node folder, size_t size, off_t 
         .bytes = memory_new(size), /* at least a page, so the dots always fit */
         .capacity = size,
         .is_plus = is_plus,
-        .wants_sizes = callers_note_listing(mount->callers, caller).wants_sizes,
+        .note = {.caller = caller,
+                 .folder = folder,
+                 .wants_sizes = callers_note_listing(mount->callers, caller).wants_sizes},
     };
     uint64_t position = offset > DOT_ENTRIES ? (uint64_t)offset - DOT_ENTRIES : 0;
     mount_count(mount, COUNT_READDIRS);
     /* Asking to go on shows that the kernel has taken in the entries so far. */
-    if (position > 0 && reply.wants_sizes)
+    if (position > 0 && reply.note.wants_sizes)
         pusher_note_listed(mount->pusher, caller, folder, position);
 
     int result = reply.bytes ? add_dots(&reply, mount->tree, folder, MAX(offset, 0)) : -ENOMEM;
     if (result == 0)
         result = corefs_list(mount->tree, folder, position, add_entry, &reply);
     /* A kept list of bare names would cost the next grep a lookup for every file. */
-    if (reply.size == 0 && !reply.wants_sizes && position > WORTH_LISTING_AGAIN)
+    if (reply.size == 0 && !reply.note.wants_sizes && position > WORTH_LISTING_AGAIN)
         fuse_lowlevel_notify_inval_inode(mount->session, folder, 0, 0);
+    if (reply.size > 0)
+        scout_note_listing(mount->scout, &reply.note);
     if (result != 0)
         fuse_reply_err(request, -result);
     else

@@ -24,6 +24,7 @@ struct mount {
     struct callers *callers;
     struct pusher *pusher;
     struct prefetcher *prefetcher;
+    struct scout *scout;
     bool skips_open, skips_opendir; /* what the kernel offers; set before any other request */
     atomic_uint_fast64_t counters[COUNTER_COUNT];
 };

@@ -14,6 +14,7 @@
 #include "mount/operations.h"
 #include "mount/prefetcher.h"
 #include "mount/pusher.h"
+#include "mount/scout.h"
 #include "mount/workers.h"
 
 #define DEVICE "/dev/fuse"
@@ -106,8 +107,7 @@ static enum exit_status serve(struct mount *mount, const struct mount_point *poi
         .node_changed = forget_node,
         .count = count_requests,
     };
-    struct workers *workers =
-        corefs_serve(mount->tree, &server) == 0 ? workers_start(mount->session) : NULL;
+    struct workers *workers = corefs_serve(mount->tree, &server) == 0 ? workers_start(mount) : NULL;
     if (workers) {
         raise_read_ahead(server.mount_device);
         detach_finish();
@@ -143,7 +143,7 @@ enum exit_status session_run(struct corefs *tree, const struct arguments *argume
     mount.session = new_session(&mount, arguments, point);
     if (!(mount.callers = callers_new()) ||
         !(mount.pusher = pusher_new(&mount, arguments->pushes)) ||
-        !(mount.prefetcher = prefetcher_new(tree))) {
+        !(mount.prefetcher = prefetcher_new(tree)) || !(mount.scout = scout_new(tree))) {
         report("out of memory");
         status = EXIT_TROUBLE;
     } else if (!mount.session || fuse_session_mount(mount.session, point->path) != 0) {
@@ -152,6 +152,7 @@ enum exit_status session_run(struct corefs *tree, const struct arguments *argume
         status = serve(&mount, point, &endings);
         fuse_session_unmount(mount.session);
     }
+    scout_free(mount.scout);
     prefetcher_free(mount.prefetcher);
     pusher_free(mount.pusher);
     callers_free(mount.callers);

@@ -1,21 +1,25 @@
 #include "mount/workers.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "mount/linger.h"
+#include "mount/scout.h"
 
 #define WAKE_SIGNAL SIGUSR1
 
 enum {
     MOST_WORKERS = 48,
     WAKE_INTERVAL_US = 1000,
+    LINGER_US = 300,
 };
 
 struct workers {
-    struct fuse_session *session;
+    struct mount *mount;
     atomic_int idle_count;
     atomic_bool is_stopping;
     pthread_mutex_t lock; /* guards starting threads */
@@ -36,12 +40,19 @@ static bool add_worker(struct workers *workers)
     return is_added;
 }
 
+static bool has_request(void *session)
+{
+    return poll(&(struct pollfd){.fd = fuse_session_fd(session), .events = POLLIN}, 1, 0) != 0;
+}
+
 static void *work(void *argument)
 {
+
     struct workers *workers = argument;
+    struct fuse_session *session = workers->mount->session;
     struct fuse_buf request = {0};
     while (!workers->is_stopping) {
-        int size = fuse_session_receive_buf(workers->session, &request);
+        int size = fuse_session_receive_buf(session, &request);
         if (size == -EINTR)
             continue;
         if (size == -ENOMEM) {
@@ -54,8 +65,11 @@ static void *work(void *argument)
         }
         if (--workers->idle_count == 0)
             add_worker(workers);
-        fuse_session_process_buf(workers->session, &request);
+        fuse_session_process_buf(session, &request);
         workers->idle_count++;
+        /* If a core is to spare, the scout has more use for it. */
+        if (!scout_is_out(workers->mount->scout))
+            linger(LINGER_US, has_request, session);
     }
     free(request.mem);
     return NULL;
@@ -66,8 +80,9 @@ static void ignore(int received)
     (void)received;
 }
 
-struct workers *workers_start(struct fuse_session *session)
+struct workers *workers_start(struct mount *mount)
 {
+    struct fuse_session *session = mount->session;
     struct fuse_buf request = {0};
     bool is_greeted = fuse_session_receive_buf(session, &request) > 0;
     if (is_greeted)
@@ -77,7 +92,7 @@ struct workers *workers_start(struct fuse_session *session)
     struct workers *workers = is_greeted ? memory_zeroed(1, sizeof *workers) : NULL;
     if (!workers)
         return NULL;
-    workers->session = session;
+    workers->mount = mount;
     pthread_mutex_init(&workers->lock, NULL);
     sigaction(WAKE_SIGNAL, &(struct sigaction){.sa_handler = ignore}, NULL);
     if (add_worker(workers))

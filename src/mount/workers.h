@@ -9,7 +9,7 @@
 #include "mount/mount.h"
 
 /* Returns once INIT has been answered. An unmount later sends this process SIGTERM. */
-struct workers *workers_start(struct fuse_session *session);
+struct workers *workers_start(struct mount *mount);
 
 /* Lets each finish its request. Accepts NULL. */
 void workers_stop(struct workers *workers);

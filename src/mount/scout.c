@@ -1,0 +1,223 @@
+#include "mount/scout.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "mount/linger.h"
+
+enum {
+    DEEPEST = 32,
+    FORESEEN_SLOTS = 16384,
+    FOLDERS_BEFORE_SCOUTING = 4,
+    LONGEST_LEAD = 2048, /* in entries */
+    PATIENCE_MS = 100,
+    LINGER_US = 1000,
+};
+
+/* The folders from where a caller began down to where it is. */
+struct trail {
+    corefs_node folders[DEEPEST];
+    size_t depth;
+};
+
+struct scout {
+    struct corefs *tree;
+    atomic_uint route;   /* changes when the caller has gone where the scout had not */
+    atomic_size_t leash; /* how many entries the scout may pass on this route */
+    atomic_bool wants_sizes, is_out;
+    _Atomic(corefs_node) foreseen[FORESEEN_SLOTS];
+
+    pthread_mutex_t lock; /* guards all below */
+    pthread_cond_t changed;
+    pthread_t thread;
+    bool has_thread, is_stopping;
+    pid_t caller;
+    int64_t last_seen_ms;
+    size_t folders_listed, entries_served;
+    struct trail trail;
+};
+
+struct outing {
+    struct scout *scout;
+    unsigned route;
+    size_t passed, depth;
+    corefs_node resume_after;
+    bool is_over;
+};
+
+static _Atomic(corefs_node) *foreseen_slot(struct scout *scout, corefs_node folder)
+{
+    return &scout->foreseen[hash_pair(folder, 0) % FORESEEN_SLOTS];
+}
+
+static bool has_news(void *argument)
+{
+    const struct outing *outing = argument;
+    return outing->passed < outing->scout->leash || outing->route != outing->scout->route;
+}
+
+/* Ends the outing if the caller goes elsewhere or falls silent, since it keeps tables pinned. */
+static bool may_pass(struct outing *outing)
+{
+    struct scout *scout = outing->scout;
+    if (!has_news(outing))
+        linger(LINGER_US, has_news, outing);
+    if (!has_news(outing)) {
+        struct timespec deadline = clock_after_ms(PATIENCE_MS);
+        pthread_mutex_lock(&scout->lock);
+        while (!has_news(outing) && !outing->is_over)
+            outing->is_over =
+                pthread_cond_clockwait(&scout->changed, &scout->lock, CLOCK_MONOTONIC, &deadline);
+        pthread_mutex_unlock(&scout->lock);
+    }
+    outing->passed++;
+    outing->is_over |= outing->route != scout->route;
+    return !outing->is_over;
+}
+
+static bool pass_entry(void *argument, const struct corefs_entry *entry)
+{
+    struct outing *outing = argument;
+    if (!may_pass(outing))
+        return false;
+    if (entry->type == COREFS_FILE && outing->scout->wants_sizes)
+        corefs_entry_stat(entry, &(struct corefs_stat){0});
+    return true;
+}
+
+static void explore(struct outing *outing, corefs_node folder);
+
+static bool enter_entry(void *argument, const struct corefs_entry *entry)
+{
+    struct outing *outing = argument;
+    if (outing->resume_after == entry->node)
+        outing->resume_after = 0;
+    else if (!outing->resume_after && entry->type == COREFS_FOLDER && outing->depth < DEEPEST)
+        explore(outing, entry->node);
+    return !outing->is_over;
+}
+
+static void enter_subfolders(struct outing *outing, corefs_node folder)
+{
+    outing->depth++;
+    if (!outing->is_over)
+        corefs_list(outing->scout->tree, folder, 0, enter_entry, outing);
+    outing->depth--;
+}
+
+/* Callers list all of a folder before they enter any of its own. */
+static void explore(struct outing *outing, corefs_node folder)
+{
+    *foreseen_slot(outing->scout, folder) = folder;
+    if (may_pass(outing))
+        corefs_list(outing->scout->tree, folder, 0, pass_entry, outing);
+    enter_subfolders(outing, folder);
+}
+
+static void go_on_from(struct outing *outing, const struct trail *trail)
+{
+    explore(outing, trail->folders[trail->depth - 1]);
+    for (size_t level = trail->depth - 1; level > 0; level--) {
+        outing->resume_after = trail->folders[level];
+        enter_subfolders(outing, trail->folders[level - 1]);
+    }
+}
+
+static void *run(void *argument)
+{
+    struct scout *scout = argument;
+    struct outing outing = {0};
+    pthread_mutex_lock(&scout->lock);
+    while (!scout->is_stopping) {
+        if (outing.route == scout->route) {
+            pthread_cond_wait(&scout->changed, &scout->lock);
+            continue;
+        }
+        outing = (struct outing){.scout = scout, .route = scout->route};
+        struct trail trail = scout->trail;
+        pthread_mutex_unlock(&scout->lock);
+        scout->is_out = true;
+        go_on_from(&outing, &trail);
+        scout->is_out = false;
+        pthread_mutex_lock(&scout->lock);
+    }
+    pthread_mutex_unlock(&scout->lock);
+    return NULL;
+}
+
+static void extend_trail(struct trail *trail, const struct listing_note *note)
+{
+    while (trail->depth == DEEPEST ||
+           (trail->depth > 0 && trail->folders[trail->depth - 1] != note->parent))
+        trail->depth--;
+    trail->folders[trail->depth++] = note->folder;
+}
+
+/* Needs the lock. */
+static void follow(struct scout *scout, const struct listing_note *note)
+{
+    if (note->parent)
+        extend_trail(&scout->trail, note);
+    scout->wants_sizes = note->wants_sizes;
+    scout->folders_listed += note->parent != 0;
+    if (scout->folders_listed < FOLDERS_BEFORE_SCOUTING)
+        return;
+    if (note->parent && *foreseen_slot(scout, note->folder) != note->folder) {
+        scout->entries_served = 0;
+        scout->route++;
+    }
+    scout->entries_served += note->entry_count + (note->parent != 0);
+    scout->leash = scout->entries_served + MIN(scout->entries_served, LONGEST_LEAD);
+    if (!scout->has_thread)
+        scout->has_thread = pthread_create(&scout->thread, NULL, run, scout) == 0;
+    pthread_cond_signal(&scout->changed);
+}
+
+void scout_note_listing(struct scout *scout, const struct listing_note *note)
+{
+    int64_t now = clock_ms();
+    pthread_mutex_lock(&scout->lock);
+    if (note->caller != scout->caller && note->parent && now - scout->last_seen_ms > PATIENCE_MS) {
+        scout->caller = note->caller;
+        scout->folders_listed = 0;
+    }
+    if (note->caller == scout->caller) {
+        scout->last_seen_ms = now;
+        follow(scout, note);
+    }
+    pthread_mutex_unlock(&scout->lock);
+}
+
+bool scout_is_out(const struct scout *scout)
+{
+    return scout->is_out;
+}
+
+struct scout *scout_new(struct corefs *tree)
+{
+    struct scout *scout = memory_zeroed(1, sizeof *scout);
+    if (!scout)
+        return NULL;
+    scout->tree = tree;
+    scout->caller = -1;
+    pthread_mutex_init(&scout->lock, NULL);
+    pthread_cond_init(&scout->changed, NULL);
+    return scout;
+}
+
+void scout_free(struct scout *scout)
+{
+    if (!scout)
+        return;
+    pthread_mutex_lock(&scout->lock);
+    scout->is_stopping = true;
+    scout->route++;
+    pthread_cond_signal(&scout->changed);
+    pthread_mutex_unlock(&scout->lock);
+    if (scout->has_thread)
+        pthread_join(scout->thread, NULL);
+    free(scout);
+}

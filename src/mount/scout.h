@@ -1,0 +1,30 @@
+/*
+ * Walks the tree a little ahead of a caller that goes through it depth first, as grep -r, diff and
+ * cp do, so that containers are open and views rendered by the time that it gets there.
+ *
+ * It follows one caller, stays below the folder where that began, and is never further ahead than
+ * the caller has come.
+ */
+#ifndef MOUNT_SCOUT_H
+#define MOUNT_SCOUT_H
+
+#include "corefs/corefs.h"
+
+struct listing_note {
+    pid_t caller;
+    corefs_node folder;
+    corefs_node parent; /* 0 unless this part is the start of the folder */
+    size_t entry_count;
+    bool wants_sizes;
+};
+
+struct scout *scout_new(struct corefs *tree);
+/* Once no listing can be noted any more. Accepts NULL. */
+void scout_free(struct scout *scout);
+
+/* A part of a folder has been listed. */
+void scout_note_listing(struct scout *scout, const struct listing_note *note);
+
+bool scout_is_out(const struct scout *scout);
+
+#endif
