@@ -6,7 +6,7 @@ from pathlib import Path
 
 from builders.rpkg import Resource, id_of, package
 
-from .harness import Figure, Setting, corefs, medians, timed
+from .harness import Figure, Setting, against, corefs, medians, timed
 
 TYPES = ("TEMP", "TBLU", "PRIM", "WWEM", "DLGE", "FXAS")
 MIB = 1 << 20
@@ -60,19 +60,18 @@ def run(setting: Setting) -> list[Figure]:
     )
 
     def timing(what: str, ours: str, peer: str) -> Figure:
-        yardstick = f"{peer}: {seconds[peer]:.3f} s, {seconds[ours] / seconds[peer]:.2f}x"
-        return Figure(what, f"{seconds[ours]:.3f} s", yardstick)
+        return Figure(what, f"{seconds[ours]:.3f} s", against(peer, seconds[peer], seconds[ours]))
 
     def size(what: str, ours: int, file: str, divisor: int, unit: str) -> Figure:
         stored = (scratch / file).stat().st_size
-        yardstick = f"the file: {stored / divisor:.0f} {unit}, {ours / stored:.2f}x"
+        yardstick = f"the file has {stored / divisor:.0f} {unit}"
         return Figure(what, f"{ours / divisor:.0f} {unit}", yardstick)
 
     index, memory = index_bytes["chunk0.rpkg", ()], peak_growth["small.rpkg", titles]
     return [
-        timing(f"Enter an RPKG of {resource_count:,} items", "package", "md5sum of the package"),
-        size("Its index, per resource", index, "game/chunk0.rpkg", resource_count, "B"),
-        timing(f"Load a hash list of {line_count:,} lines", "list", "md5sum of the list"),
-        size("Its peak memory", memory, "hash_list.txt", MIB, "MiB"),
-        timing("Load the list and enter the RPKG by title", "titled package", "md5sum of the list"),
+        timing(f"entering {resource_count:,} resources", "package", "md5sum of the package"),
+        size("their index, a resource", index, "game/chunk0.rpkg", resource_count, "B"),
+        timing(f"a hash list of {line_count:,} lines", "list", "md5sum of the list"),
+        size("peak memory for that", memory, "hash_list.txt", MIB, "MiB"),
+        timing("both, with `names=title`", "titled package", "md5sum of the list"),
     ]

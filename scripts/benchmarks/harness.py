@@ -20,7 +20,7 @@ class Setting:
 
     @property
     def runs(self) -> int:
-        return 1 if self.quick else 3
+        return 1 if self.quick else 5
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,16 @@ def timed(command: str, folder: Path) -> tuple[float, bytes]:
     if done.returncode not in (0, 1):
         raise RuntimeError(f"{command} failed in {folder}")
     return seconds, done.stdout
+
+
+def against(peer: str, peer_seconds: float, own_seconds: float) -> str:
+    """A peer's time, and how many times as fast corefs is."""
+    return f"{peer} {peer_seconds:.3g} s ({peer_seconds / own_seconds:.2f}x)"
+
+
+def warm(path: Path) -> None:
+    """Brings a file or folder into the page cache, so that no figure is the disk's."""
+    timed(f"find '{path}' -type f -exec cat {{}} + >/dev/null", path.parent)
 
 
 def medians(runs: int, contenders: Mapping[str, Callable[[], float]]) -> dict[str, float]:

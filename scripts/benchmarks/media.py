@@ -7,7 +7,7 @@ from pathlib import Path
 from builders import decima_media
 from PIL import Image
 
-from .harness import Figure, Setting, corefs, medians
+from .harness import Figure, Setting, against, corefs, medians
 
 BLOCK_SIZE = 16
 MODE_COUNT = 8
@@ -51,4 +51,4 @@ def run(setting: Setting) -> list[Figure]:
     seconds = medians(setting.runs, {"corefs": through_mount, "Pillow": with_pillow})
     ours, peer = seconds["corefs"], seconds["Pillow"]
     what = f"a {side}x{side} BC7 texture as PNG"
-    return [Figure(what, f"{ours:.3f} s", f"Pillow {peer:.3f} s; ratio {ours / peer:.2f}")]
+    return [Figure(what, f"{ours:.3f} s", against("Pillow", peer, ours))]

@@ -1,19 +1,21 @@
 """A first grep over a romfs of actor packs, and the view of one large BYML."""
 
+import os
 import random
 import shutil
 import subprocess
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness import Figure, Setting, corefs, medians, timed
 from builders.nintendo.archives import dictionary_pack, sarc, zstd
 from builders.nintendo.byml import Typed, byml
+
+from .harness import Figure, Setting, against, corefs, medians, timed, warm
 
 COMPONENTS = ("Actor", "AI", "Component/Life", "Component/Model", "Phive/Body", "Phive/Shape")
 VIEWS_PER_PACK = 27
 PACK_DICTIONARY = 3
-GREP = "grep -r --include='*.json' -l Needle . | wc -l"
+GREP = "grep -rl Needle . | wc -l"
 
 
 def record(chance: random.Random) -> dict[str, Any]:
@@ -44,20 +46,25 @@ def first_grep(setting: Setting) -> Figure:
     write_romfs(romfs, pack_count)
     with corefs(romfs, point, "views=json") as mounted:
         subprocess.run(["cp", "-r", "--no-preserve=mode", mounted.path, extracted], check=True)
+    os.sync()
     matches = timed(GREP, extracted)[1]
 
     def through_mount() -> float:
-        with corefs(romfs, point) as mounted:
+        warm(romfs)
+        with corefs(romfs, point, "views=json") as mounted:
             seconds, found = timed(GREP, mounted.path)
         if found != matches:
             raise RuntimeError("the mount and the extracted files disagree")
         return seconds
 
-    times = medians(setting.runs,
-                    {"mount": through_mount, "files": lambda: timed(GREP, extracted)[0]})
+    def from_files() -> float:
+        warm(extracted)
+        return timed(GREP, extracted)[0]
+
+    own, peer = medians(setting.runs, {"mount": through_mount, "files": from_files}).values()
     return Figure(
-        f"first grep -r over the JSON of {pack_count:,} actor packs", f"{times['mount']:.2f} s",
-        f"{times['mount'] / times['files']:.1f}x the extracted JSON ({times['files']:.2f} s)")
+        f"first `grep -r`, JSON of {pack_count:,} actor packs", f"{own:.2f} s",
+        against("extracted", peer, own))
 
 
 def large_document(setting: Setting) -> Figure:
@@ -76,8 +83,8 @@ def large_document(setting: Setting) -> Figure:
     times = medians(setting.runs, {
         "render": render, "hash": lambda: timed("md5sum large.json", setting.scratch)[0]})
     return Figure(
-        f"render a BYML of {len(stored) / 1e6:.0f} MB", f"{times['render']:.2f} s",
-        f"{times['render'] / times['hash']:.1f}x md5sum of the result ({times['hash']:.2f} s)")
+        f"rendering a BYML of {len(stored) / 1e6:.0f} MB", f"{times['render']:.2f} s",
+        against("md5sum of the result", times["hash"], times["render"]))
 
 
 def run(setting: Setting) -> list[Figure]:

@@ -14,7 +14,7 @@ from builders.decima import container, cores
 
 from . import generate
 from .generate import MIB
-from .harness import BUILD, Figure, Setting, corefs, medians, timed
+from .harness import BUILD, Figure, Setting, corefs, medians, timed, warm
 
 CACHE_MIB = 64
 
@@ -49,6 +49,7 @@ def walking(scratch: Path, data: str, count: int) -> Iterator[Figure]:
     for name, core_count in (("few", 2), ("all", 20)):
         generate.Generator().write_cores(scratch / name, core_count, count // 20, spread=0.5)
         with corefs(scratch / name, scratch / "point", data, f"cache={CACHE_MIB}m") as mounted:
+            warm(scratch / name)
             seconds, _ = timed("grep -rl thing_1234", mounted.path)
             per_file.append(seconds / (2 * core_count * (count // 20)) * 1e6)
             resident = mounted.memory("VmHWM") / MIB

@@ -9,17 +9,19 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import lz4.block
 
 from . import generate
-from .harness import Figure, Setting, corefs, serving, timed
+from .harness import Figure, Setting, corefs, serving, timed, warm
 
-Contender = Callable[[], AbstractContextManager[Path]]
+# Gives the tree, freshly mounted, with what lies behind the named part of it in the page cache.
+Contender = Callable[[str], AbstractContextManager[Path]]
 # Gives the seconds that it took in a tree, and something that must be equal for every contender.
 Measure = Callable[[Path], tuple[float, bytes]]
 
@@ -28,6 +30,7 @@ Measure = Callable[[Path], tuple[float, bytes]]
 class Workload:
     name: str
     measure: Measure
+    part: str = "levels"
     has_second_pass: bool = False
     unit: Callable[[float], str] = lambda seconds: f"{seconds:.2f} s"
 
@@ -44,6 +47,11 @@ def list_long(tree: Path) -> tuple[float, bytes]:
     seconds, output = timed("ls -lR", tree / "levels")
     files = (line.split() for line in output.splitlines() if line.startswith(b"-"))
     return seconds, b"\n".join(sorted(words[4] + words[-1] for words in files))
+
+
+def compare_with(extracted: Path, tree: Path) -> tuple[float, bytes]:
+    warm(extracted)
+    return timed(f"diff -r . '{extracted}' && echo same", tree / "levels")
 
 
 def copy(tree: Path) -> tuple[float, bytes]:
@@ -68,7 +76,7 @@ def read_in_order(tree: Path) -> tuple[float, bytes]:
 def read_at_random(tree: Path) -> tuple[float, bytes]:
     draw = random.Random(1)
     pages = large_file(tree).stat().st_size // 4096
-    offsets = [4096 * draw.randrange(pages) for _ in range(pages // 40)]
+    offsets = [4096 * draw.randrange(pages) for _ in range(pages // 10)]
     with open(large_file(tree), "rb", buffering=0) as file:
         start = time.perf_counter()
         blocks = [os.pread(file.fileno(), 4096, offset) for offset in offsets]
@@ -88,6 +96,7 @@ def plain_lz4_seconds(core: Path) -> float:
 
 @contextmanager
 def kernel_mount(kind: str, image: Path, point: Path) -> Iterator[Path]:
+    warm(image)
     point.mkdir(exist_ok=True)
     subprocess.run(["mount", "-t", kind, "-o", "loop,ro", image, point], check=True)
     try:
@@ -105,26 +114,33 @@ def prepare(scratch: Path, source: Path, data: str) -> dict[str, Contender]:
     point, tree, squashed, erofs = (scratch / name for name in ("point", "tree", "sqfs", "erofs"))
 
     @contextmanager
-    def with_corefs() -> Iterator[Path]:
+    def with_corefs(part: str) -> Iterator[Path]:
+        warm(source / part)
         with corefs(source, point, data) as mounted:
             yield mounted.path
 
     @contextmanager
-    def with_squashfuse() -> Iterator[Path]:
+    def with_squashfuse(_: str) -> Iterator[Path]:
+        warm(squashed)
         with serving(["squashfuse_ll", "-f", squashed], point) as mounted:
             yield mounted.path
 
-    with with_corefs():
+    @contextmanager
+    def extracted(part: str) -> Iterator[Path]:
+        warm(tree / part)
+        yield tree
+
+    with with_corefs("."):
         timed(f"cp -r --no-preserve=mode {point} {tree}", scratch)
     timed(f"mksquashfs {tree} {squashed} -comp lz4 -b 256K -no-duplicates -quiet", scratch)
     contenders: dict[str, Contender] = {"corefs": with_corefs, "squashfuse_ll": with_squashfuse}
     if can_mount("squashfs"):
-        contenders["squashfs"] = lambda: kernel_mount("squashfs", squashed, point)
+        contenders["squashfs"] = lambda _: kernel_mount("squashfs", squashed, point)
     if can_mount("erofs") and shutil.which("mkfs.erofs"):
         timed(f"mkfs.erofs --quiet -zlz4 -C262144 {erofs} {tree}", scratch)
-        contenders["erofs"] = lambda: kernel_mount("erofs", erofs, point)
+        contenders["erofs"] = lambda _: kernel_mount("erofs", erofs, point)
     os.sync()
-    return contenders | {"extracted": lambda: nullcontext(tree)}
+    return contenders | {"extracted": extracted}
 
 
 def figure(name: str, unit: Callable[[float], str], runs: dict[str, list[float]]) -> Figure:
@@ -140,7 +156,7 @@ def compare(workload: Workload, contenders: dict[str, Contender], runs: int) -> 
     outputs = set()
     for _ in range(runs):
         for name, mount in contenders.items():
-            with mount() as tree:
+            with mount(workload.part) as tree:
                 for times in [first, second] if workload.has_second_pass else [first]:
                     if name in times:
                         seconds, output = workload.measure(tree)
@@ -165,24 +181,29 @@ def run(setting: Setting) -> Iterator[Figure]:
     def rate(seconds: float) -> str:
         return f"{large_size / generate.MIB / seconds:.0f} MiB/s"
 
+    def microseconds(seconds: float) -> str:
+        return f"{seconds * 1e6:.0f} µs"
+
     for workload in (
-        Workload("`grep -r`", command("grep -rl thing_1234"), True),
-        Workload("`ls -lR`", list_long, True),
-        Workload("`rg`", command("rg -uuu -l thing_1234 ."), True),
-        Workload("`diff -r`", command(f"diff -r . {setting.scratch}/tree/levels && echo same")),
+        Workload("`grep -r`", command("grep -rl thing_1234"), has_second_pass=True),
+        Workload("`ls -lR`", list_long, has_second_pass=True),
+        Workload("`rg`", command("rg -uuu -l thing_1234 ."), has_second_pass=True),
+        Workload("`diff -r`", partial(compare_with, setting.scratch / "tree/levels")),
         Workload("`cp -r`", copy),
         Workload("`find`", command("find")),
-        Workload("`grep -r`, small cores", command("grep -rl thing_1234", "small")),
-        Workload("random 4 KiB read", read_at_random, unit=lambda time: f"{time * 1e6:.0f} µs"),
+        Workload("`grep -r`, small cores", command("grep -rl thing_1234", "small"), "small"),
+        Workload("random 4 KiB read", read_at_random, "large.core", unit=microseconds),
     ):
         # diff sees at once that the extracted files are themselves.
         left_out = "extracted" if "diff" in workload.name else ""
         taking_part = {name: mount for name, mount in contenders.items() if name != left_out}
-        yield from compare(workload, taking_part, setting.runs)
+        # squashfuse takes a minute a run over small files.
+        is_brief = workload.part == "large.core" or workload.name == "`find`"
+        runs = setting.runs if is_brief else min(setting.runs, 3)
+        yield from compare(workload, taking_part, runs)
 
-    [in_order] = compare(
-        Workload("sequential read", read_in_order, unit=rate), contenders, setting.runs
-    )
+    sequential = Workload("sequential read", read_in_order, "large.core", unit=rate)
+    [in_order] = compare(sequential, contenders, setting.runs)
     plain = median(plain_lz4_seconds(source / "large.core") for _ in range(setting.runs))
     ratio = large_size / (source / "large.core").stat().st_size
     yield Figure(

@@ -9,7 +9,7 @@ from pathlib import Path
 from builders import rpkg
 from builders.decima import container, horizon
 
-from .harness import BUILD, Figure, Setting, corefs, medians, timed
+from .harness import BUILD, Figure, Setting, against, corefs, medians, timed
 
 TOOL = BUILD / "corefs-tool"
 OBJECTS_PER_CORE = 100
@@ -57,9 +57,9 @@ def extraction(setting: Setting, what: str, source: str) -> Figure:
     commands = {"ours": extract, "peer": "unsquashfs -quiet -no-progress -d out tree.squashfs"}
     times = medians(setting.runs, {name: partial(unpack, line) for name, line in commands.items()})
     return Figure(
-        f"extract {what}",
+        f"`extract` of {what}",
         f"{times['ours']:.2f} s",
-        f"unsquashfs (LZ4) {times['peer']:.2f} s: {times['peer'] / times['ours']:.1f}x as fast",
+        against("unsquashfs", times["peer"], times["ours"]),
     )
 
 
@@ -80,10 +80,9 @@ def comparison(setting: Setting, count: int) -> Figure:
 
     times = medians(setting.runs, {"ours": with_tool, "peer": over_mounts})
     return Figure(
-        f"diff of {count:,} cores, 1% changed",
+        f"`diff` of {count:,} cores, 1% changed",
         f"{times['ours']:.3f} s",
-        f"diff -r over two mounts {times['peer']:.2f} s: "
-        f"{times['peer'] / times['ours']:.0f}x as fast",
+        against("`diff -r` over two mounts", times["peer"], times["ours"]),
     )
 
 

@@ -129,5 +129,6 @@ const struct reader decima_core_reader = {
     .probe = probe,
     .index = index_core,
     .free_state = free_state,
+    .has_tiny_entries = true,
     .find_id = find_id,
 };

@@ -41,6 +41,12 @@ static bool decode_or_copy(const struct block_job *job, struct error *error)
     return true;
 }
 
+static bool decode_start(const struct block_job *job, size_t size)
+{
+    return job->block->stored_size != job->block->size &&
+           lz4_decode_start(job->stored, job->out, size);
+}
+
 static bool read_header(struct cursor *in, struct header *header)
 {
     uint8_t mode = cursor_u8(in);
@@ -108,7 +114,8 @@ static bool verify(struct stream *content, const struct header *header, struct e
 static struct stream *unwrap(struct context *context, struct stream *stored,
                              struct wrapping *wrapping, struct error *error)
 {
-    static const struct block_codec codec = {.decode = decode_or_copy};
+    static const struct block_codec codec = {.decode = decode_or_copy,
+                                             .decode_start = decode_start};
     struct header header = {0};
     struct block_table table = {.source = stored, .codec = &codec};
     struct stream_cursor window;

@@ -188,7 +188,7 @@ static void lay_out(const struct png *png, const struct image *image, struct blo
 static struct stream *open_bands(struct cache *cache, const struct image *image,
                                  struct stream *surface, struct error *error)
 {
-    static const struct block_codec codec = {write_block, free};
+    static const struct block_codec codec = {.decode = write_block, .free_state = free};
     struct scanlines lines = scanlines_of(image);
     size_t element_height = pixel_layout_of(image->format)->element_height;
     size_t rows = MAX(BAND_SIZE / (lines.line_size * element_height), 1);

@@ -17,7 +17,7 @@ static void print_help(void)
            "  -V, --version      show the version\n"
            "\n"
            "%s"
-           "  -o nopush          never fill the kernel's cache ahead of a reader\n"
+           "  -o nopush          never work ahead of a program that walks the tree\n"
            "  -o nonempty        mount over a folder that has files in it\n"
            "\n"
            "Unmount with: fusermount3 -u MOUNTPOINT\n"
@@ -52,7 +52,7 @@ static bool apply_option(struct arguments *arguments, const char *option)
     };
     char message[COREFS_MESSAGE_SIZE];
     if (strcmp(option, "nopush") == 0) {
-        arguments->pushes = false;
+        arguments->works_ahead = false;
     } else if (strcmp(option, "nonempty") == 0) {
         arguments->allows_nonempty = true;
     } else if (is_among(option, for_kernel)) {
@@ -121,7 +121,7 @@ bool arguments_parse(int count, char **words, struct arguments *arguments, enum 
     *arguments = (struct arguments){
         .tree_options = corefs_options_new(),
         .kernel_options = buffer_empty(SIZE_MAX),
-        .pushes = true,
+        .works_ahead = true,
     };
     *status = arguments->tree_options ? EXIT_USAGE : EXIT_TROUBLE;
     if (!arguments->tree_options) {

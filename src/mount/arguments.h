@@ -10,7 +10,7 @@ struct arguments {
     const char *source, *mount_point;
     struct corefs_options *tree_options;
     struct buffer kernel_options; /* each with a comma before it */
-    bool foreground, debug, pushes, allows_nonempty;
+    bool foreground, debug, works_ahead, allows_nonempty;
 };
 
 /* False if the program has nothing more to do but exit with `status`. Free them either way. */

@@ -91,7 +91,7 @@ void directory_reply(fuse_req_t request, corefs_node folder, size_t size, off_t 
     /* A kept list of bare names would cost the next grep a lookup for every file. */
     if (reply.size == 0 && !reply.note.wants_sizes && position > WORTH_LISTING_AGAIN)
         fuse_lowlevel_notify_inval_inode(mount->session, folder, 0, 0);
-    if (reply.size > 0)
+    if (reply.size > 0 && mount->works_ahead)
         scout_note_listing(mount->scout, &reply.note);
     if (result != 0)
         fuse_reply_err(request, -result);

@@ -15,6 +15,7 @@ enum counter {
     COUNT_READDIRS,
     COUNT_READS,
     COUNT_PUSHES,
+    COUNT_SCOUTED,
     COUNTER_COUNT,
 };
 
@@ -25,6 +26,7 @@ struct mount {
     struct pusher *pusher;
     struct prefetcher *prefetcher;
     struct scout *scout;
+    bool works_ahead;               /* pushing, scouting and lingering are on */
     bool skips_open, skips_opendir; /* what the kernel offers; set before any other request */
     atomic_uint_fast64_t counters[COUNTER_COUNT];
 };

@@ -179,13 +179,13 @@ void pusher_note_read(struct pusher *pusher, pid_t caller, corefs_node file)
     pthread_mutex_unlock(&pusher->lock);
 }
 
-struct pusher *pusher_new(struct mount *mount, bool is_enabled)
+struct pusher *pusher_new(struct mount *mount)
 {
     struct pusher *pusher = memory_zeroed(1, sizeof *pusher);
     if (!pusher)
         return NULL;
     pusher->mount = mount;
-    pusher->is_enabled = is_enabled;
+    pusher->is_enabled = mount->works_ahead;
     pthread_mutex_init(&pusher->lock, NULL);
     pthread_cond_init(&pusher->changed, NULL);
     list_init(&pusher->queue);

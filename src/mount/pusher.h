@@ -10,7 +10,7 @@
 
 #include "mount/mount.h"
 
-struct pusher *pusher_new(struct mount *mount, bool is_enabled);
+struct pusher *pusher_new(struct mount *mount);
 /* Returns once no push is under way. */
 void pusher_stop(struct pusher *pusher);
 /* Accepts NULL. */

@@ -24,11 +24,12 @@ struct trail {
 };
 
 struct scout {
-    struct corefs *tree;
-    atomic_uint route;   /* changes when the caller has gone where the scout had not */
-    atomic_size_t leash; /* how many entries the scout may pass on this route */
+    struct mount *mount;
+    atomic_uint route;     /* changes when the caller has gone where the scout had not */
+    atomic_size_t leash;   /* how many entries the scout may pass on this route */
+    atomic_size_t deepest; /* the longest that the caller's trail has been */
     atomic_bool wants_sizes, is_out;
-    _Atomic(corefs_node) foreseen[FORESEEN_SLOTS];
+    _Atomic(corefs_node) foreseen[FORESEEN_SLOTS]; /* folders that it has been to lately */
 
     pthread_mutex_t lock; /* guards all below */
     pthread_cond_t changed;
@@ -43,8 +44,9 @@ struct scout {
 struct outing {
     struct scout *scout;
     unsigned route;
-    size_t passed, depth;
-    corefs_node resume_after;
+    size_t passed;            /* entries */
+    size_t depth;             /* of the folder whose subfolders are being entered */
+    corefs_node resume_after; /* subfolders up to this one are behind the caller */
     bool is_over;
 };
 
@@ -95,16 +97,15 @@ static bool enter_entry(void *argument, const struct corefs_entry *entry)
     struct outing *outing = argument;
     if (outing->resume_after == entry->node)
         outing->resume_after = 0;
-    else if (!outing->resume_after && entry->type == COREFS_FOLDER && outing->depth < DEEPEST)
+    else if (!outing->resume_after && entry->type == COREFS_FOLDER)
         explore(outing, entry->node);
     return !outing->is_over;
 }
 
 static void enter_subfolders(struct outing *outing, corefs_node folder)
 {
-    outing->depth++;
-    if (!outing->is_over)
-        corefs_list(outing->scout->tree, folder, 0, enter_entry, outing);
+    if (++outing->depth < outing->scout->deepest && !outing->is_over)
+        corefs_list(outing->scout->mount->tree, folder, 0, enter_entry, outing);
     outing->depth--;
 }
 
@@ -112,15 +113,18 @@ static void enter_subfolders(struct outing *outing, corefs_node folder)
 static void explore(struct outing *outing, corefs_node folder)
 {
     *foreseen_slot(outing->scout, folder) = folder;
+    mount_count(outing->scout->mount, COUNT_SCOUTED);
     if (may_pass(outing))
-        corefs_list(outing->scout->tree, folder, 0, pass_entry, outing);
+        corefs_list(outing->scout->mount->tree, folder, 0, pass_entry, outing);
     enter_subfolders(outing, folder);
 }
 
 static void go_on_from(struct outing *outing, const struct trail *trail)
 {
-    explore(outing, trail->folders[trail->depth - 1]);
+    outing->depth = trail->depth - 1;
+    explore(outing, trail->folders[outing->depth]);
     for (size_t level = trail->depth - 1; level > 0; level--) {
+        outing->depth = level - 1;
         outing->resume_after = trail->folders[level];
         enter_subfolders(outing, trail->folders[level - 1]);
     }
@@ -140,7 +144,8 @@ static void *run(void *argument)
         struct trail trail = scout->trail;
         pthread_mutex_unlock(&scout->lock);
         scout->is_out = true;
-        go_on_from(&outing, &trail);
+        if (trail.depth > 0)
+            go_on_from(&outing, &trail);
         scout->is_out = false;
         pthread_mutex_lock(&scout->lock);
     }
@@ -161,6 +166,7 @@ static void follow(struct scout *scout, const struct listing_note *note)
 {
     if (note->parent)
         extend_trail(&scout->trail, note);
+    scout->deepest = MAX(scout->deepest, scout->trail.depth);
     scout->wants_sizes = note->wants_sizes;
     scout->folders_listed += note->parent != 0;
     if (scout->folders_listed < FOLDERS_BEFORE_SCOUTING)
@@ -182,7 +188,8 @@ void scout_note_listing(struct scout *scout, const struct listing_note *note)
     pthread_mutex_lock(&scout->lock);
     if (note->caller != scout->caller && note->parent && now - scout->last_seen_ms > PATIENCE_MS) {
         scout->caller = note->caller;
-        scout->folders_listed = 0;
+        scout->folders_listed = scout->trail.depth = scout->deepest = 0;
+        scout->leash = 0;
     }
     if (note->caller == scout->caller) {
         scout->last_seen_ms = now;
@@ -196,12 +203,12 @@ bool scout_is_out(const struct scout *scout)
     return scout->is_out;
 }
 
-struct scout *scout_new(struct corefs *tree)
+struct scout *scout_new(struct mount *mount)
 {
     struct scout *scout = memory_zeroed(1, sizeof *scout);
     if (!scout)
         return NULL;
-    scout->tree = tree;
+    scout->mount = mount;
     scout->caller = -1;
     pthread_mutex_init(&scout->lock, NULL);
     pthread_cond_init(&scout->changed, NULL);

@@ -37,6 +37,7 @@ static size_t count_requests(void *argument, struct corefs_counter *counters, si
     static const char *const names[COUNTER_COUNT] = {
         [COUNT_LOOKUPS] = "lookups",   [COUNT_GETATTRS] = "getattrs", [COUNT_OPENS] = "opens",
         [COUNT_READDIRS] = "readdirs", [COUNT_READS] = "reads",       [COUNT_PUSHES] = "pushes",
+        [COUNT_SCOUTED] = "scouted",
     };
     const struct mount *mount = argument;
     size_t count = MIN(room, COUNTER_COUNT);
@@ -138,12 +139,11 @@ enum exit_status session_run(struct corefs *tree, const struct arguments *argume
     pthread_sigmask(SIG_BLOCK, &endings, NULL);
     signal(SIGPIPE, SIG_IGN);
 
-    struct mount mount = {.tree = tree};
+    struct mount mount = {.tree = tree, .works_ahead = arguments->works_ahead};
     enum exit_status status = EXIT_MOUNT;
     mount.session = new_session(&mount, arguments, point);
-    if (!(mount.callers = callers_new()) ||
-        !(mount.pusher = pusher_new(&mount, arguments->pushes)) ||
-        !(mount.prefetcher = prefetcher_new(tree)) || !(mount.scout = scout_new(tree))) {
+    if (!(mount.callers = callers_new()) || !(mount.pusher = pusher_new(&mount)) ||
+        !(mount.prefetcher = prefetcher_new(tree)) || !(mount.scout = scout_new(&mount))) {
         report("out of memory");
         status = EXIT_TROUBLE;
     } else if (!mount.session || fuse_session_mount(mount.session, point->path) != 0) {

@@ -68,7 +68,7 @@ static void *work(void *argument)
         fuse_session_process_buf(session, &request);
         workers->idle_count++;
         /* If a core is to spare, the scout has more use for it. */
-        if (!scout_is_out(workers->mount->scout))
+        if (workers->mount->works_ahead && !scout_is_out(workers->mount->scout))
             linger(LINGER_US, has_request, session);
     }
     free(request.mem);

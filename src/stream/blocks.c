@@ -6,15 +6,26 @@
 #include "base/memory.h"
 #include "stream/cache.h"
 
+#define LARGEST_GLIMPSE (16 * KIB)
+
+enum {
+    RECENT_GLIMPSES = 64,
+    LONG_AGO = 1,
+};
+
 struct block_stream {
     struct stream stream;
     struct block_table table;
     struct cache *cache;
     uint64_t owner;
+    atomic_uint glimpse_count;
+    /* With decode_start, for each block: 0 until it has been decoded whole, then the count at its
+     * last glimpse. */
+    atomic_uint last_glimpses[];
 };
 
 struct block_request {
-    const struct block_stream *self;
+    struct block_stream *self;
     size_t index;
 };
 
@@ -50,24 +61,66 @@ static bool decode_block(void *argument, struct cache_item *item, struct error *
         free(out);
         return false;
     }
-    cache_count_decompression(request->self->cache);
+    if (table->codec->decode_start)
+        request->self->last_glimpses[request->index] = LONG_AGO;
+    if (!table->codec->only_copies)
+        cache_count_decompression(request->self->cache);
     *item = (struct cache_item){out, (size_t)block->size + BLOCK_SLACK, CACHE_CHUNK, free};
+    return true;
+}
+
+/*
+ * Serves a small read of an evicted block by decoding only up to it, and keeps nothing. Only a
+ * block that has been decoded whole qualifies, since damage may not show before its end; and only
+ * one that was not glimpsed lately, since more reads of it are then likely.
+ */
+static bool glimpse(struct block_stream *self, size_t index, size_t start, size_t size,
+                    struct loan *loan)
+{
+    unsigned last = self->last_glimpses[index];
+    if (last == 0 || (last != LONG_AGO && self->glimpse_count - last < RECENT_GLIMPSES))
+        return false;
+    self->last_glimpses[index] = ++self->glimpse_count;
+    const struct block *block = &self->table.blocks[index];
+    uint64_t share = (uint64_t)block->stored_size * (start + size + block->size / 8) / block->size;
+    struct error ignored = {0}; /* decoding it whole will meet the same */
+    struct loan stored = {0};
+    int outer = trouble_watch();
+    uint8_t *out = memory_new(start + size + BLOCK_SLACK);
+    bool is_decoded =
+        out &&
+        stream_borrow(self->table.source, block->stored_offset, MIN(share, block->stored_size),
+                      &stored, &ignored) &&
+        self->table.codec->decode_start(
+            &(struct block_job){self->table.state, index, block, stored.bytes, out}, start + size);
+    trouble_dismiss(outer);
+    loan_return(&stored);
+    if (!is_decoded) {
+        free(out);
+        return false;
+    }
+    cache_count_decompression(self->cache);
+    *loan = (struct loan){.bytes = bytes_of(out + start, size), .copy = out};
     return true;
 }
 
 static bool lend_block(struct stream *stream, uint64_t offset, size_t wanted, struct loan *loan,
                        struct error *error)
 {
-    const struct block_stream *self = (struct block_stream *)stream;
+    struct block_stream *self = (struct block_stream *)stream;
     struct block_request request = {self, find_block(&self->table, offset)};
+    const struct block *block = &self->table.blocks[request.index];
+    size_t start = (size_t)(offset - block->offset);
+    size_t size = MIN(wanted, block->size - start);
     struct cache_key key = {self->owner, request.index};
-    loan->pin = cache_get(self->cache, key, decode_block, &request, error);
+    struct cache_entry *pin = NULL;
+    if (self->table.codec->decode_start && wanted <= LARGEST_GLIMPSE &&
+        !(pin = cache_find(self->cache, key)) && glimpse(self, request.index, start, size, loan))
+        return true;
+    loan->pin = pin ? pin : cache_get(self->cache, key, decode_block, &request, error);
     if (!loan->pin)
         return false;
-    const struct block *block = &self->table.blocks[request.index];
-    size_t skipped = (size_t)(offset - block->offset);
-    const uint8_t *decoded = cache_item(loan->pin)->value;
-    loan->bytes = bytes_of(decoded + skipped, MIN(wanted, block->size - skipped));
+    loan->bytes = bytes_of((const uint8_t *)cache_item(loan->pin)->value + start, size);
     return true;
 }
 
@@ -108,7 +161,8 @@ struct stream *block_stream_new(struct cache *cache, const struct block_table *t
         size += block->size;
         fits = check_size(block->size, block->stored_offset, error);
     }
-    struct block_stream *self = fits ? stream_new(&type, sizeof *self, size, error) : NULL;
+    size_t extra = table->codec->decode_start ? table->count * sizeof(atomic_uint) : 0;
+    struct block_stream *self = fits ? stream_new(&type, sizeof *self + extra, size, error) : NULL;
     if (!self) {
         free_table(table);
         return NULL;
@@ -116,6 +170,7 @@ struct stream *block_stream_new(struct cache *cache, const struct block_table *t
     self->table = *table;
     self->stream.is_cached = true;
     self->cache = cache;
+    self->glimpse_count = LONG_AGO;
     self->owner = cache_new_owner(cache);
     self->stream.footprint += table->count * sizeof *table->blocks + table->state_size;
     if (table->source)

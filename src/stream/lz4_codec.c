@@ -15,6 +15,13 @@ bool lz4_decode(struct bytes stored, uint8_t *out, size_t size)
                                (int)size) == (int)size;
 }
 
+bool lz4_decode_start(struct bytes stored, uint8_t *out, size_t size)
+{
+    return stored.size <= INT_MAX && size <= INT_MAX &&
+           LZ4_decompress_safe_partial((const char *)stored.data, (char *)out, (int)stored.size,
+                                       (int)size, (int)size) == (int)size;
+}
+
 bool lz4_can_expand_to(uint64_t stored_size, uint64_t size)
 {
     return size / LARGEST_EXPANSION <= stored_size;

@@ -65,7 +65,7 @@ static row_id add_row(struct catalog *catalog, const struct entry *entry, unsign
         .name = NAMED_ON_DEMAND,
         .item = entry->item,
         .flags = flags & 15,
-        .listing = listing & 15,
+        .listing = listing & 7,
     };
     if ((entry->name.data &&
          !set_name(catalog, row, (const char *)entry->name.data, entry->name.size)) ||

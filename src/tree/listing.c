@@ -28,7 +28,9 @@ static bool is_hidden(const struct walk *walk, struct bytes name, size_t stem_le
 {
     struct lookup lookup = {.name = name, .shortest_stem = stem_length + 1};
     struct place other;
-    return name.size > stem_length && lookup_child(walk->inside, &lookup, &other, walk->error);
+    return name.size > stem_length &&
+           walk->inside->table->catalog.rows[walk->inside->row].flags & ROW_HAS_DOTS &&
+           lookup_child(walk->inside, &lookup, &other, walk->error);
 }
 
 /* A file that has just changed is listed as far as it can be; the change will be announced. */

@@ -60,6 +60,8 @@ row_id rows_claim_name(struct catalog *catalog, row_id row)
     row_id parent = catalog->rows[row].parent;
     char storage[NAME_SIZE];
     struct bytes name = row_name(catalog, row, storage);
+    if (memchr(name.data, '.', name.size))
+        catalog->rows[parent].flags |= ROW_HAS_DOTS;
     struct hash_probe probe;
     row_id holder = find_folded(catalog, parent, name, &probe);
     if (holder != NO_ROW && !(catalog->rows[row].flags & ROW_GENERATED) &&

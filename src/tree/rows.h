@@ -12,6 +12,7 @@ enum row_flags {
     ROW_MEMBER = 2,
     ROW_GENERATED = 4, /* a name of ours, which must differ from its siblings' by more than case */
     ROW_STORED = 8,    /* X.zs, unlisted; another row shows it as X */
+    ROW_HAS_DOTS = 16, /* some child has a dot in its name, and so may hide a sibling's view */
 };
 
 struct row {
@@ -20,8 +21,8 @@ struct row {
     uint32_t item;
     uint8_t name_length;
     uint8_t shape; /* index in `shapes` */
-    uint8_t flags : 4;
-    uint8_t listing : 4;
+    uint8_t flags : 5;
+    uint8_t listing : 3;
     _Atomic uint8_t nature; /* the only field that changes once the catalog is finished */
 };
 

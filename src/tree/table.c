@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "stream/cache.h"
+#include "stream/paged.h"
 #include "tree/catalog.h"
 #include "tree/content.h"
 #include "tree/context.h"
@@ -165,6 +166,8 @@ static size_t read_container(const struct place *origin, const struct unit *unit
     if (unit->kind != UNIT_MERGED)
         table->content = origin->view ? content_open_view(origin, &fault)
                                       : member_open(origin, &wrapping, &fault);
+    if (table->content && table->reader->has_tiny_entries)
+        table->content = stream_paged(origin->tree->cache, table->content, &fault);
     if (wrapping.fault.code != 0)
         catalog_add_fault(&table->catalog, &wrapping.fault);
 

@@ -111,6 +111,13 @@ def test_clashes_of_names_that_differ_only_at_the_very_end_stay_cheap(mount):
     assert tree.stats()["cache"]["bytes"] < 1024 * len(members)
 
 
+def test_a_frame_cannot_claim_more_than_its_bytes_could_hold(mount):
+    claim = b"\x28\xb5\x2f\xfd\xa0" + struct.pack("<I", 500 << 20) + b"\1\0\0"
+    tree = mount({"a.pack.zs": claim, "zeros.txt.zs": zstd(bytes(64 << 20))})
+    assert "12 bytes of zstd cannot hold" in (tree / "a.pack/ERROR.txt").read_text()
+    assert (tree / "zeros.txt").stat().st_size == 64 << 20
+
+
 def test_every_sarc_extension(mount):
     extensions = "bfarc bkres blarc genvb PACK sarc ta".split()
     files = {f"a.{extension}": sarc({"x": b"1"}) for extension in extensions}

@@ -1,12 +1,13 @@
 """Speed, as counts of requests and chunks."""
 
 import os
+import random
 
 import pytest
 from builders import samples
 from builders.decima import cores
 from builders.decima.cores import Object
-from support import shell
+from support import shell, wait_until
 
 OBJECTS = 1000
 CORE = samples.simple_core(samples.random_payloads(0, OBJECTS, 500), 65536)
@@ -55,6 +56,50 @@ def test_nopush_gives_the_same_bytes_by_reads_alone(mount):
 
 def test_only_the_views_that_a_caller_reads_are_pushed(mount):
     assert 0 < cost(mount(FILES), "grep -rc --include=*.json id .")["pushes"] <= FILE_COUNT / 2 + 20
+
+
+NESTED = {f"{folder}/{number}.core": CORE for folder in range(10) for number in range(2)}
+
+
+def test_a_walk_is_scouted_and_nothing_is_made_twice(mount):
+    scouted, plain = mount(NESTED), mount(NESTED, "nopush")
+    listings = [shell('cd "$1"; ls -lR', mounted.path) for mounted in (scouted, plain)]
+    assert [line.split()[4:5] for line in listings[0].splitlines()] == [
+        line.split()[4:5] for line in listings[1].splitlines()
+    ]
+    wait_until(lambda: scouted.stats()["server"]["scouted"] > 0)
+    assert plain.stats()["server"]["scouted"] == 0
+    assert scouted.stats()["cache"]["misses"] == plain.stats()["cache"]["misses"]
+
+
+def test_the_scout_goes_no_deeper_than_its_caller(mount):
+    mounted = mount(NESTED)
+    shell('find "$1" -maxdepth 2', mounted.path)
+    wait_until(lambda: mounted.stats()["server"]["scouted"] > 0)
+    assert mounted.stats()["chunks_decompressed"] == 0
+
+
+def test_the_scout_stays_below_where_its_caller_began(mount):
+    scouted, plain = mount(NESTED), mount(NESTED, "nopush")
+    for mounted in (scouted, plain):
+        shell('grep -rc x "$1"/3', mounted.path)
+    wait_until(lambda: scouted.stats()["server"]["scouted"] > 0)
+    assert scouted.stats()["chunks_decompressed"] == plain.stats()["chunks_decompressed"]
+
+
+def test_scattered_reads_of_evicted_chunks_keep_nothing(mount):
+    payload = bytes(random.Random(1).choices(b"abcd", k=200 * 16384))
+    mounted = mount({"a.core": samples.simple_core([payload], 16384)}, "cache=128k")
+    with open(mounted / "a.core/groups/A/000000.bin", "rb", buffering=0) as file:
+        assert file.read() == payload
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_RANDOM)
+        before = mounted.stats()
+        for offset in range(0, 150 * 16384, 5 * 4096):
+            assert os.pread(file.fileno(), 4096, offset) == payload[offset : offset + 4096]
+    after = mounted.stats()
+    assert after["chunks_decompressed"] - before["chunks_decompressed"] >= 120
+    assert after["cache"]["misses"] - before["cache"]["misses"] < 40
 
 
 def test_a_miss_is_asked_once(mount):

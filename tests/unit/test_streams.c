@@ -67,6 +67,53 @@ START_TEST(a_stream_cursor_joins_blocks_and_decodes_none_that_it_skips)
 }
 END_TEST
 
+static unsigned whole_count, start_count;
+
+static bool decode_all_but_the_last(const struct block_job *job, struct error *fault)
+{
+    whole_count++;
+    memcpy(job->out, job->stored.data, job->stored.size);
+    return job->index < 2 || error_damage(fault, 0, "damage that shows only at the end");
+}
+
+static bool decode_start(const struct block_job *job, size_t size)
+{
+    start_count++;
+    memcpy(job->out, job->stored.data, job->stored.size);
+    return job->stored.size >= size;
+}
+
+static int byte_at(struct stream *stream, uint64_t offset)
+{
+    char byte;
+    return stream_read(stream, offset, &byte, 1, &error) ? byte : -1;
+}
+
+START_TEST(only_a_block_that_was_decoded_whole_is_decoded_in_part)
+{
+    static const struct block_codec codec = {.decode = decode_all_but_the_last,
+                                             .decode_start = decode_start};
+    struct cache *cache = cache_new(0); /* keeps only the last block */
+    struct block_table table = {.count = 3, .codec = &codec};
+    table.source = stream_copy_of(bytes_of_string("abcdefghijkl"), &error);
+    table.blocks = memory_zeroed(table.count, sizeof *table.blocks);
+    for (size_t i = 0; i < table.count; i++)
+        table.blocks[i] = (struct block){.stored_offset = 4 * i, .size = 4, .stored_size = 4};
+    struct stream *stream = block_stream_new(cache, &table, &error);
+    ck_assert(byte_at(stream, 0) == 'a' && byte_at(stream, 4) == 'e');
+    ck_assert(whole_count == 2 && start_count == 0);
+    ck_assert_int_eq(byte_at(stream, 1), 'b');
+    ck_assert(whole_count == 2 && start_count == 1);
+    ck_assert_int_eq(byte_at(stream, 2), 'c'); /* a second read nearby makes it worth keeping */
+    ck_assert(whole_count == 3 && start_count == 1);
+    ck_assert(byte_at(stream, 8) == -1 && byte_at(stream, 8) == -1);
+    ck_assert(whole_count == 5 && start_count == 1);
+    stream_release(stream);
+    stream_release(table.source);
+    cache_free(cache);
+}
+END_TEST
+
 START_TEST(slices_and_joins)
 {
     struct stream *text = stream_copy_of(bytes_of_string("abcdef"), &error);
@@ -85,4 +132,5 @@ START_TEST(slices_and_joins)
 END_TEST
 
 UNIT_SUITE("streams", a_cursor_remembers_its_first_overrun, a_count_must_fit_in_what_is_left,
-           a_stream_cursor_joins_blocks_and_decodes_none_that_it_skips, slices_and_joins)
+           a_stream_cursor_joins_blocks_and_decodes_none_that_it_skips,
+           only_a_block_that_was_decoded_whole_is_decoded_in_part, slices_and_joins)

@@ -90,7 +90,7 @@ static size_t keep_disjoint(struct chunk_table *table)
 struct pack_data *pack_data_new(struct context *context, struct stream *stored,
                                 const struct chunk_table *table, struct error *error)
 {
-    static const struct block_codec codec = {decode_chunk, free_data};
+    static const struct block_codec codec = {.decode = decode_chunk, .free_state = free_data};
     struct pack_data *data = memory_new(sizeof *data);
     struct block *blocks = memory_zeroed(table->count, sizeof *blocks);
     if (!data || !blocks) {

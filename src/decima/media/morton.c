@@ -47,7 +47,7 @@ static bool reorder(const struct block_job *job, struct error *error)
 struct stream *morton_to_rows(struct cache *cache, struct stream *stored,
                               const struct morton_surface *surface, struct error *error)
 {
-    static const struct block_codec codec = {reorder, free};
+    static const struct block_codec codec = {.decode = reorder, .free_state = free};
     struct morton_surface *state = memory_new(sizeof *state);
     if (!state) {
         error_no_memory(error);

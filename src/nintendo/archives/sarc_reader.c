@@ -90,6 +90,7 @@ const struct reader sarc_reader = {
     .probe = probe,
     .index = index_archive,
     .free_state = free,
+    .has_tiny_entries = true,
     .member_size = member_size,
     .open_member = open_member,
 };

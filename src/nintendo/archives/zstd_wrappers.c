@@ -5,6 +5,8 @@
  *
  * The geometry is in a private codec, and is left out.
  */
+#include <inttypes.h>
+
 #include "base/memory.h"
 #include "nintendo/archives/dictionaries.h"
 #include "nintendo/archives/frame.h"
@@ -15,6 +17,7 @@
 
 enum {
     MCPK_HEADER_SIZE = 12,
+    BEST_RATIO = ZSTD_BLOCKSIZE_MAX / 4, /* a block of one repeated byte takes four */
 };
 
 struct decoding {
@@ -49,7 +52,10 @@ static bool prepare(struct context *context, struct stream *frame, struct decodi
     if (id != 0 && !decoding->dictionary)
         return false;
     if (frame_states_size(head))
-        return frame_measure(head, NULL, size, error);
+        return frame_measure(head, NULL, size, error) &&
+               (*size / BEST_RATIO <= frame->size ||
+                error_damage(error, 0, "%" PRIu64 " bytes of zstd cannot hold %zu", frame->size,
+                             *size));
     struct loan whole = {0};
     bool is_measured = stream_borrow_all(frame, &whole, error) &&
                        frame_measure(whole.bytes, decoding->dictionary, size, error);
