@@ -188,7 +188,8 @@ void scout_note_listing(struct scout *scout, const struct listing_note *note)
     pthread_mutex_lock(&scout->lock);
     if (note->caller != scout->caller && note->parent && now - scout->last_seen_ms > PATIENCE_MS) {
         scout->caller = note->caller;
-        scout->folders_listed = scout->trail.depth = scout->deepest = 0;
+        scout->folders_listed = scout->trail.depth = 0;
+        scout->deepest = 0;
         scout->leash = 0;
     }
     if (note->caller == scout->caller) {
