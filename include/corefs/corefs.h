@@ -114,6 +114,9 @@ int corefs_lend(struct corefs *tree, corefs_node file, uint64_t offset, size_t s
 int corefs_entry_lend(const struct corefs_entry *entry, uint64_t offset, size_t size,
                       corefs_consumer *consume, void *argument);
 
+/* A hint that the entry being visited will not be read again soon. It frees room in the cache. */
+void corefs_entry_done(const struct corefs_entry *entry);
+
 /* Writes a link's target, with a terminator. */
 int corefs_readlink(struct corefs *tree, corefs_node link, char *target, size_t size);
 

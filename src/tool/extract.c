@@ -60,6 +60,7 @@ static int copy_file(const struct step *step, int folder, bool overwrites)
         if (caught_signal != 0)
             file.result = -EINTR;
     }
+    corefs_entry_done(step->entry);
     return new_file_finish(&file);
 }
 

@@ -11,12 +11,13 @@
 
 enum {
     MOST_THREADS = 16,
+    MOST_KEPT = 256, /* entries that a thread keeps when it shares a folder */
 };
 
 struct leg {
     struct leg *next;
     corefs_node folder;
-    uint64_t position;
+    uint64_t position, end; /* an end of 0 is the folder's */
     size_t container_length;
     const char *path; /* stored after the leg */
 };
@@ -33,7 +34,7 @@ struct walk {
 
 struct runner {
     struct walk *walk;
-    const struct leg *leg;
+    struct leg *leg;
     struct step step;
     struct buffer path;
 };
@@ -113,17 +114,47 @@ static void take_step(struct walk *walk, const struct step *step)
                       .folder = step->entry->node, .container_length = length, .path = step->path});
 }
 
+struct lookahead {
+    uint64_t end;
+    size_t count;
+    uint64_t positions[2 * MOST_KEPT];
+};
+
+static bool is_past(uint64_t end, const struct corefs_entry *entry)
+{
+    return end != 0 && entry->next > end;
+}
+
+static bool note_position(void *argument, const struct corefs_entry *entry)
+{
+    struct lookahead *ahead = argument;
+    if (is_past(ahead->end, entry))
+        return false;
+    ahead->positions[ahead->count++] = entry->next;
+    return ahead->count < COUNT_OF(ahead->positions);
+}
+
+/* Keeps a batch, since waking a thread takes longer than a small file does. */
+static void share_rest(struct walk *walk, struct leg *leg, uint64_t position)
+{
+    struct lookahead ahead = {.end = leg->end, .count = 1, .positions = {position}};
+    corefs_list(walk->tree, leg->folder, position, note_position, &ahead);
+    if (ahead.count == 1)
+        return;
+    struct leg rest = *leg;
+    rest.position = leg->end = ahead.positions[ahead.count / 2 - 1];
+    add_leg(walk, rest);
+}
+
 static bool visit_entry(void *argument, const struct corefs_entry *entry)
 {
     struct runner *runner = argument;
     struct walk *walk = runner->walk;
     struct step *step = &runner->step;
-    bool gives_up_rest = walk->has_idler && entry->type == COREFS_FILE;
-    if (gives_up_rest) {
-        struct leg rest = *runner->leg;
-        rest.position = entry->next;
-        add_leg(walk, rest);
-    }
+    if (is_past(runner->leg->end, entry))
+        return false;
+    if (walk->has_idler && entry->type == COREFS_FILE)
+        share_rest(walk, runner->leg, entry->next);
     size_t mark = path_push(&runner->path, entry->name);
     step->path = buffer_string(&runner->path);
     step->entry = entry;
@@ -134,10 +165,10 @@ static bool visit_entry(void *argument, const struct corefs_entry *entry)
         take_step(walk, step);
     buffer_rewind(&runner->path, mark);
     step->position = entry->next;
-    return !gives_up_rest && !walk->is_stopped;
+    return !walk->is_stopped;
 }
 
-static void run_leg(struct walk *walk, const struct leg *leg)
+static void run_leg(struct walk *walk, struct leg *leg)
 {
     void *local = memory_zeroed(1, walk->walker->local_size);
     struct runner runner = {

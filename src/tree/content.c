@@ -68,6 +68,11 @@ static bool is_entry_range(const struct place *place)
     return place->facet >= FACET_ENTRY_VIEWS && place->view->range;
 }
 
+static struct cache_key key_of(const struct place *place)
+{
+    return (struct cache_key){node_of(place->unit->id, place->row, place->facet), PART_CONTENT};
+}
+
 bool content_open(const struct place *place, struct content *content, struct error *error)
 {
     *content = (struct content){0};
@@ -77,8 +82,7 @@ bool content_open(const struct place *place, struct content *content, struct err
         return true;
     }
     struct place wanted = *place;
-    struct cache_key key = {node_of(place->unit->id, place->row, place->facet), PART_CONTENT};
-    content->pin = cache_get(place->tree->cache, key,
+    content->pin = cache_get(place->tree->cache, key_of(place),
                              is_rendered(place) ? render_view : fill_stream, &wanted, error);
     if (!content->pin)
         return false;
@@ -101,6 +105,12 @@ void content_close(struct content *content)
 {
     cache_release(content->pin);
     *content = (struct content){0};
+}
+
+void content_discard(const struct place *place)
+{
+    if (!is_entry_range(place))
+        cache_discard(place->tree->cache, key_of(place));
 }
 
 struct stream *content_stream(const struct place *place, struct error *error)

@@ -15,6 +15,8 @@ struct content {
 /* For a container, this is its unwrapped bytes. Close it also on failure. */
 bool content_open(const struct place *place, struct content *content, struct error *error);
 void content_close(struct content *content);
+/* Takes it out of the cache, unless it is open. */
+void content_discard(const struct place *place);
 
 /* The content as a stream of the caller's own. */
 struct stream *content_stream(const struct place *place, struct error *error);

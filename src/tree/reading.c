@@ -96,6 +96,13 @@ int corefs_entry_lend(const struct corefs_entry *entry, uint64_t offset, size_t 
     return lend_place(entry_place(entry), &(struct request){offset, size, consume, argument});
 }
 
+void corefs_entry_done(const struct corefs_entry *entry)
+{
+    const struct place *place = entry_place(entry);
+    if (place->view || !place->reader) /* a document's views are still to come */
+        content_discard(place);
+}
+
 static void copy_pieces(void *argument, const struct iovec *pieces, int count)
 {
     char **end = argument;
