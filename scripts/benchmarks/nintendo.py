@@ -12,7 +12,8 @@ from builders.nintendo.byml import Typed, byml
 
 from .harness import Figure, Setting, against, corefs, medians, timed, warm
 
-COMPONENTS = ("Actor", "AI", "Component/Life", "Component/Model", "Phive/Body", "Phive/Shape")
+# As in real packs, which have a folder for nearly every file.
+FOLDERS = ["Actor", "AI", "Phive/Body", "Phive/Shape", *(f"Component/Param{n}" for n in range(14))]
 VIEWS_PER_PACK = 27
 PACK_DICTIONARY = 3
 GREP = "grep -rl Needle . | wc -l"
@@ -27,23 +28,24 @@ def record(chance: random.Random) -> dict[str, Any]:
     }
 
 
-def write_romfs(romfs: Path, pack_count: int) -> None:
+def write_romfs(romfs: Path, pack_count: int, folders: list[str]) -> None:
     chance = random.Random(1)
     documents = [byml({"Items": [record(chance) for _ in range(chance.randrange(1, 8))]})
                  for _ in range(500)] + [byml({"Name": "Needle"})]
     (romfs / "Pack/Actor").mkdir(parents=True)
     (romfs / "Pack/ZsDic.pack.zs").write_bytes(zstd(dictionary_pack(PACK_DICTIONARY)))
     for pack in range(pack_count):
-        members = {f"{COMPONENTS[i % len(COMPONENTS)]}/Part{i}.bgyml": chance.choice(documents)
+        members = {f"{folders[i % len(folders)]}/Part{i}.bgyml": chance.choice(documents)
                    for i in range(VIEWS_PER_PACK + pack % 2)}
         stored = zstd(sarc(members), PACK_DICTIONARY)
         (romfs / f"Pack/Actor/Actor{pack}.pack.zs").write_bytes(stored)
 
 
-def first_grep(setting: Setting) -> Figure:
-    romfs, point, extracted = (setting.scratch / name for name in ("romfs", "mount", "extracted"))
+def first_grep(setting: Setting, shape: str, folders: list[str]) -> Figure:
+    scratch = setting.scratch / str(len(folders))
+    romfs, point, extracted = (scratch / name for name in ("romfs", "mount", "extracted"))
     pack_count = 100 if setting.quick else 2000
-    write_romfs(romfs, pack_count)
+    write_romfs(romfs, pack_count, folders)
     with corefs(romfs, point, "views=json") as mounted:
         subprocess.run(["cp", "-r", "--no-preserve=mode", mounted.path, extracted], check=True)
     os.sync()
@@ -63,7 +65,7 @@ def first_grep(setting: Setting) -> Figure:
 
     own, peer = medians(setting.runs, {"mount": through_mount, "files": from_files}).values()
     return Figure(
-        f"first `grep -r`, JSON of {pack_count:,} actor packs", f"{own:.2f} s",
+        f"first `grep -r`, {pack_count:,} actor packs {shape}", f"{own:.2f} s",
         against("extracted", peer, own))
 
 
@@ -88,4 +90,8 @@ def large_document(setting: Setting) -> Figure:
 
 
 def run(setting: Setting) -> list[Figure]:
-    return [first_grep(setting), large_document(setting)]
+    return [
+        first_grep(setting, "of 20 folders, as in the game", FOLDERS),
+        first_grep(setting, "of one folder", ["Actor"]),
+        large_document(setting),
+    ]
