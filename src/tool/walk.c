@@ -134,7 +134,11 @@ static bool note_position(void *argument, const struct corefs_entry *entry)
     return ahead->count < COUNT_OF(ahead->positions);
 }
 
-/* Keeps a batch, since waking a thread takes longer than a small file does. */
+/*
+ * Cuts the leg in two at or after `position`, which follows the entry in hand. Positions rise along
+ * a listing, so each entry falls on one side. Keeps a batch, since waking a thread takes longer
+ * than a small file does.
+ */
 static void share_rest(struct walk *walk, struct leg *leg, uint64_t position)
 {
     struct lookahead ahead = {.end = leg->end, .count = 1, .positions = {position}};
