@@ -178,14 +178,25 @@ static void extract(struct extraction *extraction, struct corefs *tree)
     sum_up(extraction);
 }
 
+/* Taking it at its word would pour the whole game into a folder called `*.png`. */
+static bool is_glob_for_destination(const char *destination)
+{
+    return strpbrk(destination, "*?") && access(destination, F_OK) != 0;
+}
+
 enum exit_status run_extract(const struct invocation *invocation)
 {
     const char *source = invocation->operands[0];
+    const char *destination = invocation->operands[1];
+    if (is_glob_for_destination(destination)) {
+        complain("'%s' looks like a glob; give the folder to extract to before it", destination);
+        return EXIT_TROUBLE;
+    }
     struct corefs *tree = open_tree(invocation, source, NULL);
     struct extraction extraction = {
         .invocation = invocation,
         .globs = globs_of(invocation->operands + 2, invocation->operand_count - 2),
-        .root = tree ? destination_open(invocation->operands[1], source) : -1,
+        .root = tree ? destination_open(destination, source) : -1,
     };
     if (extraction.root >= 0) {
         extract(&extraction, tree);

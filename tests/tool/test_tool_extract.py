@@ -58,6 +58,15 @@ def test_a_glob_that_matches_nothing_is_named(folder, out):
     assert (out / "read me.txt").read_bytes() == b"text"
 
 
+def test_a_glob_is_not_taken_for_a_forgotten_destination(folder):
+    source, here = folder({"a.txt": b"a"}), folder({})
+    assert "looks like a glob" in complaint("extract", source, "*.txt", cwd=here)
+    assert names(here) == []
+    (here / "why?").mkdir()
+    tool("extract", source, here / "why?")
+    assert names(here / "why?") == ["a.txt"]
+
+
 def test_files_are_replaced_only_when_asked(folder, out):
     new = {"small.png": b"new", "large.png": bytes(2 * MIB), "other.png": b"other"}
     source = folder(new)
