@@ -43,6 +43,23 @@ static bool open_trees(const struct invocation *invocation, struct tree_diff *di
     return diff->new_tree != NULL;
 }
 
+static void compare_sources(const struct invocation *invocation, struct tree_diff *diff)
+{
+    if (invocation->is_mod)
+        mod_diff(diff);
+    else if (is_folder(invocation->operands[0]))
+        tree_diff_folders(diff, COREFS_ROOT, COREFS_ROOT);
+    else
+        compare_only_files(diff);
+}
+
+static bool are_comparable(const struct invocation *invocation)
+{
+    return invocation->is_mod ||
+           is_folder(invocation->operands[0]) == is_folder(invocation->operands[1]) ||
+           complain("give two folders or two files, or --mod to find a file's original in a game");
+}
+
 enum exit_status run_diff(const struct invocation *invocation)
 {
     struct tree_diff diff = {
@@ -51,14 +68,9 @@ enum exit_status run_diff(const struct invocation *invocation)
         .old_content = buffer_empty(SIZE_MAX),
         .new_content = buffer_empty(SIZE_MAX),
     };
-    if (open_trees(invocation, &diff)) {
+    if (open_trees(invocation, &diff) && are_comparable(invocation)) {
         changes_begin(&diff.changes, invocation->wants_json);
-        if (invocation->is_mod)
-            mod_diff(&diff);
-        else if (is_folder(invocation->operands[0]) || is_folder(invocation->operands[1]))
-            tree_diff_folders(&diff, COREFS_ROOT, COREFS_ROOT);
-        else
-            compare_only_files(&diff);
+        compare_sources(invocation, &diff);
         changes_end(&diff.changes);
     }
     corefs_close(diff.old_tree);

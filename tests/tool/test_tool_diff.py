@@ -31,6 +31,12 @@ def test_equal_trees(diff, folder):
     assert "cannot open nowhere" in complaint("diff", folder({}), "nowhere")
 
 
+def test_a_folder_and_a_file_are_compared_only_as_game_and_mod(folder):
+    whole, one = folder({"a/b.txt": b"old", "c.txt": b"."}), folder({"b.txt": b"new"}) / "b.txt"
+    assert "--mod" in complaint("diff", whole, one)
+    assert lines("diff", "--mod", whole, one, status=1) == ["b.txt: changed"]
+
+
 def test_values_and_entries_are_each_told_once(diff):
     old = machines(machine("a"), machine("b"), machine("gone")) | {"x/y.txt": b"1", "z.txt": b"1"}
     new = machines(machine("new"), machine("b"), machine("a", Health=7, Name='q"\n'))
