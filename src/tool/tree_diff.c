@@ -42,6 +42,11 @@ static bool is_plain_folder(const struct kept_entry *entry)
     return entry->type == COREFS_FOLDER && !entry->origin.format && !entry->origin.suffix;
 }
 
+static bool holds_objects(const struct kept_entry *container)
+{
+    return is_stored(container) && !(container->origin.flags & COREFS_ARCHIVE);
+}
+
 /* The files in a folder are named one by one, but a container is one entry. */
 static void report_lone(struct tree_diff *diff, const struct kept_entry *entry, bool is_new)
 {
@@ -138,8 +143,7 @@ static void compare_folders(struct tree_diff *diff, struct pair pair)
 {
     size_t explained = diff->changes.count - diff->opaque_count;
     tree_diff_folders(diff, pair.old->node, pair.new->node);
-    bool holds_objects = is_stored(pair.new) && !(pair.new->origin.flags &COREFS_ARCHIVE);
-    if (holds_objects && diff->changes.count - diff->opaque_count == explained)
+    if (holds_objects(pair.new) && diff->changes.count - diff->opaque_count == explained)
         compare_strings(diff, pair);
 }
 
