@@ -16,7 +16,7 @@ enum exit_status run_cat(const struct invocation *invocation)
     for (size_t i = 1; tree && i < invocation->operand_count; i++) {
         const char *path = invocation->operands[i];
         struct corefs_stat file;
-        if (succeeded(corefs_resolve(tree, path, &file), path))
+        if (find_path(tree, path, &file))
             succeeded(file_stream(tree, file.node, print_pieces, NULL), path);
     }
     corefs_close(tree);

@@ -1,5 +1,7 @@
 #include "tool/command.h"
 
+#include <errno.h>
+
 #include "base/memory.h"
 
 static void log_line(void *argument, const char *line)
@@ -34,4 +36,13 @@ struct corefs *open_tree(const struct invocation *invocation, const char *source
         complain("%s", message);
     corefs_options_free(options);
     return tree;
+}
+
+bool find_path(struct corefs *tree, const char *path, struct corefs_stat *stat)
+{
+    int result = corefs_resolve(tree, path, stat);
+    if (result == -ENOENT)
+        return complain("%s: %s (corefs-tool ls -R SOURCE lists the paths)", path,
+                        strerror(ENOENT));
+    return succeeded(result, path);
 }

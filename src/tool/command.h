@@ -34,5 +34,7 @@ struct tree_needs {
 /* NULL after a complaint. `needs` may be NULL. */
 struct corefs *open_tree(const struct invocation *invocation, const char *source,
                          const struct tree_needs *needs);
+/* Looks up a path that the user gave. False after a complaint. */
+bool find_path(struct corefs *tree, const char *path, struct corefs_stat *stat);
 
 #endif

@@ -96,7 +96,7 @@ enum exit_status run_ls(const struct invocation *invocation)
         length--;
     buffer_append(&lister.path, path, length);
     struct corefs_stat stat;
-    if (lister.tree && succeeded(corefs_resolve(lister.tree, path, &stat), path)) {
+    if (lister.tree && find_path(lister.tree, path, &stat)) {
         if (stat.type == COREFS_FOLDER)
             print_folder(&lister, stat.node);
         else

@@ -24,6 +24,7 @@ from tool.running import TOOL, complaint, contents, game, key, lines, tool
         (["ls", "nowhere"], "cannot open nowhere"),
         (["extract", "-fk", ".", "out"], "usage: corefs-tool extract"),
         (["cat", ".", "lost"], "lost: No such file"),
+        (["ls", ".", "lost"], "ls -R SOURCE lists the paths"),
         (["cat", ".", "."], "Is a directory"),
     ],
 )
