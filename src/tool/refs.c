@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "tool/command.h"
+#include "tool/json_text.h"
 #include "tool/references.h"
 #include "tool/relations.h"
 #include "tool/tree_files.h"
@@ -29,6 +30,7 @@ struct search {
     struct use *uses;
     size_t use_count, use_capacity;
     struct relations relations;
+    size_t undecoded_count; /* of objects, whose references cannot be seen */
 };
 
 /* A resource goes by its own path, and an object by that of its JSON. */
@@ -126,7 +128,9 @@ static void examine_view(struct search *search, const struct step *step, struct 
     if (!referent_read(view, container, &referent))
         return;
     bool is_user = refers_to_subject(search, view, container);
+    bool is_undecoded = json_is_object_view(view) && json_member(view, "fields").size == 0;
     pthread_mutex_lock(&search->lock);
+    search->undecoded_count += is_undecoded;
     if (is_user)
         relate(search, RELATION_USED_BY, step->path);
     for (size_t i = 0; i < search->use_count; i++) {
@@ -188,7 +192,12 @@ enum exit_status run_refs(const struct invocation *invocation)
     bool is_found = search.relations.sets[RELATION_AT].count > 0;
     relations_print(&search.relations, invocation->wants_json);
     if (!is_found)
-        warn_user("nothing in %s has the id %s", source, search.id);
+        warn_user("nothing in %s has the id %s%s", source, search.id,
+                  strchr(search.id, '.') ? " (an id has no title or extension)" : "");
+    if (search.undecoded_count > 0)
+        warn_user("references may be missed, for objects without fields: %zu (is a type database "
+                  "missing? see their cores' info.json)",
+                  search.undecoded_count);
     relations_free(&search.relations);
     arena_free(&search.texts);
     free(search.subjects);

@@ -2,7 +2,7 @@ import pytest
 from builders import rpkg
 from builders.decima import horizon
 
-from tool.running import game, key, lines, report
+from tool.running import game, key, lines, report, tool
 
 VOICE = f"voices/ann.core/groups/VoiceResource/{key('ann')}.json"
 SENTENCE = f"scenes/greeting.core/groups/SentenceResource/{key('hello')}.json"
@@ -35,6 +35,13 @@ def test_what_the_tree_lacks(folder, typed):
     assert lines("refs", source, "../..", status=1) == []
 
 
+def test_it_says_when_it_cannot_see_references(folder, typed):
+    source = folder({"voices/ann.core": game()["voices/ann.core"]})
+    assert b"objects without fields: 2 " in tool("refs", source, key("ann"), status=1).stderr
+    assert tool("refs", typed, source, key("ann")).stderr == b""
+    assert b"or extension" in tool("refs", typed, source, key("ann") + ".json", status=1).stderr
+
+
 def test_a_resource(folder):
     assert report("refs", folder(game()), "0000000000000001") == {
         "at": ["chunk0.rpkg/PRIM/0000000000000001.PRIM"],
@@ -54,4 +61,8 @@ def test_resources_that_a_hash_list_names_by_path(folder):
         f"at\tchunk1/{chain[1].path}",
         f"uses\tchunk2/{chain[2].path}",
         f"used_by\tchunk0/{chain[0].path}",
+    ]
+    alone = source / "chunk0.rpkg"
+    assert lines("refs", f"-odata={data}", alone, paths[1], status=1) == [
+        f"used_by\tchunk0.rpkg/{chain[0].path}"
     ]
