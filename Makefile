@@ -1,6 +1,6 @@
-# `make` leaves the programs in build/. `make VARIANT=address`, `thread` or `fuzz` builds with
-# sanitizers, in a folder of that name below it. `make install`, `uninstall` and `deb` are in
-# scripts/packaging/install.mk.
+# `make` leaves the programs and the library in build/. `make VARIANT=address`, `thread` or `fuzz`
+# builds the programs with sanitizers, in a folder of that name below it. `make install`,
+# `uninstall` and `deb` are in scripts/packaging/install.mk.
 
 SANITIZE_address := -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZE_thread := -fsanitize=thread

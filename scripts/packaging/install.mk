@@ -52,8 +52,12 @@ remove = rm -f "$(DESTDIR)$(3)"
 # Only where the system's loader looks, and only if we may.
 refresh_loader = $(if $(DESTDIR)$(filter-out /usr/%,$(LIBDIR)),,ldconfig 2>/dev/null || true)
 
-.PHONY: install uninstall deb
-install: all $(BUILD)/$(SONAME)
+.PHONY: installable install uninstall deb
+# What a bare `make` builds, so that `sudo make install` has nothing left to build as root.
+.DEFAULT_GOAL := $(if $(VARIANT),all,installable)
+installable: all $(BUILD)/$(SONAME)
+
+install: installable
 	$(call for_each_file,put)
 	$(refresh_loader)
 
@@ -63,5 +67,5 @@ uninstall:
 	$(refresh_loader)
 
 DEB_FOLDER ?= $(BUILD)
-deb: all $(BUILD)/$(SONAME)
+deb: installable
 	+$(PACKAGING)/make-deb $(VERSION) "$(DEB_FOLDER)"
