@@ -82,6 +82,12 @@ def test_several_textures_make_a_folder(mount, name, content):
     assert read_json(root / f"{name}.json")["textures"] == listed
 
 
+@pytest.mark.parametrize("at", [0x3FFE0, 0x3FFF8, 0x40000, 0x80000])
+def test_a_bfres_has_its_textures_at_any_aligned_offset(mount, at):
+    root = mount({"a.bfres": bfres(bntx(TWO[0]), at=at)})
+    assert read_dds(root / "a.bfres.dds").pixels == TWO[0].pixels()
+
+
 def test_a_bfres_without_textures_has_only_its_header(mount):
     root = mount({"a.bfres": bfres(), "u.bfres": b"FRES\4\5\0\3\xfe\xff" + bytes(60)})
     assert names(root.path) == ["a.bfres", "a.bfres.json", "u.bfres", "u.bfres.json"]

@@ -19,7 +19,7 @@
 #include "stream/stream_cursor.h"
 
 #define SWITCH_BFRES_MAGIC "FRES    "
-#define SEARCH_WINDOW_SIZE (256 * KIB)
+#define SEARCH_STEP (256 * KIB)
 
 enum {
     WII_U_VERSION_OFFSET = 4,
@@ -38,12 +38,12 @@ static bool probe_bfres(struct bytes head, uint64_t size)
             load_u16(head.data + WII_U_MARK_OFFSET, ORDER_BIG) == BYTE_ORDER_MARK);
 }
 
-/* Where the BNTX starts, or the end. It is aligned, so its magic never straddles two windows. */
+/* Where the BNTX starts, or the end. Windows overlap, so that one of them has its whole header. */
 static uint64_t find_bntx(struct cursor *in)
 {
-    while (cursor_remaining(in) > 0) {
-        uint64_t start = cursor_offset(in);
-        struct bytes window = cursor_bytes(in, MIN(cursor_remaining(in), SEARCH_WINDOW_SIZE));
+    for (uint64_t start = 0; start < in->end && cursor_ok(in); start += SEARCH_STEP) {
+        cursor_seek(in, start);
+        struct bytes window = cursor_bytes(in, MIN(cursor_remaining(in), SEARCH_STEP + PROBE_SIZE));
         for (size_t at = 0; at + BNTX_MAGIC_SIZE <= window.size; at += BNTX_MAGIC_SIZE) {
             if (memcmp(window.data + at, BNTX_MAGIC, BNTX_MAGIC_SIZE) == 0 &&
                 bntx_probe(bytes_of(window.data + at, window.size - at), in->end))
@@ -239,7 +239,7 @@ const struct reader nintendo_bntx_reader = {
 
 const struct reader nintendo_bfres_reader = {
     .name = "BFRES models",
-    .extensions = (const char *const[]){".bfres", ".sbfres", NULL},
+    .extensions = (const char *const[]){".bfres", ".sbfres", ".bofx", ".genvres", NULL},
     .probe = probe_bfres,
     .views = views,
 };
