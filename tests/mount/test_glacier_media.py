@@ -43,8 +43,14 @@ def test_without_its_texd_a_texture_shows_its_own_mips(mount, texture):
 
 @pytest.mark.parametrize(
     "game, other, width",
-    [(2, Texture(2, atlas=bytes(28)), 16), (2, Texture(2, side=32), 4), (3, Texture(3, side=8), 4)],
-    ids=["own atlas", "other measures", "too short"],
+    [
+        (2, Texture(2, atlas=bytes(28)), 16),
+        (2, Texture(2, side=32), 4),
+        (3, Texture(3, side=8), 4),
+        (3, Texture(3, side=32), 4),
+        (3, Texture(3, format=RGBA8), 4),
+    ],
+    ids=["own atlas", "other measures", "too short", "too long", "other format"],
 )
 def test_a_texd_is_used_only_if_it_fits(mount, game, other, width):
     texture = Texture(game)

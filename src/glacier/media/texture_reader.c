@@ -81,7 +81,9 @@ static bool locate_full_chain(const struct texture *texture, struct stream *texd
             return false;
         *offset = own.data_offset;
     }
-    return range_fits(*offset, size, texd->size);
+    /* A mod may replace only one of the pair. Other measures or formats at least double the size.
+     */
+    return range_fits(*offset, size, texd->size) && texd->size - *offset - size <= size / 2;
 }
 
 /* On success the caller releases `chain->file`. */
