@@ -44,6 +44,13 @@ def test_only_resources_are_claimed(mount):
     assert names(mounted.path) == sorted(ordinary + claimed + [f"{name}.json" for name in claimed])
 
 
+def test_compiled_shaders_are_not_taken_for_zeldas_terrain(mount):
+    resource = Resource(1, "MATE", b"\0shaders")
+    mounted = mount({"a.rpkg": package([resource]), resource.name: resource.data})
+    assert names(mounted.path) == [resource.name, "a.rpkg"]
+    assert names(mounted / "a.rpkg/MATE") == [resource.name, f"{resource.name}.meta.json"]
+
+
 def test_settings_are_decrypted(mount):
     text = "@partition name=base\r\n// é\r\n"
     encrypted = build.settings(text)

@@ -222,15 +222,22 @@ static bool probe(struct bytes head, uint64_t size)
     return header_is_known(head) && memchr(head.data, '\0', head.size);
 }
 
+/* In capitals it is a type of HITMAN's resources. */
+static bool claims_name(const char *name)
+{
+    return text_ends_with(name, ".mate") && strcmp(strrchr(name, '.'), ".MATE") != 0;
+}
+
 static const char *const extensions[] = {
-    ".asb",  ".baatarc", ".baev",  ".bagst", ".beco",  ".belnk", ".bfevfl", ".bhtmp",   ".blwp",
-    ".bnsh", ".bphcl",   ".bphnm", ".bphsc", ".bphsh", ".bslnk", ".cai",    ".cutinfo", ".extm",
-    ".hght", ".mate",    ".ptcl",  ".sav",   ".tscb",  ".wbr",   NULL,
+    ".asb",     ".baatarc", ".baev",  ".bagst", ".beco",  ".belnk", ".bfevfl", ".bhtmp",
+    ".blwp",    ".bnsh",    ".bphcl", ".bphnm", ".bphsc", ".bphsh", ".bslnk",  ".cai",
+    ".cutinfo", ".extm",    ".hght",  ".ptcl",  ".sav",   ".tscb",  ".wbr",    NULL,
 };
 
 const struct reader nintendo_header_reader = {
     .name = "Nintendo header",
     .extensions = extensions,
+    .claims_name = claims_name,
     .probe = probe,
     .views =
         (const struct view[]){{.suffix = ".json", .listing = LIST_JSON, .json = write_json}, {0}},
