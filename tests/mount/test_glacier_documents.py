@@ -117,6 +117,19 @@ def test_key_names_and_the_text_view(mount, key_list):
     )
 
 
+def test_the_text_view_drops_markup(mount):
+    prose = {
+        "<li>Hide.</li><li>Escape.</li>": "Hide. Escape.",
+        "Do all. <LI>One</LI> more<br/>time": "Do all. One more time",
+        'a <font color="#FA000E">ta<b>r</b>get</font>': "a target",
+        "1 < 2 > 0, <name>, <i <b>x</b> <b": "1 < 2 > 0, <name>, <i x <b",
+    }
+    mounted = mount({f"{HASH}.LOCR": build.locr([[(text, text) for text in prose]])})
+    lines = (mounted / f"{HASH}.LOCR.txt").read_text().splitlines()
+    assert [line.split("\t")[2] for line in lines] == list(prose.values())
+    assert list(read_json(mounted / f"{HASH}.LOCR.json")["languages"]["xx"].values()) == list(prose)
+
+
 def test_a_line_finds_its_text_wherever_it_is(mount, tmp_path):
     def table(text):
         return Resource(1, "LOCR", build.locr([[], [("OTHER", "no"), ("KEY", text)]]))

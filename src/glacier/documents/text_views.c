@@ -2,6 +2,7 @@
 #include "base/key_set.h"
 #include "base/text.h"
 #include "glacier/documents/document.h"
+#include "glacier/documents/prose.h"
 #include "glacier/documents/string_table.h"
 #include "glacier/lists/key_names.h"
 
@@ -47,20 +48,6 @@ bool write_string_table(const struct document *document)
     return is_open;
 }
 
-/* Line breaks and other control characters become spaces; CRLF becomes one. */
-static void append_column(struct buffer *out, struct bytes text, char ending)
-{
-    size_t kept = out->size;
-    text_append(out, text);
-    for (size_t i = kept; i < out->size; i++) {
-        uint8_t byte = out->data[i];
-        if (byte != '\r' || i + 1 == out->size || out->data[i + 1] != '\n')
-            out->data[kept++] = byte < ' ' ? ' ' : byte;
-    }
-    out->size = kept;
-    buffer_append(out, &ending, 1);
-}
-
 bool write_string_lines(const struct subject *subject, struct buffer *out, struct error *error)
 {
     struct loan loan = {0};
@@ -71,12 +58,15 @@ bool write_string_lines(const struct subject *subject, struct buffer *out, struc
     for (size_t slot = 0; is_open && slot < table.languages.count; slot++) {
         if (!string_table_enter(&table, slot))
             continue;
-        struct bytes language = bytes_of_string(language_name(&table.languages, slot));
+        const char *language = language_name(&table.languages, slot);
         for (struct stored_string string; !out->failed && string_table_next(&table, &string);) {
             char digits[KEY_DIGITS_SIZE];
-            append_column(out, language, '\t');
-            append_column(out, key_spell(subject->context, string.key, digits), '\t');
-            append_column(out, string_table_text(&table, &string), '\n');
+            buffer_append(out, language, strlen(language));
+            buffer_append_byte(out, '\t');
+            text_append_escaped(out, key_spell(subject->context, string.key, digits));
+            buffer_append_byte(out, '\t');
+            prose_append(out, string_table_text(&table, &string));
+            buffer_append_byte(out, '\n');
         }
     }
     string_table_close(&table);
