@@ -11,7 +11,8 @@ import zlib
 import pytest
 from support import read_json
 
-AINB_ADDITIONS = {"blackboard", "expression", "case", "note", "second_node"}
+AINB_ADDITIONS = {"blackboard", "expression", "case", "note", "second_node", "minimum", "maximum",
+                  "minimum_blackboard", "maximum_blackboard"}
 
 
 class Samples:

@@ -6,7 +6,7 @@ import struct
 
 import pytest
 from builders.nintendo import documents as build
-from builders.nintendo.ainb import ainb, ainb_view
+from builders.nintendo.ainb import FLOAT_SELECTOR, ainb, ainb_view
 from builders.nintendo.archives import zstd
 from builders.nintendo.byml import Typed, byml
 from support import names, read_json
@@ -161,6 +161,12 @@ def test_msbt_attributes_and_styles(views):
 def test_ainb(views):
     versions = (0x404, 0x407, 0x408)
     assert views({f"{v}.ainb": ainb(v) for v in versions}) == [ainb_view(v) for v in versions]
+
+
+def test_the_children_of_a_float_selector_have_ranges(views):
+    [view] = views({"a.ainb": ainb(selector_type=FLOAT_SELECTOR)})
+    assert view["nodes"][0]["plugs"]["2"] == [
+        {"node": 1, "name": "", "minimum": 0.5, "maximum_blackboard": 2}, {"node": 1, "name": ""}]
 
 
 def test_size_tables(views):

@@ -7,7 +7,8 @@
  *                 u16 first query, u16 count of queries, 4 bytes, GUID
  *     body        runs of properties, runs of inputs and outputs, u8 count and u8 first for each
  *                 class of plug, u32 offset of each plug
- *     plug        s32 node, name, and for a selector's child: u32 blackboard reference, the case
+ *     plug        s32 node, name, and for a selector's child: u32 blackboard reference, the case;
+ *                 a float selector's has two such pairs, the ends of a range
  *     attachment  name, u32 offset of a u32 and runs of properties, 4 bytes, hash
  */
 #include "nintendo/documents/ainb.h"
@@ -33,6 +34,7 @@ enum {
     PLUG_CHILD = 2,
     PLUG_TRANSITION = 3,
     NODE_INT_SELECTOR = 1,
+    NODE_FLOAT_SELECTOR = 4,
     NODE_STRING_SELECTOR = 5,
 };
 
@@ -76,17 +78,38 @@ static void put_commands(const struct graph *graph, struct cursor *in)
     json_end_array(json);
 }
 
+/* Reads a blackboard reference, and writes it if it takes the place of the value that follows. */
+static bool put_reference(struct json *json, const char *key, struct cursor *in)
+{
+    uint32_t reference = cursor_u32(in);
+    bool is_used = reference >> 31;
+    if (is_used) {
+        json_put_number(json, key, reference & UINT16_MAX);
+        cursor_skip(in, 4);
+    }
+    return is_used;
+}
+
+static void put_bound(struct json *json, const char *key, const char *reference_key,
+                      struct cursor *in)
+{
+    if (put_reference(json, reference_key, in))
+        return;
+    json_key(json, key);
+    json_float(json, cursor_f32(in));
+}
+
 static void put_case(const struct graph *graph, struct cursor *in, uint16_t node_type)
 {
-    if (node_type != NODE_INT_SELECTOR && node_type != NODE_STRING_SELECTOR)
-        return;
-    uint32_t reference = cursor_u32(in);
-    if (reference >> 31)
-        json_put_number(graph->json, "blackboard", reference & UINT16_MAX);
-    else if (node_type == NODE_INT_SELECTOR)
-        json_put_number(graph->json, "case", cursor_signed(in, 4));
-    else
+    struct json *json = graph->json;
+    if (node_type == NODE_FLOAT_SELECTOR) {
+        put_bound(json, "minimum", "minimum_blackboard", in);
+        put_bound(json, "maximum", "maximum_blackboard", in);
+    } else if (node_type == NODE_INT_SELECTOR && !put_reference(json, "blackboard", in)) {
+        json_put_number(json, "case", cursor_signed(in, 4));
+    } else if (node_type == NODE_STRING_SELECTOR && !put_reference(json, "blackboard", in)) {
         ainb_put_string(graph->document, "case", in);
+    }
 }
 
 static void write_plugs(const struct graph *graph, uint64_t pointers, size_t count, unsigned class,

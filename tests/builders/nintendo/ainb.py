@@ -4,6 +4,7 @@ import struct
 import uuid
 
 GUID = "01234567-89ab-cdef-0123-456789abcdef"
+FLOAT_SELECTOR, STRING_SELECTOR = 4, 5
 
 
 class Writer:
@@ -53,13 +54,19 @@ def add_blackboard(writer, version):
     return start
 
 
-def ainb(version=0x407):
+def add_first_child(writer, selector_type):
+    if selector_type == FLOAT_SELECTOR:
+        return writer.add("iIIfIf", 1, "", 0, 0.5, 0x80000002, 1)
+    return writer.add("iIII", 1, "", 0, "Sword")
+
+
+def ainb(version=0x407, selector_type=STRING_SELECTOR):
     name_hash = "" if version == 0x404 else "4x"
     node_layout = f"HHHBxI{name_hash}4xI8xIHH4x16s"
     writer = Writer(0x74 + 24 + 2 * struct.calcsize("<" + node_layout))
     add, guid = writer.add, uuid.UUID(GUID).bytes_le
     properties, ports, sources = add_parameters(writer)
-    plugs = [add("iIII", 1, "", 0, "Sword"), add("iIII", 1, "", 0, ""), add("iI", 0, 4)]
+    plugs = [add_first_child(writer, selector_type), add("iIII", 1, "", 0, ""), add("iI", 0, 4)]
     selector = add("48xII88x4x4B12x3I", 1, 1, 2, 0, 1, 2, *plugs)
     query = add("36I20x", *[0, 1] * 6, 0, 0, 0, 1, *[0] * 16, 0, 1, 0, 1)
     attachment = add(f"II4x{name_hash}", "Extra", add("4xII40x", 0, 1))
@@ -71,7 +78,7 @@ def ainb(version=0x407):
     }
     return (b"AIB " + b"".join(writer.pack("I", fields.get(at, 0)) for at in range(4, 0x74, 4))
             + writer.pack("I16sHH", "Root", guid, 0, 2)
-            + writer.pack(node_layout, 5, 0, 1, 4, "", selector, 0, 0, 1, guid)
+            + writer.pack(node_layout, selector_type, 0, 1, 4, "", selector, 0, 0, 1, guid)
             + writer.pack(node_layout, 0, 1, 0, 1, "QueryThing", query, 0, 0, 0, guid)
             + writer.body + writer.pool)
 
