@@ -3,7 +3,7 @@
 #define GLACIER_DOCUMENTS_DOCUMENT_H
 
 #include "base/cursor.h"
-#include "glacier/resource.h"
+#include "glacier/references.h"
 
 #define NO_REFERENCE UINT32_MAX
 

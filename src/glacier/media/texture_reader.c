@@ -2,7 +2,8 @@
  */
 #include "glacier/media/media.h"
 #include "glacier/media/texture.h"
-#include "glacier/resource.h"
+#include "glacier/references.h"
+#include "glacier/resource_search.h"
 #include "media/image_view.h"
 #include "stream/compose.h"
 #include "stream/lz4_codec.h"

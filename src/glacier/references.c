@@ -1,15 +1,11 @@
-#include "glacier/resource.h"
+#include "glacier/references.h"
 
 #include <cjson/cJSON.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "base/string_set.h"
-#include "base/text.h"
 #include "glacier/meta.h"
-#include "glacier/packages/partition.h"
 
 static bool make_room(struct references *references, size_t count, struct error *error)
 {
@@ -69,13 +65,14 @@ bool references_read(const struct subject *document, struct references *referenc
     } forms[] = {{".meta", parse_binary}, {".meta.json", parse_json}};
 
     *references = (struct references){0};
-    for (size_t i = 0; i < COUNT_OF(forms) && !references->is_known; i++) {
+    bool is_read = false;
+    for (size_t i = 0; i < COUNT_OF(forms) && !is_read; i++) {
         char name[2 * NAME_SIZE];
         snprintf(name, sizeof name, "%s%s", document->name, forms[i].suffix);
         struct stream *stream = context_open(document->context, FIND_BESIDE, name, error);
         struct loan loan = {0};
-        references->is_known = stream && stream_borrow_all(stream, &loan, error) &&
-                               forms[i].parse(loan.bytes, references, error);
+        is_read = stream && stream_borrow_all(stream, &loan, error) &&
+                  forms[i].parse(loan.bytes, references, error);
         loan_return(&loan);
         stream_release(stream);
         if (error->code != 0) {
@@ -90,57 +87,4 @@ void references_free(struct references *references)
 {
     free(references->ids);
     *references = (struct references){0};
-}
-
-static struct stream *open_below(struct context *context, const char *package, const char *folder,
-                                 const char *file, struct error *error)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s/%s", package, folder, file);
-    return context_open(context, FIND_FROM_ROOT, path, error);
-}
-
-static bool collect_package(void *packages, const char *name)
-{
-    return !text_ends_with(name, PACKAGE_EXTENSION) ||
-           string_set_add(packages, bytes_of_string(name)) != STRING_SET_NONE;
-}
-
-static int compare_latest_first(const void *a, const void *b)
-{
-    const char *first = (const char *)((const struct bytes *)a)->data;
-    const char *second = (const char *)((const struct bytes *)b)->data;
-    uint64_t first_patch = partition_patch_number(first);
-    uint64_t second_patch = partition_patch_number(second);
-    if (first_patch != second_patch)
-        return first_patch > second_patch ? -1 : 1;
-    return strverscmp(first, second);
-}
-
-static struct stream *open_in_other_packages(struct context *context, const char *file,
-                                             struct error *error)
-{
-    struct string_set packages = {0};
-    struct stream *stream = NULL;
-    if (context_list(context, FIND_FROM_ROOT, collect_package, &packages, error) &&
-        packages.count > 0)
-        qsort(packages.strings, packages.count, sizeof *packages.strings, compare_latest_first);
-    for (size_t i = 0; i < packages.count && !stream && error->code == 0; i++)
-        stream = open_below(context, (const char *)packages.strings[i].data, ".by-id", file, error);
-    string_set_free(&packages);
-    return stream;
-}
-
-struct stream *resource_open(struct context *context, uint64_t id, const char *type,
-                             struct error *error)
-{
-    char file[NAME_SIZE];
-    snprintf(resource_id_write(file, id), sizeof file - ID_DIGITS, ".%s", type);
-    const char *const folders[] = {".by-id", "", type};
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        struct stream *stream = open_below(context, "", folders[i], file, error);
-        if (stream || error->code != 0)
-            return stream;
-    }
-    return open_in_other_packages(context, file, error);
 }

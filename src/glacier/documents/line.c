@@ -1,0 +1,64 @@
+/* A LINE names one string: a u32 key, and the u8 reference index of the LOCR that has it. */
+#include "glacier/documents/document.h"
+#include "glacier/documents/string_table.h"
+#include "glacier/lists/key_names.h"
+#include "glacier/resource_search.h"
+
+static bool find_string(struct string_table *table, size_t slot, uint32_t key,
+                        struct stored_string *string)
+{
+    if (!string_table_enter(table, slot))
+        return false;
+    while (string_table_next(table, string)) {
+        if (string->key == key)
+            return true;
+    }
+    return false;
+}
+
+static bool put_translations(const struct document *document, struct bytes locr, uint32_t key)
+{
+    struct string_table table;
+    bool is_open = string_table_open(&table, locr, document->error);
+    json_key(document->json, "languages");
+    json_begin_object(document->json);
+    for (size_t slot = 0; is_open && slot < table.languages.count; slot++) {
+        struct stored_string string;
+        if (find_string(&table, slot, key, &string))
+            json_put_text(document->json, language_name(&table.languages, slot),
+                          string_table_text(&table, &string));
+    }
+    json_end_object(document->json);
+    string_table_close(&table);
+    return is_open;
+}
+
+/* A LOCR that is not at hand is no fault: a mod need not ship it. */
+static bool put_text_of_line(const struct document *document, uint64_t locr_id, uint32_t key)
+{
+    struct error *error = document->error;
+    struct stream *locr = resource_open(document->context, locr_id, "LOCR", error);
+    struct loan loan = {0};
+    if (locr && stream_borrow_all(locr, &loan, error))
+        put_translations(document, loan.bytes, key);
+    loan_return(&loan);
+    stream_release(locr);
+    return error->code == 0 || error_prefix(error, "its LOCR: ");
+}
+
+bool write_line(const struct document *document)
+{
+    struct cursor in = document_cursor(document);
+    uint32_t key = cursor_u32(&in);
+    uint8_t index = cursor_remaining(&in) > 0 ? cursor_u8(&in) : 0;
+    if (!cursor_ok(&in))
+        return false;
+    document_begin(document);
+    json_key(document->json, "key");
+    json_key_name(document->json, document->context, key);
+    document_put_reference(document, "LOCR", index);
+    bool is_written = index >= document->references.count ||
+                      put_text_of_line(document, document->references.ids[index], key);
+    json_end_object(document->json);
+    return is_written;
+}
