@@ -68,18 +68,24 @@ bool frame_measure(struct bytes frame, const ZSTD_DDict *dictionary, size_t *siz
                         MAX_BLOCK_SIZE / MIB);
 }
 
-bool frame_decode(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out, size_t size,
-                  struct error *error)
+bool frame_decode_within(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out,
+                         size_t room, size_t *made, struct error *error)
 {
     if (!keep_only_frame(&frame, error))
         return false;
     ZSTD_DCtx *decoder = ZSTD_createDCtx();
     if (!decoder)
         return error_no_memory(error);
-    size_t made =
-        ZSTD_decompress_usingDDict(decoder, out, size, frame.data, frame.size, dictionary);
+    *made = ZSTD_decompress_usingDDict(decoder, out, room, frame.data, frame.size, dictionary);
     ZSTD_freeDCtx(decoder);
-    return check(made, error) &&
+    return check(*made, error);
+}
+
+bool frame_decode(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out, size_t size,
+                  struct error *error)
+{
+    size_t made = 0;
+    return frame_decode_within(frame, dictionary, out, size, &made, error) &&
            (made == size ||
             error_damage(error, 0, "the zstd frame gives %zu bytes, not %zu", made, size));
 }

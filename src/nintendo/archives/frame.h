@@ -11,6 +11,7 @@
 
 enum {
     LONGEST_FRAME_HEADER = 18,
+    BEST_FRAME_RATIO = ZSTD_BLOCKSIZE_MAX / 4, /* a block of one repeated byte takes four */
 };
 
 /* Whether the header gives the content's size, so that frame_measure needs no more than that. */
@@ -26,5 +27,8 @@ bool frame_measure(struct bytes frame, const ZSTD_DDict *dictionary, size_t *siz
 /* Fills `out` with exactly `size` bytes. */
 bool frame_decode(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out, size_t size,
                   struct error *error);
+/* The same for content of at most `room` bytes. All of `out` may be written to. */
+bool frame_decode_within(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out,
+                         size_t room, size_t *made, struct error *error);
 
 #endif

@@ -17,7 +17,6 @@
 
 enum {
     MCPK_HEADER_SIZE = 12,
-    BEST_RATIO = ZSTD_BLOCKSIZE_MAX / 4, /* a block of one repeated byte takes four */
 };
 
 struct decoding {
@@ -53,7 +52,7 @@ static bool prepare(struct context *context, struct stream *frame, struct decodi
         return false;
     if (frame_states_size(head))
         return frame_measure(head, NULL, size, error) &&
-               (*size / BEST_RATIO <= frame->size ||
+               (*size / BEST_FRAME_RATIO <= frame->size ||
                 error_damage(error, 0, "%" PRIu64 " bytes of zstd cannot hold %zu", frame->size,
                              *size));
     struct loan whole = {0};

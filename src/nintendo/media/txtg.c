@@ -8,12 +8,11 @@
  *     for each surface: a zstd frame of its tiles
  */
 #include <inttypes.h>
-#include <zstd.h>
-#include <zstd_errors.h>
 
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "media/image_view.h"
+#include "nintendo/archives/frame.h"
 #include "nintendo/media/media.h"
 #include "nintendo/media/tiling.h"
 #include "stream/compose.h"
@@ -29,8 +28,6 @@ enum {
 
     ASTC_FAMILY = 1, /* a family is the high byte of a format */
     TALLEST_STACK = 16,
-    LONGEST_FRAME_HEADER = 18,
-    BEST_ZSTD_RATIO = 32768, /* a block of 128 KiB in 4 bytes */
 };
 
 struct surface {
@@ -122,20 +119,16 @@ static bool decode_surface(const struct block_job *job, struct error *error)
     uint8_t *tiled = memory_zeroed(size, 1);
     if (!tiled)
         return error_no_memory(error);
-    size_t length = ZSTD_decompress(tiled, size, job->stored.data, job->stored.size);
-    bool is_decoded;
-    if (ZSTD_getErrorCode(length) == ZSTD_error_memory_allocation)
-        is_decoded = error_no_memory(error);
-    else if (ZSTD_isError(length))
-        is_decoded = error_damage(error, NO_OFFSET, "a surface's zstd frame is bad: %s",
-                                  ZSTD_getErrorName(length));
-    else
-        is_decoded = check_length(tiling, length, error);
+    size_t length = 0;
+    bool is_decoded = frame_decode_within(job->stored, NULL, tiled, size, &length, error) &&
+                      check_length(tiling, length, error);
     if (is_decoded) {
         memset(tiled + length, 0, size - length); /* zstd uses spare room for its own work */
         untile_by_evidence(tiling, bytes_of(tiled, size), job->out);
     }
     free(tiled);
+    if (!is_decoded)
+        error->offset = NO_OFFSET; /* it counts from the frame, not from the file */
     return is_decoded;
 }
 
@@ -152,7 +145,7 @@ static struct stream *open_surface(const struct image *image, uint32_t layer, ui
     const struct txtg *texture = image->source;
     struct tiling tiling = tiling_of(image, mip);
     struct range frame = texture->surfaces[layer * image->mips + mip].frame;
-    if (image_mip(image, mip).size > MIN(frame.size * BEST_ZSTD_RATIO, MAX_CHUNK_SIZE)) {
+    if (image_mip(image, mip).size > MIN(frame.size * BEST_FRAME_RATIO, MAX_CHUNK_SIZE)) {
         error_damage(error, frame.offset, "mip %" PRIu32 " is missing or too large", mip);
         return NULL;
     }
