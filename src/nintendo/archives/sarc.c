@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "nintendo/byte_order_mark.h"
+#include "nintendo/signature.h"
 
 enum {
     MARK_OFFSET = 6,

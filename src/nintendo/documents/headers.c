@@ -1,18 +1,14 @@
 #include "nintendo/documents/headers.h"
 
-#include <stdio.h>
-
 #include "base/memory.h"
 #include "base/text.h"
-#include "nintendo/byte_order_mark.h"
 #include "nintendo/documents/aamp.h"
 #include "nintendo/nintendo.h"
+#include "nintendo/signature.h"
+#include "nintendo/switch_header.h"
 
 enum {
     MOST_FIELDS = 3,
-    SWITCH_VERSION_OFFSET = 8,
-    SWITCH_MARK_OFFSET = 12,
-    SWITCH_NAME_POINTER = 16,
     ASB_NAME_POINTER = 8,
     ASB_STRINGS_POINTER = 36,
     PHIVE_KIND_OFFSET = 10,
@@ -40,17 +36,10 @@ struct format {
     document_writer *put_more;
 };
 
-/* The header that the Switch's own libraries share. */
 static void put_switch_header(struct document *document)
 {
-    struct cursor in = document_at(document, SWITCH_VERSION_OFFSET);
-    uint32_t version = cursor_u32(&in);
-    char text[sizeof "65535.255.255"];
-    snprintf(text, sizeof text, "%u.%u.%u", version >> 16, version >> 8 & 0xFF, version & 0xFF);
-    json_put_string(document->json, "version", text);
-    uint32_t name = document_u32(document, SWITCH_NAME_POINTER);
-    if (name != 0)
-        json_put_text(document->json, "name", document_string(document, name));
+    struct cursor in = document_at(document, 0);
+    switch_header_put(&in, document->json);
 }
 
 static void put_asb_name(struct document *document)
@@ -241,16 +230,4 @@ const struct reader nintendo_header_reader = {
     .probe = probe,
     .views =
         (const struct view[]){{.suffix = ".json", .listing = LIST_JSON, .json = write_json}, {0}},
-};
-
-static const char *const opaque_extensions[] = {
-    ".bcul",   ".bfcpx",  ".bflan",  ".bflyt", ".bfsha", ".bnvib", ".bushvt",
-    ".chunk",  ".crbin",  ".dpi",    ".figi",  ".glsl",  ".gsh",   ".quad",
-    ".sharcb", ".skybin", ".totkab", ".vsts",  ".webm",  ".zsdic", NULL,
-};
-
-/* Nothing is known of these, except that they are not worth sniffing. */
-const struct reader nintendo_opaque_reader = {
-    .name = "Nintendo data",
-    .extensions = opaque_extensions,
 };

@@ -4,9 +4,9 @@
  *     "STAR", u32 version, u32 count, terminated strings
  *     "BLAL", byte-order mark, u16 version, u32 count, u32 CRC32 of each looping sound's name
  */
-#include "nintendo/byte_order_mark.h"
 #include "nintendo/documents/document.h"
 #include "nintendo/nintendo.h"
+#include "nintendo/signature.h"
 
 enum {
     VERSION_OFFSET = 4,

@@ -5,7 +5,7 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "nintendo/byte_order_mark.h"
+#include "nintendo/signature.h"
 
 #define MOST_ENTRIES MIB
 

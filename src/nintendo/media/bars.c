@@ -14,7 +14,7 @@
 #include "base/memory.h"
 #include "nintendo/media/bwav.h"
 #include "nintendo/media/media.h"
-#include "nintendo/media/signature.h"
+#include "nintendo/signature.h"
 #include "stream/compose.h"
 #include "stream/stream_cursor.h"
 

@@ -3,13 +3,13 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "nintendo/media/signature.h"
 #include "nintendo/media/tiling.h"
+#include "nintendo/signature.h"
+#include "nintendo/switch_header.h"
 #include "stream/compose.h"
 #include "stream/stream_cursor.h"
 
 enum {
-    MARK_OFFSET = 0x0C,
     PLATFORM_OFFSET = 0x20,
     COUNT_OFFSET = 0x24,
 
@@ -79,7 +79,7 @@ bool bntx_read(struct stream *content, struct bntx *set, struct error *error)
 {
     struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, error);
-    signature_read(in, "BNTX", MARK_OFFSET);
+    signature_read(in, "BNTX", SWITCH_MARK_OFFSET);
     cursor_seek(in, PLATFORM_OFFSET);
     if (!bytes_start_with(cursor_bytes(in, COUNT_OFFSET - PLATFORM_OFFSET), "NX  ") ||
         in->order != ORDER_LITTLE)

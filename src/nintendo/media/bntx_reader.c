@@ -1,11 +1,7 @@
 /*
  * The views of a BNTX, and of a BFRES, which is a set of models that may hold a whole BNTX. One
- * texture stands beside its file; several make a folder. Both start with the common Switch header:
- *
- *     8 bytes of magic, u8 micro, u8 minor and u16 major version, byte-order mark, u16 alignment,
- *     u32 offset of the file's name
- *
- * The Wii U's BFRES has its four version bytes within the magic, and other textures.
+ * texture stands beside its file; several make a folder. Both start with the common Switch header,
+ * except that the Wii U's BFRES has its four version bytes within the magic, and other textures.
  */
 #include <stdio.h>
 
@@ -14,7 +10,8 @@
 #include "media/image_view.h"
 #include "nintendo/media/bntx.h"
 #include "nintendo/media/media.h"
-#include "nintendo/media/signature.h"
+#include "nintendo/signature.h"
+#include "nintendo/switch_header.h"
 #include "stream/compose.h"
 #include "stream/stream_cursor.h"
 
@@ -24,10 +21,6 @@
 enum {
     WII_U_VERSION_OFFSET = 4,
     WII_U_MARK_OFFSET = 8,
-    VERSION_OFFSET = 8,
-    MARK_OFFSET = 0x0C,
-    NAME_POINTER_OFFSET = 0x10,
-    VERSION_TEXT_SIZE = 24,
 };
 
 static bool probe_bfres(struct bytes head, uint64_t size)
@@ -165,7 +158,7 @@ static void put_wii_u_header(struct cursor *in, struct json *json)
     cursor_seek(in, WII_U_VERSION_OFFSET);
     uint8_t parts[4];
     cursor_copy(in, parts, sizeof parts);
-    char version[VERSION_TEXT_SIZE];
+    char version[sizeof "255.255.255.255"];
     snprintf(version, sizeof version, "%u.%u.%u.%u", parts[0], parts[1], parts[2], parts[3]);
     json_put_string(json, "platform", "Wii U");
     json_put_string(json, "version", version);
@@ -173,17 +166,9 @@ static void put_wii_u_header(struct cursor *in, struct json *json)
 
 static void put_switch_header(struct cursor *in, const char *magic, struct json *json)
 {
-    signature_read(in, magic, MARK_OFFSET);
-    cursor_seek(in, VERSION_OFFSET);
-    uint32_t parts = cursor_u32(in);
-    char version[VERSION_TEXT_SIZE];
-    snprintf(version, sizeof version, "%u.%u.%u", parts >> 16, parts >> 8 & 0xFF, parts & 0xFF);
+    signature_read(in, magic, SWITCH_MARK_OFFSET);
     json_put_string(json, "platform", "Switch");
-    json_put_string(json, "version", version);
-    cursor_seek(in, NAME_POINTER_OFFSET);
-    cursor_seek(in, cursor_u32(in));
-    struct bytes name = cursor_bytes(in, MIN(cursor_remaining(in), NAME_SIZE));
-    json_put_text(json, "name", bytes_of(name.data, strnlen((const char *)name.data, name.size)));
+    switch_header_put(in, json);
 }
 
 static bool put_textures(struct stream *file, struct json *json, struct error *error)

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "nintendo/media/signature.h"
+#include "nintendo/signature.h"
 #include "stream/stream_cursor.h"
 
 #define OPUS_HEADER_MAGIC 0x80000001U

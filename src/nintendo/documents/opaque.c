@@ -1,0 +1,13 @@
+/* Formats of which nothing is known, except that they are not worth sniffing. */
+#include "nintendo/nintendo.h"
+
+static const char *const extensions[] = {
+    ".bcul",   ".bfcpx",  ".bflan",  ".bflyt", ".bfsha", ".bnvib", ".bushvt",
+    ".chunk",  ".crbin",  ".dpi",    ".figi",  ".glsl",  ".gsh",   ".quad",
+    ".sharcb", ".skybin", ".totkab", ".vsts",  ".webm",  ".zsdic", NULL,
+};
+
+const struct reader nintendo_opaque_reader = {
+    .name = "Nintendo data",
+    .extensions = extensions,
+};

@@ -1,0 +1,31 @@
+#include "nintendo/switch_header.h"
+
+#include <stdio.h>
+
+#include "base/memory.h"
+
+enum {
+    VERSION_OFFSET = 8,
+    NAME_POINTER_OFFSET = 16,
+    LONGEST_NAME = 1024,
+};
+
+void switch_header_put(struct cursor *in, struct json *json)
+{
+    cursor_seek(in, VERSION_OFFSET);
+    uint32_t version = cursor_u32(in);
+    char text[sizeof "65535.255.255"];
+    snprintf(text, sizeof text, "%u.%u.%u", version >> 16, version >> 8 & 0xFF, version & 0xFF);
+    json_put_string(json, "version", text);
+
+    cursor_seek(in, NAME_POINTER_OFFSET);
+    uint32_t name_offset = cursor_u32(in);
+    if (name_offset == 0)
+        return;
+    cursor_seek(in, name_offset);
+    struct bytes room = cursor_bytes(in, MIN(cursor_remaining(in), LONGEST_NAME));
+    size_t length = strnlen((const char *)room.data, room.size);
+    if (length == room.size)
+        cursor_fail(in, "the file's name has no end");
+    json_put_text(json, "name", bytes_of(room.data, length));
+}
