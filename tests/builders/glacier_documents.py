@@ -250,7 +250,7 @@ def stages():
     return {
         "text": {
             **source(
-                Resource(1, "LOCR", locr([[("KEY", "one\ntwo")], None, []])),
+                Resource(1, "LOCR", locr([[("KEY", "<li>one</li>\ntwo")], None, []])),
                 Resource(2, "LOCR", locr([[("KEY", "old")]], lead=False, cipher=early_cipher)),
             ),
             **Resource(3, "LINE", line("KEY"), [1]).loose("source/"),
