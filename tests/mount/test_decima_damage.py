@@ -55,6 +55,16 @@ def test_a_cut_file_moves_no_object_that_counts_from_its_end(mount):
     assert served(core, objects) == [1, 0, 0, 0]
 
 
+@pytest.mark.parametrize("unknown_count", [1, 2])
+def test_a_misread_length_is_noticed_although_the_walk_cannot_reach_the_end(mount, unknown_count):
+    """The database is of another build, in which the unsized class had fewer fields."""
+    types = define({"Word": "Text:String", "Placed": "B:int", "Mystery": ""}, tails=["Mystery"])
+    objects = [word(b"a"), Object("Placed", b"here and more", unsized=True), word(b"moved")]
+    objects += [Object("Mystery", b"?" * 20, unsized=True)] * unknown_count + [word(b"b")]
+    core = mount({"a.core": cores.rttibin("2.12", objects)}, data={"t.json": types.text()})
+    assert served(core / "a.core", objects) == [1, 0, 0] + [0] * unknown_count + [1]
+
+
 @pytest.mark.parametrize("size", [16, 48])
 def test_a_wrong_size_in_a_described_core_moves_no_object(mount, size):
     runs = [[Object(type, bytes([n]) * 32) for n in (1, 2, 3)] for type in "ABC"]

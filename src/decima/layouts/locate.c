@@ -29,6 +29,7 @@ struct walk {
     size_t first_guess; /* the first whose end was found by resynchronising */
     bool is_certain;    /* no unsized object has been passed since `confirmed` */
     size_t anchor;      /* the last whose own allocation list showed that it was in its place */
+    size_t examined;    /* has_strayed has seen those before this one */
     uint64_t decoded_in_vain;
     bool used_remainder;
     bool overruled_decoder; /* the remainder was not the length that decoding gave */
@@ -84,10 +85,34 @@ static enum outcome decode_length(struct walk *walk, const struct object *object
     return decoder->met_unknown ? WALK_MET_UNKNOWN : WALK_MET_DAMAGE;
 }
 
+/* The first of these located objects that does not decode, or `end`. */
+static size_t find_misfit(struct walk *walk, size_t first, size_t end)
+{
+    const struct core *core = walk->core;
+    for (size_t i = first; core->choice.file_name && i < end; i++) {
+        const struct object *object = &core->objects[i];
+        if (!object->is_unsized && group_of(core, object)->type &&
+            !decoder_check(&walk->decoder, object) && !walk->decoder.met_unknown)
+            return i;
+    }
+    return end;
+}
+
+/* Whether an object that only decoded lengths have placed turns out not to decode. */
+static bool has_strayed(struct walk *walk)
+{
+    size_t first = MAX(walk->confirmed, walk->examined);
+    walk->examined = walk->next;
+    return find_misfit(walk, first, walk->next) < walk->next;
+}
+
 static enum outcome find_end(struct walk *walk, const struct object *object, bool is_last,
                              uint64_t *end)
 {
     enum outcome outcome = decode_length(walk, object, end);
+    /* From here on, reaching the end of the file can no longer bear out the lengths so far. */
+    if (outcome != WALK_GOES_ON && has_strayed(walk))
+        return WALK_MET_DAMAGE;
     if (is_last && (outcome != WALK_GOES_ON || (*end != walk->end && walk->is_certain))) {
         /* It is what remains. If it does not decode to that, its own view will say so. */
         walk->used_remainder = true;
@@ -190,19 +215,6 @@ static bool is_end_doubtful(struct walk *walk, size_t first)
         has_failed |= !walk->decoder.met_unknown;
     }
     return has_failed;
-}
-
-/* The first of these located objects that does not decode, or `end`. */
-static size_t find_misfit(struct walk *walk, size_t first, size_t end)
-{
-    const struct core *core = walk->core;
-    for (size_t i = first; core->choice.file_name && i < end; i++) {
-        const struct object *object = &core->objects[i];
-        if (!object->is_unsized && group_of(core, object)->type &&
-            !decoder_check(&walk->decoder, object) && !walk->decoder.met_unknown)
-            return i;
-    }
-    return end;
 }
 
 /* Where the lengths do not add up, an object that does not decode shows which size is wrong. */
