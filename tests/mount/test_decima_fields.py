@@ -258,6 +258,26 @@ def test_dialogue_is_in_scene_order_with_speakers_from_the_base_game(mount, tmp_
     )
 
 
+def test_dialogue_without_names_goes_by_keys(mount):
+    """As in Death Stranding."""
+    database = define_framed(
+        {
+            "SentenceResource:RTTIRefObject": "",
+            "SentenceGroupResource:RTTIRefObject": "Sentences:Array<Ref<SentenceResource>>",
+        }
+    )
+    objects = [Object("SentenceResource", uuid=uuid(number)) for number in (1, 2, 3)]
+    objects += [Object("SentenceGroupResource", uuid=uuid(4))]
+    content = encode_core(database, "frames", objects, [{}] * 3 + [{"Sentences": [2, 0]}])[0]
+    lines = (mount_core(mount, content, database) / "dialogue/English.tsv").read_text().splitlines()
+    first, second, third, group = cores.keys(objects)
+    assert [line.split("\t")[:2] for line in lines] == [
+        [group, third],
+        [group, first],
+        ["", second],
+    ]
+
+
 def test_titles(mount):
     long_name = "é/" * 200
     content = horizon.scene("gate", LINES[:1]) + horizon.core(

@@ -1,7 +1,7 @@
 /*
  * dialogue/LANGUAGE.tsv: group, sentence, speaker, the text's key, text. A sentence group lists its
  * sentences in the order in which they play. Groups go by name, and so do sentences that are in
- * none.
+ * none. Death Stranding names neither, so there the key stands in.
  */
 #include "base/memory.h"
 #include "base/text.h"
@@ -49,6 +49,14 @@ static struct bytes speaker_of(struct script *script, const struct link *sentenc
     return bytes_of_string(slash ? slash + 1 : voice.path);
 }
 
+/* Valid until the decoder's next read. */
+static struct bytes name_or_key(struct decoder *decoder, const struct object *object,
+                                char key[KEY_SIZE])
+{
+    struct bytes name = string_field(decoder, object, "Name");
+    return name.size > 0 ? name : bytes_of(key, (size_t)(key_write(key, object) - key));
+}
+
 static void put_column(struct buffer *out, struct bytes text, char end)
 {
     text_append_escaped(out, text);
@@ -59,11 +67,11 @@ static void tell(struct script *script, const char *group_name, const struct lin
 {
     if (sentence->decoder == &script->decoder)
         script->is_told[sentence->object - script->core->objects] = true;
+    char key[KEY_SIZE];
     put_column(script->out, bytes_of_string(group_name), '\t');
-    put_column(script->out, string_field(sentence->decoder, sentence->object, "Name"), '\t');
+    put_column(script->out, name_or_key(sentence->decoder, sentence->object, key), '\t');
     put_column(script->out, speaker_of(script, sentence), '\t');
     struct link text = links_follow(&script->links, sentence, "Text");
-    char key[KEY_SIZE];
     put_column(script->out,
                bytes_of(key, text.is_null ? 0 : (size_t)(uuid_write(key, text.uuid) - key)), '\t');
     put_column(script->out, text_of(&text, script->language), '\n');
@@ -106,7 +114,8 @@ static size_t sort_by_name(struct script *script, const char *class_name, struct
         if (script->is_told[i] || !object_is_located(object) ||
             !group_is(group_of(core, object), class_name))
             continue;
-        struct bytes name = string_field(&script->decoder, object, "Name");
+        char key[KEY_SIZE];
+        struct bytes name = name_or_key(&script->decoder, object, key);
         const char *copy = arena_copy_text(&script->names, name.data, name.size);
         list[count++] = (struct named){copy ? copy : "", object};
     }
