@@ -165,6 +165,13 @@ def shadow_fall_wave(encoding, content, header_size=0):
     return typed_core(SHADOW_FALL, "2.12", "WaveResource", blob(content), **fields)
 
 
+def streamed_shadow_fall_wave(encoding, offset, size):
+    """A range of sound.core.stream."""
+    tail = struct.pack("<I", size) + source("hzd", "sound", offset, size)
+    fields = wave_fields(encoding, True) | {"OffsetToData": 0}
+    return typed_core(SHADOW_FALL, "2.12", "WaveResource", tail, **fields)
+
+
 def wave_format(encoding):
     return struct.pack("<H2BIHI2H", 0, ENCODINGS.index(encoding), 2, 22050, 16, 0, 4, 1)
 

@@ -283,3 +283,17 @@ def test_no_picture_where_the_layout_is_not_established(mount):
     mounted = mount({f"{name}.core": core for name, core in files.items()}, data=data)
     assert {name: pictures(mounted, name) for name in files} == dict.fromkeys(files, [])
     assert mounted.log() == ""
+
+
+def test_a_killzone_hd_texture_with_no_range_has_no_stream(mount):
+    files = {"a.core": build.hd_texture(21, (4, 4), 1, noise(8)), "a.CoreStream": b"of others"}
+    listed = names(view(mount(files), "").parent)
+    assert [name.removeprefix(KEY) for name in listed] == [".bin", ".dds", ".json", ".png"]
+
+
+def test_a_vita_texture_is_not_read_as_a_ps3_one(mount):
+    tail = struct.pack("<6B3xI4x", build.FLAT, 2, 2, 0, 1, 20, 8) + noise(8)
+    core = build.typed_core(build.KILLZONE_3, "2.07", "Texture", tail, Name="")
+    mounted = mount({"a.core": core}, data={"types.json": build.KILLZONE_3.text()})
+    assert pictures(mounted) == []
+    assert read_json(view(mounted, ".json"))["extra"] == {"size": len(tail)}

@@ -36,6 +36,16 @@ def test_pcm_gets_a_header(mount):
         assert read_wav(found[".wav"]) == (2, 2, 22050, SAMPLES)
 
 
+def test_a_length_of_0_means_to_the_end_only_from_horizon_on(mount):
+    stream = {"sound.core.stream": b"..mine, others"}
+    for database, core, expected in [
+        (build.HORIZON, build.wave("MP3", tail=build.source("hzd", "sound", 8, 0)), b"others"),
+        (build.SHADOW_FALL, build.streamed_shadow_fall_wave("MP3", 2, 4), b"mine"),
+        (build.SHADOW_FALL, build.streamed_shadow_fall_wave("MP3", 8, 0), None),
+    ]:
+        assert sounds(mount, database, core, stream).get(".mp3") == expected
+
+
 def test_float_samples_are_marked_so(mount):
     content = sounds(mount, build.HORIZON, build.wave("PCM_FLOAT", SAMPLES, bits=32))[".wav"]
     assert struct.unpack_from("<2H2I2H", content, 20) == (3, 2, 22050, 8 * 22050, 8, 32)

@@ -14,7 +14,7 @@
 struct data_source {
     bool is_present;
     char path[512];     /* from the game's root; empty for the core's own companion */
-    struct range range; /* a size of 0 means "to the end" */
+    struct range range; /* a size of 0 means "to the end", which only Horizon's format can say */
 };
 
 struct decoder {

@@ -107,8 +107,9 @@ const struct tail atom_tails[] = {
     {"PhysicsSkeleton", .pass = pass_havok},
     {"IndexArrayResource", .pass = pass_ps3_indices},
     {"VertexArrayResource", .pass = pass_ps3_vertices},
-    {"SimpleSoundResource", .decode = decode_ps3_sound, .has_source = true},
-    {"Texture", .decode = decode_ps3_texture, .has_source = true, .needs_end = true},
+    {"SimpleSoundResource", .decode = decode_ps3_sound, .has_source = true, .is_ps3_only = true},
+    {"Texture", .decode = decode_ps3_texture, .has_source = true, .needs_end = true,
+     .is_ps3_only = true},
     {0},
 };
 

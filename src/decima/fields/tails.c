@@ -14,7 +14,7 @@ static const struct tail *find(const struct core *core, enum game game, const ch
     for (; tail->class_name; tail++) {
         if ((tail->game == GAME_UNKNOWN || tail->game == game) &&
             strcmp(tail->class_name, class_name) == 0)
-            return tail;
+            return tail->is_ps3_only && core->version != 173 ? NULL : tail;
     }
     return NULL;
 }
@@ -120,6 +120,8 @@ void tail_source(struct decoder *decoder)
     }
     source.range.offset = tail_number(decoder, "offset", width);
     source.range.size = tail_number(decoder, "length", width);
+    if (source.range.size == 0 && decoder->core->generation != GENERATION_FRAMES)
+        source.is_present = false;
     if (!decoder->source.is_present)
         decoder->source = source;
 }

@@ -15,8 +15,9 @@ struct tail {
     void (*pass)(struct decoder *decoder);
     /* Like `pass`, and writes keys and values if the decoder is writing. */
     void (*decode)(struct decoder *decoder);
-    bool has_source; /* it may point into a stream file */
-    bool needs_end;  /* it can be read only where the object's size is known */
+    bool has_source;  /* it may point into a stream file */
+    bool needs_end;   /* it can be read only where the object's size is known */
+    bool is_ps3_only; /* the Vita's bytes would pass for it, whatever they mean */
 };
 
 extern const struct tail atom_tails[], inline_tails[], frame_tails[];

@@ -70,7 +70,7 @@ static void find_source(const struct core *core, const struct object *object,
 {
     if (core->generation == GENERATION_DESCRIBED) {
         const struct described_object *described = described_of(core, object);
-        *source = (struct data_source){.is_present = true,
+        *source = (struct data_source){.is_present = described->stream_size > 0,
                                        .range = {described->stream_offset, described->stream_size}};
         return;
     }
