@@ -185,6 +185,7 @@ def test_the_database_is_picked_for_each_file_by_content(mount):
         killzone.TYPES.text()[:-20],
         gzip.compress(killzone.TYPES.text())[:-20],
         b"not JSON at all",
+        killzone.TYPES.text().replace(b'"offset":8', b'"offset":"8"'),
         define({"A:B": "", "B:A": ""}).text(),
         b'{"A": {"kind": "class", "attrs": [{"name": "NoType"}]}}',
     ],

@@ -59,9 +59,12 @@ static const char *get_string(const cJSON *object, const char *keys)
     return cJSON_GetStringValue(get(object, keys));
 }
 
-static int64_t get_integer(const cJSON *object, const char *keys)
+/* 0 if it is missing. Text is an error: as 0, an offset or flag would silently move fields. */
+static int64_t get_integer(const struct reading *reading, const cJSON *object, const char *keys)
 {
     const cJSON *item = get(object, keys);
+    if (item && cJSON_IsString(item))
+        error_damage(reading->error, NO_OFFSET, "its \"%s\" is text, not a number", item->string);
     const double limit = 0x1p63;
     return item && cJSON_IsNumber(item) && item->valuedouble >= -limit && item->valuedouble < limit
                ? (int64_t)item->valuedouble
@@ -200,8 +203,8 @@ static bool read_field(const struct reading *reading, const cJSON *item, const c
     field->name = keep_string(reading, name);
     field->category = keep_string(reading, own_category ? own_category : category);
     field->type = get_type(reading, item, "type");
-    field->offset = (uint32_t)get_integer(item, "offset");
-    field->flags = (uint32_t)get_integer(item, "flags");
+    field->offset = (uint32_t)get_integer(reading, item, "offset");
+    field->flags = (uint32_t)get_integer(reading, item, "flags");
     return reading->error->code == 0;
 }
 
@@ -209,8 +212,8 @@ static bool read_class(const struct reading *reading, const cJSON *definition, s
 {
     const cJSON *item;
     type->kind = TYPE_CLASS;
-    type->version = (uint32_t)get_integer(definition, "version|unknownC|flags1");
-    type->flags = (uint32_t)get_integer(definition, "flags|flags2");
+    type->version = (uint32_t)get_integer(reading, definition, "version|unknownC|flags1");
+    type->flags = (uint32_t)get_integer(reading, definition, "flags|flags2");
     const cJSON *messages = get(definition, "messages");
     for (item = messages ? messages->child : NULL; item; item = item->next)
         type->reads_binary |= is_one_of(cJSON_GetStringValue(item), "MsgReadBinary");
@@ -219,7 +222,7 @@ static bool read_class(const struct reading *reading, const cJSON *definition, s
         return false;
     for (; item; item = item->next) {
         struct base *base = &type->bases[type->base_count++];
-        base->offset = (uint32_t)get_integer(item, "offset");
+        base->offset = (uint32_t)get_integer(reading, item, "offset");
         if (!(base->type = get_type(reading, item, "name|type")))
             return false;
     }
@@ -239,7 +242,7 @@ static bool read_class(const struct reading *reading, const cJSON *definition, s
 static bool read_enum(const struct reading *reading, const cJSON *definition, struct type *type)
 {
     const cJSON *item;
-    int64_t size = get_integer(definition, "size");
+    int64_t size = get_integer(reading, definition, "size");
     if (size != 1 && size != 2 && size != 4 && size != 8)
         return malformed(reading, "its size is not 1, 2, 4 or 8");
     type->size = (unsigned)size;
@@ -249,7 +252,7 @@ static bool read_enum(const struct reading *reading, const cJSON *definition, st
     for (; item; item = item->next) {
         struct enum_value *value = &type->values[type->value_count++];
         const char *name = get_string(item, "name");
-        value->value = get_integer(item, "value");
+        value->value = get_integer(reading, item, "value");
         if (!name || !(value->name = keep_string(reading, name)))
             return malformed(reading, "a value has no name");
     }
@@ -297,7 +300,7 @@ bool definitions_read(struct database *database, const cJSON *root, struct error
 {
     struct reading reading = {database, error};
     for (const cJSON *item = root->child; item; item = item->next) {
-        if (is_definition(item) && !read_definition(&reading, item))
+        if (is_definition(item) && (!read_definition(&reading, item) || error->code != 0))
             return error_prefix(error, "type %.80s is malformed: ", item->string);
     }
     for (size_t i = 0; i < database->names.count; i++) {
