@@ -99,6 +99,20 @@ def test_unsized_objects_are_located_by_decoding(mount, version):
     assert names(core) == ["groups", "info.json", "strings"]
 
 
+@pytest.mark.parametrize("game, uuid_offset", [("hzd", 12), ("ds", 8)])
+def test_the_arrays_of_meshes(mount, game, uuid_offset):
+    kinds = ["VertexArrayResource", "IndexArrayResource", "DataBufferResource"]
+    classes = {f"{kind}:RTTIRefObject": "" for kind in kinds}
+    database = define_framed(classes, tails=kinds, uuid_offset=uuid_offset)
+    objects = [Object(kind, uuid=uuid(number + 1)) for number, kind in enumerate(kinds * 20)]
+    content, expected = encode_core(database, "frames", objects, game=game)
+    files = {"a.core": content, "a/b": b"01234stream..", "a/b.core.stream": b"01234stream.."}
+    core = mount(files, data={"t.json": database.text()}) / "a.core"
+    assert shown_in(core, objects) == expected
+    streams = {path.stem: path.read_bytes() for path in core.glob("groups/*/*.stream")}
+    assert streams == {o["id"]: b"stream" for o in expected if "stream" in o["extra"]} != {}
+
+
 def test_an_unknown_tail_leaves_only_what_it_hides_unsplit(mount):
     kinds = ["Placed", "Weapon", "Mystery", "Weapon", "Mystery", "Weapon"]
     objects = [Object(kind, unsized=kind != "Weapon") for kind in kinds]

@@ -11,6 +11,9 @@ enum {
     SIDE_BITS = 14,
     LEAST_IMAGE_SIZE = 48,
     SOUND_ENTRY_SIZE = 28,
+    HASH_SIZE = 16,
+    LEAST_VERTEX_STREAM_SIZE = 28,
+    VERTEX_ELEMENT_SIZE = 4,
 };
 
 static void begin_list(struct decoder *decoder, const char *key)
@@ -95,7 +98,7 @@ void read_image(struct decoder *decoder, const char *key, struct texture_header 
     header->mips = (uint32_t)tail_number(decoder, "mip_count", 1);
     header->format = read_pixel_format(decoder);
     cursor_skip(decoder->in, 6);
-    tail_bytes(decoder, "hash", 16);
+    tail_bytes(decoder, "hash", HASH_SIZE);
     read_pixels(decoder, &header->pixels);
     tail_end(decoder);
 }
@@ -278,6 +281,60 @@ static void decode_source_if_any(struct decoder *decoder)
         read_source(decoder, "stream", &(struct data_source){0});
 }
 
+/* In Death Stranding it is the mesh that points to what is streamed. */
+static void read_mesh_data(struct decoder *decoder, bool is_streamed, uint64_t size)
+{
+    tail_bytes(decoder, "hash", HASH_SIZE);
+    if (!is_streamed)
+        tail_bytes(decoder, "data", size);
+    else if (decoder->game == GAME_HORIZON)
+        read_source(decoder, "stream", &(struct data_source){0});
+}
+
+static void decode_vertices(struct decoder *decoder)
+{
+    struct cursor *in = decoder->in;
+    uint64_t count = tail_number(decoder, "count", 4);
+    size_t left = cursor_count(in, cursor_u32(in), LEAST_VERTEX_STREAM_SIZE, "vertex streams");
+    bool is_streamed = tail_number(decoder, "streamed", 1) != 0;
+    begin_list(decoder, "vertex_streams");
+    for (; left > 0 && cursor_ok(in); left--) {
+        tail_begin(decoder, NULL);
+        tail_number(decoder, "flags", 4);
+        uint64_t stride = tail_number(decoder, "stride", 4);
+        tail_bytes(decoder, "elements", (uint64_t)cursor_u32(in) * VERTEX_ELEMENT_SIZE);
+        read_mesh_data(decoder, is_streamed, count * stride);
+        tail_end(decoder);
+    }
+    end_list(decoder);
+}
+
+static void decode_indices(struct decoder *decoder)
+{
+    uint64_t count = tail_number(decoder, "count", 4);
+    if (count == 0 && cursor_remaining(decoder->in) == 0)
+        return;
+    tail_number(decoder, "flags", 4);
+    bool is_wide = tail_number(decoder, "format", 4) != 0;
+    bool is_streamed = tail_number(decoder, "streamed", 4) != 0;
+    read_mesh_data(decoder, is_streamed, count * (is_wide ? 4 : 2));
+}
+
+static void decode_data_buffer(struct decoder *decoder)
+{
+    uint64_t count = tail_number(decoder, "count", 4);
+    if (count == 0 && cursor_remaining(decoder->in) == 0)
+        return;
+    bool is_streamed = tail_number(decoder, "streamed", 4) != 0;
+    tail_number(decoder, "flags", 4);
+    tail_number(decoder, "format", 4);
+    tail_number(decoder, "stride", 4);
+    if (is_streamed)
+        decode_source_if_any(decoder);
+    else
+        tail_bytes(decoder, "data", cursor_remaining(decoder->in));
+}
+
 static void decode_morpheme_asset(struct decoder *decoder)
 {
     tail_bytes(decoder, "data", cursor_u32(decoder->in));
@@ -289,7 +346,7 @@ static void decode_morpheme_asset(struct decoder *decoder)
 static void decode_morpheme_animation(struct decoder *decoder)
 {
     tail_bytes(decoder, "data", cursor_u32(decoder->in));
-    tail_bytes(decoder, "hash", 16);
+    tail_bytes(decoder, "hash", HASH_SIZE);
 }
 
 const struct tail frame_tails[] = {
@@ -309,6 +366,9 @@ const struct tail frame_tails[] = {
      .needs_end = true},
     {"AnimationStreamingEventResource", .decode = decode_source_if_any, .has_source = true,
      .needs_end = true},
+    {"VertexArrayResource", .decode = decode_vertices},
+    {"IndexArrayResource", .decode = decode_indices, .has_source = true, .needs_end = true},
+    {"DataBufferResource", .decode = decode_data_buffer, .has_source = true, .needs_end = true},
     {"WwiseWemLocalizedResource", .decode = decode_localized_wem},
     {"WwiseBankResource", .counted_by = "WemIDs", .decode = decode_counted_sources},
     {"MusicResource", .counted_by = "StreamingBankNames", .decode = decode_music},

@@ -157,6 +157,46 @@ def localized_wem(encoder, fields):
     return Partly(streams=[shown])
 
 
+def mesh_data(encoder, is_streamed, size):
+    shown = {"hash": encoder.noise(16).hex()}
+    if not is_streamed:
+        return shown | {"data": encoder.noise(size).hex()}
+    return shown if encoder.game == "ds" else shown | {"stream": source(encoder)}
+
+
+def vertices(encoder, fields):
+    is_streamed, streams = encoder.random.randrange(2), []
+    encoder.pack("2IB", 3, 2, is_streamed)
+    for stride in (4, 6):
+        encoder.pack("3I", 1, stride, 2)
+        shown = {"flags": 1, "stride": stride, "elements": encoder.noise(8).hex()}
+        streams.append(shown | mesh_data(encoder, is_streamed, 3 * stride))
+    return {"count": 3, "streamed": is_streamed, "vertex_streams": streams}
+
+
+def words(encoder, **values):
+    encoder.pack(f"{len(values)}I", *values.values())
+    return values
+
+
+def indices(encoder, fields):
+    count, is_wide, is_streamed = (encoder.random.randrange(n) for n in (4, 2, 2))
+    if count == 0:
+        return words(encoder, count=0)
+    shown = words(encoder, count=count, flags=7, format=is_wide, streamed=is_streamed)
+    return shown | mesh_data(encoder, is_streamed, count * (2 << is_wide))
+
+
+def data_buffer(encoder, fields):
+    count, is_streamed = (encoder.random.randrange(n) for n in (4, 2))
+    if count == 0:
+        return words(encoder, count=0)
+    shown = words(encoder, count=count, streamed=is_streamed, flags=7, format=8, stride=9)
+    if is_streamed:
+        return shown | {"stream": source(encoder)}
+    return shown | {"data": encoder.noise(9 * count).hex()}
+
+
 def morpheme(after):
     return lambda encoder, fields: steps(b"\1\2", after)(encoder, fields) or Partly(data="0102")
 
@@ -207,6 +247,9 @@ FRAME_TAILS = {
     "MorphemeAnimation": morpheme(16),
     "WaveResource/whole WwiseWemResource/whole StaticMeshResource/whole": streamed,
     "RegularSkinnedMeshResource/whole AnimationStreamingEventResource/whole": streamed,
+    "VertexArrayResource": vertices,
+    "IndexArrayResource/whole": indices,
+    "DataBufferResource/whole": data_buffer,
     "WwiseWemLocalizedResource": localized_wem,
     "WwiseBankResource": sources_for("WemIDs", NOTHING),
     "MusicResource": sources_for("StreamingBankNames", BLOB),
