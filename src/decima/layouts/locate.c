@@ -2,11 +2,10 @@
 
 #include "base/memory.h"
 #include "decima/fields/shape.h"
-#include "decima/fields/values.h"
+#include "decima/layouts/allocation_list.h"
 #include "decima/layouts/resync.h"
 
 enum {
-    RECORD_VALUES = 5, /* size, alignment, bin, offset, owner */
     VAIN_PASSES = 4,   /* over the file, by decoding that failed; more would be quadratic */
 };
 
@@ -34,22 +33,6 @@ struct walk {
     bool used_remainder;
     bool overruled_decoder; /* the remainder was not the length that decoding gave */
 };
-
-bool allocation_list_pass(struct cursor *in, struct allocation_list *list)
-{
-    struct allocation_list found = {.has_one_owner = true};
-    found.count = cursor_count(in, read_varint(in), RECORD_VALUES, "allocations");
-    for (size_t i = 0; i < found.count && cursor_ok(in); i++) {
-        for (int value = 1; value < RECORD_VALUES; value++)
-            read_varint(in);
-        uint32_t owner = read_varint(in);
-        found.has_one_owner &= i == 0 || owner == found.owner;
-        found.owner = owner;
-    }
-    if (list)
-        *list = found;
-    return cursor_ok(in);
-}
 
 static bool pass_lists(struct walk *walk)
 {

@@ -13,14 +13,4 @@ bool locate_objects(struct core *core, uint64_t payloads_offset);
 /* False, with the reason, if any object is unlocated or any byte unaccounted for. */
 bool locate_report(const struct core *core, struct error *error);
 
-/* The allocator's hints that come before each payload up to 2.07. */
-struct allocation_list {
-    size_t count;
-    uint32_t owner;
-    bool has_one_owner;
-};
-
-/* `list` may be NULL. */
-bool allocation_list_pass(struct cursor *in, struct allocation_list *list);
-
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "decima/fields/values.h"
-#include "decima/layouts/locate.h"
+#include "decima/layouts/allocation_list.h"
 
 enum {
     MARK_SIZE = 4,

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "decima/fields/values.h"
+#include "decima/layouts/allocation_list.h"
 #include "decima/layouts/choice.h"
 #include "decima/layouts/layouts.h"
 #include "decima/layouts/locate.h"
