@@ -17,6 +17,17 @@ enum generation {
     GENERATION_FRAMES,    /* RTTIBinaryVersion 2 */
 };
 
+/* The number in the magic, named for the first game that has it. */
+enum {
+    VERSION_KILLZONE = 179,
+    VERSION_OTHER_KILLZONE = 177, /* of a build that nobody has described */
+    VERSION_KILLZONE_2 = 158,
+    VERSION_KILLZONE_3 = 173,
+    VERSION_MERCENARY = 207,
+    VERSION_SHADOW_FALL = 212,
+    VERSION_RIGS = 219,
+};
+
 enum {
     UUID_SIZE = 16,
     KEY_SIZE = 48,

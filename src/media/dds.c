@@ -61,7 +61,7 @@ static uint32_t array_size(const struct image *image)
     return image_layer_count(image) / (image->is_cube ? CUBE_FACES : 1);
 }
 
-/* More programs read the codes from before "DX10", but those cannot say sRGB or hold an array. */
+/* More programs read the codes from before "DX10", but those cannot hold an array. */
 static const char *legacy_code(const struct image *image)
 {
     static const char *const codes[PIXEL_FORMAT_COUNT] = {

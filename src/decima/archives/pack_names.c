@@ -17,11 +17,11 @@
 #include "base/text.h"
 #include "decima/archives/pack_order.h"
 #include "decima/archives/path_list.h"
+#include "decima/location.h"
 #include "stream/stream_cursor.h"
 
 #define PREFETCH_LIST "prefetch/fullgame.prefetch.core"
 #define CORE_SUFFIX ".core"
-#define DEVICE_PREFIX "cache:"
 
 enum {
     INDEX_MAGIC = 0x10203040,
@@ -52,16 +52,10 @@ uint64_t pack_hash_of_path(const char *path)
     return finish_hash(murmur3_start(), path);
 }
 
-static struct bytes without_prefix(struct bytes path, const char *prefix)
-{
-    size_t length = bytes_start_with(path, prefix) ? strlen(prefix) : 0;
-    return bytes_of(path.data + length, path.size - length);
-}
-
 static void offer(struct pack_names *names, struct bytes stem, const char *const *suffixes,
                   size_t count)
 {
-    stem = without_prefix(without_prefix(without_prefix(stem, DEVICE_PREFIX), "./"), "/");
+    stem = without_prefix(without_prefix(path_of_location(stem), "./"), "/");
     struct murmur3 state = murmur3_start();
     murmur3_add(&state, stem);
     for (size_t i = 0; i < count; i++) {

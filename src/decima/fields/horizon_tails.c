@@ -5,6 +5,7 @@
 #include "decima/fields/media_tails.h"
 #include "decima/fields/tails.h"
 #include "decima/fields/text.h"
+#include "decima/location.h"
 
 enum {
     SIDE_MASK = 0x3FFF, /* the top two bits count the padding that made it a multiple of 4 */
@@ -156,11 +157,10 @@ static bool name_speech_file(struct speech *speech, struct bytes location)
 {
     char *path = speech->source.path;
     size_t room = sizeof speech->source.path;
-    size_t skipped = bytes_start_with(location, CACHE_PREFIX) ? strlen(CACHE_PREFIX) : 0;
+    struct bytes stem = path_of_location(location);
     return speech->language.size > 0 &&
-           snprintf(path, room, "%.*s.%.*s.stream", (int)MIN(location.size - skipped, room),
-                    location.data + skipped, (int)speech->language.size,
-                    speech->language.data) < (int)room;
+           snprintf(path, room, "%.*s.%.*s.stream", (int)MIN(stem.size, room), stem.data,
+                    (int)speech->language.size, speech->language.data) < (int)room;
 }
 
 static struct range read_speech_entry(struct decoder *decoder, const char *language)

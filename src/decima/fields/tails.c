@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "decima/fields/shape.h"
 #include "decima/known_classes.h"
+#include "decima/location.h"
 
 static const struct tail *find(const struct core *core, enum game game, const char *class_name)
 {
@@ -14,7 +15,7 @@ static const struct tail *find(const struct core *core, enum game game, const ch
     for (; tail->class_name; tail++) {
         if ((tail->game == GAME_UNKNOWN || tail->game == game) &&
             strcmp(tail->class_name, class_name) == 0)
-            return tail->is_ps3_only && core->version != 173 ? NULL : tail;
+            return tail->is_ps3_only && core->version != VERSION_KILLZONE_3 ? NULL : tail;
     }
     return NULL;
 }
@@ -94,12 +95,11 @@ void tail_end(struct decoder *decoder)
 static void set_source_path(const struct decoder *decoder, struct bytes location,
                             struct data_source *source)
 {
-    size_t skipped = bytes_start_with(location, CACHE_PREFIX) ? strlen(CACHE_PREFIX) : 0;
+    struct bytes stem = path_of_location(location);
     const char *extension = decoder->game == GAME_DEATH_STRANDING ? ".core.stream" : "";
-    int length = (int)MIN(location.size - skipped, sizeof source->path);
-    source->is_present =
-        length > 0 && snprintf(source->path, sizeof source->path, "%.*s%s", length,
-                               location.data + skipped, extension) < (int)sizeof source->path;
+    int length = (int)MIN(stem.size, sizeof source->path);
+    source->is_present = length > 0 && snprintf(source->path, sizeof source->path, "%.*s%s", length,
+                                                stem.data, extension) < (int)sizeof source->path;
 }
 
 void tail_source(struct decoder *decoder)

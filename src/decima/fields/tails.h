@@ -4,8 +4,6 @@
 
 #include "decima/fields/decoder.h"
 
-#define CACHE_PREFIX "cache:" /* starts a location, and is no part of the path */
-
 /* Gives one of `shape`, `pass` and `decode`. */
 struct tail {
     const char *class_name; /* NULL ends a table */

@@ -70,7 +70,8 @@ const char *shape_of_unsized(const struct core *core, const struct group *group)
 {
     /* Killzone 3 stores these two in the same way, and its database lacks them. */
     bool is_lighting = group_is(group, "LightingSetup") || group_is(group, "LightingSetupSet");
-    if (core->version != 158 && !(core->version == 173 && is_lighting))
+    if (core->version != VERSION_KILLZONE_2 &&
+        !(core->version == VERSION_KILLZONE_3 && is_lighting))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         if (group_is(group, shapes[i].class_name))

@@ -115,8 +115,7 @@ static int compare(const struct candidate *a, const struct candidate *b)
     return order != 0 ? order : compare_counts(b->failed, a->failed);
 }
 
-/* One that lacks some of the classes may be another game's, so it has to decode all it is tried on.
- */
+/* One that lacks some of the classes may be another game's, so no sample may fail. */
 static bool fits(const struct candidate *candidate)
 {
     if (candidate->unknown > 0)
@@ -132,7 +131,7 @@ static size_t find_candidates(struct core *core, struct context *context,
     struct candidate next = {0};
     /* Killzone 2's classes have the names of Killzone 3's, but other fields. */
     for (size_t number = 0;
-         core->version != 158 && core->object_count > 0 &&
+         core->version != VERSION_KILLZONE_2 && core->object_count > 0 &&
          next_database(core, context, &named_type_databases, &number, &next.source);) {
         apply(core, &next);
         if (next.known > 0 && next.known >= next.unknown &&

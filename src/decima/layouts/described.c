@@ -268,7 +268,7 @@ bool read_described_core(struct core *core, struct cursor *in)
         return error_no_memory(in->error);
     core->why_unlocated = "its declared size passes the end of the file";
     bool tiles = read_strings(core, in) && read_runs(core, in);
-    if (tiles || core->version != 177)
+    if (tiles || core->version != VERSION_OTHER_KILLZONE)
         return index_ids(core, in->error) && core_assign_keys(core, in->error) && tiles;
     /* Nothing is known of 1.77, so anything short of a perfect fit would be a guess. */
     core->generation = GENERATION_UNKNOWN;

@@ -38,13 +38,18 @@ static enum generation read_magic(struct core *core, const uint8_t magic[MAGIC_S
         const char *platform = core->format + strlen("Core<1.79>");
         core->order = strcmp(platform, "<PSX3>") == 0 ? ORDER_BIG : ORDER_LITTLE;
         bool is_listed = core->order == ORDER_BIG || strcmp(platform, "<PSX2>") == 0;
-        return is_listed && (core->version == 179 || core->version == 177) ? GENERATION_DESCRIBED
-                                                                           : GENERATION_UNKNOWN;
+        return is_listed && (core->version == VERSION_KILLZONE ||
+                             core->version == VERSION_OTHER_KILLZONE)
+                   ? GENERATION_DESCRIBED
+                   : GENERATION_UNKNOWN;
     }
     core->order = magic[MAGIC_SIZE - 1] != 0 ? ORDER_BIG : ORDER_LITTLE;
-    if (core->version == 158 || core->version == 173 || core->version == 207)
+    if (core->version == VERSION_KILLZONE_2 || core->version == VERSION_KILLZONE_3 ||
+        core->version == VERSION_MERCENARY)
         return GENERATION_ATOMS;
-    return core->version == 212 || core->version == 219 ? GENERATION_INLINE : GENERATION_UNKNOWN;
+    return core->version == VERSION_SHADOW_FALL || core->version == VERSION_RIGS
+               ? GENERATION_INLINE
+               : GENERATION_UNKNOWN;
 }
 
 static bool read_tables(struct core *core, struct cursor *in, struct context *context)

@@ -6,7 +6,7 @@
 #include "decima/layouts/resync.h"
 
 enum {
-    VAIN_PASSES = 4,   /* over the file, by decoding that failed; more would be quadratic */
+    VAIN_PASSES = 4, /* over the file, by decoding that failed; more would be quadratic */
 };
 
 static const char for_want_of_database[] =
@@ -216,7 +216,7 @@ static const char *explain(const struct core *core, enum outcome outcome)
 {
     if (outcome == WALK_MET_DAMAGE)
         return "the payloads do not add up to the size of the file";
-    return core->choice.file_name || core->version == 158
+    return core->choice.file_name || core->version == VERSION_KILLZONE_2
                ? "an object of size 0 has no length, and its layout is not known"
                : for_want_of_database;
 }

@@ -46,7 +46,7 @@ static void read_header(struct core *core, struct cursor *in)
         for (size_t i = 0; i < COUNT_OF(atom_names); i++)
             core->header[i] =
                 (struct header_field){atom_names[i], i < 3 ? cursor_u32(in) : cursor_u16(in)};
-        cursor_skip(in, core->version == 207 ? MERCENARY_HEADER_PADDING : 0);
+        cursor_skip(in, core->version == VERSION_MERCENARY ? MERCENARY_HEADER_PADDING : 0);
     } else {
         cursor_seek(in, PLATFORM_OFFSET);
         core->header[0] = (struct header_field){inline_names[0], cursor_u8(in)};
@@ -90,7 +90,7 @@ static bool read_objects(struct core *core, struct cursor *in, const struct type
         return false;
     for (size_t i = 0; i < count && cursor_ok(in); i++)
         core_add_object(core, read_type(core, in, types), 0);
-    if (core->version != 158)
+    if (core->version != VERSION_KILLZONE_2)
         read_size(core, in); /* how many have an id */
     for (size_t i = 0; i < count && cursor_ok(in); i++) {
         struct object *object = &core->objects[i];
@@ -100,7 +100,7 @@ static bool read_objects(struct core *core, struct cursor *in, const struct type
         object_set_uuid(object, header);
         object->size = load_u32(header + UUID_SIZE, core->order);
         object->is_unsized = object->size == 0;
-        cursor_skip(in, core->version == 158 ? KILLZONE_2_HEADER_PADDING : 0);
+        cursor_skip(in, core->version == VERSION_KILLZONE_2 ? KILLZONE_2_HEADER_PADDING : 0);
     }
     return cursor_ok(in) && core_assign_keys(core, in->error);
 }

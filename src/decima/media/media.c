@@ -6,11 +6,14 @@
 #include "decima/media/sounds.h"
 #include "decima/media/texture_list.h"
 #include "decima/views/object.h"
+#include "media/image_view.h"
 
 /* clang-format off */
 #define OWN_VIEWS PAYLOAD_VIEW, JSON_VIEW
 #define MEDIA(name, opener) {.suffix = (name), .listing = LIST_MEDIA, .open = (opener)}
-#define PICTURES(stem, opener) MEDIA(stem ".png", opener), MEDIA(stem ".dds", opener)
+#define LARGE_IMAGE_VIEWS(opener)                                          \
+    {".large.dds", LIST_MEDIA, .variant = IMAGE_AS_DDS, .open = (opener)}, \
+    {".large.png", LIST_MEDIA, .variant = IMAGE_AS_PNG, .open = (opener)}
 
 /* As the stream files spell them. */
 #define COMMON_SPEECH(extension, opener)                                         \
@@ -30,13 +33,13 @@
     MEDIA(".english_uk.wem", opener)
 
 static const struct view
-    hd_texture[] = {OWN_VIEWS, STREAM_VIEW, PICTURES("", open_killzone_hd_picture), {0}},
-    killzone_2_texture[] = {OWN_VIEWS, PICTURES("", open_killzone_2_picture), {0}},
-    killzone_3_texture[] = {OWN_VIEWS, STREAM_VIEW, PICTURES("", open_killzone_3_picture), {0}},
-    texture[] = {OWN_VIEWS, STREAM_VIEW, PICTURES("", open_texture_picture), {0}},
-    ui_texture[] = {OWN_VIEWS, STREAM_VIEW, PICTURES("", open_ui_picture),
-                    PICTURES(".large", open_large_ui_picture), {0}},
-    texture_list[] = {OWN_VIEWS, PICTURES("", open_first_listed_picture),
+    hd_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(open_killzone_hd_picture), {0}},
+    killzone_2_texture[] = {OWN_VIEWS, IMAGE_VIEWS(open_killzone_2_picture), {0}},
+    killzone_3_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(open_killzone_3_picture), {0}},
+    texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(open_texture_picture), {0}},
+    ui_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(open_ui_picture),
+                    LARGE_IMAGE_VIEWS(open_large_ui_picture), {0}},
+    texture_list[] = {OWN_VIEWS, IMAGE_VIEWS(open_first_listed_picture),
                       {".images", LIST_MEDIA, .open = open_frame, .folder = &texture_list_reader},
                       {0}},
 
@@ -94,7 +97,7 @@ const struct view *media_views_of(const struct core *core, const struct object *
     const struct group *group = group_of(core, object);
     if (core->generation == GENERATION_DESCRIBED) /* not the PS2's, which are swizzled */
         return core->order == ORDER_BIG && group_is(group, "Texture") ? hd_texture : NULL;
-    if (core->version == 158)
+    if (core->version == VERSION_KILLZONE_2)
         return group_is(group, "Texture") ? killzone_2_texture : NULL;
     const struct tail *tail = tail_of_group(core, group);
     if (tail && tail->game == GAME_HORIZON &&

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "decima/fields/values.h"
-#include "decima/views/object.h"
+#include "decima/views/streams.h"
 #include "decima/views/views.h"
 #include "media/wav.h"
 #include "stream/compose.h"
@@ -70,6 +70,11 @@ static struct stream *add_wav_header(const struct wave_format *format, struct st
     struct pcm_format pcm = {format->rate, (uint16_t)format->channels, (uint16_t)format->bits,
                              format->encoding == WAVE_PCM_FLOAT};
     return format->encoding <= WAVE_PCM_FLOAT ? wav_stream(&pcm, samples, error) : NULL;
+}
+
+static bool view_has_extension(const struct view *view, const char *extension)
+{
+    return strcmp(strrchr(view->suffix, '.'), extension) == 0;
 }
 
 static struct stream *open_encoded(const struct subject *subject, sound_finder *find,

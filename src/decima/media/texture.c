@@ -4,10 +4,9 @@
 
 #include "base/memory.h"
 #include "decima/media/morton.h"
-#include "decima/views/object.h"
+#include "decima/views/streams.h"
 #include "format/context.h"
-#include "media/dds.h"
-#include "media/png.h"
+#include "media/image_view.h"
 #include "stream/compose.h"
 
 /* The part of a texture's chain that is at hand. */
@@ -111,7 +110,8 @@ static bool has_mip(const struct chain *chain, uint32_t mip)
 }
 
 /* A chain that stops short gives the mips that it has. */
-static struct stream *make_file(const struct chain *chain, bool is_png, struct error *error)
+static struct stream *make_file(const struct subject *subject, const struct chain *chain,
+                                struct error *error)
 {
     struct image image = chain->texture->image;
     for (image.mips = chain->first_mip; has_mip(chain, image.mips);)
@@ -124,7 +124,7 @@ static struct stream *make_file(const struct chain *chain, bool is_png, struct e
     image_drop_mips(&image, chain->first_mip);
     image.open_surface = open_surface;
     image.source = chain;
-    return is_png ? png_stream(chain->cache, &image, error) : dds_stream(&image, error);
+    return image_view_open(subject, &image, error);
 }
 
 static bool find_texture(const struct subject *subject, const struct core *core,
@@ -147,7 +147,7 @@ struct stream *open_picture(const struct subject *subject, const struct core *co
     if (!find_texture(subject, core, find, &texture) || !image_check(&texture.image, error) ||
         !open_chain(subject, &chain, error))
         return NULL;
-    struct stream *file = make_file(&chain, view_has_extension(subject->view, ".png"), error);
+    struct stream *file = make_file(subject, &chain, error);
     stream_release(chain.bytes);
     return file;
 }

@@ -20,7 +20,7 @@ typedef void texture_finder(struct decoder *decoder, const struct subject *subje
                             struct texture *texture);
 
 /*
- * The PNG or the DDS, by the suffix of the subject's view. Without its stream file, a texture is
+ * The PNG or the DDS, by the variant of the subject's view. Without its stream file, a texture is
  * as large as its largest inline mip.
  */
 struct stream *open_picture(const struct subject *subject, const struct core *core,

@@ -7,6 +7,7 @@
 #include "decima/layouts/layouts.h"
 #include "decima/media/pictures.h"
 #include "decima/views/views.h"
+#include "media/image_view.h"
 #include "stream/compose.h"
 
 struct texture_list {
@@ -40,11 +41,7 @@ static struct stream *open_listed(const struct subject *subject, struct error *e
 
 static bool add_images(struct decoder *decoder, struct texture_list *list, struct catalog *catalog)
 {
-    static const struct view views[] = {
-        {.suffix = ".png", .listing = LIST_MEDIA, .open = open_listed},
-        {.suffix = ".dds", .listing = LIST_MEDIA, .open = open_listed},
-        {0},
-    };
+    static const struct view views[] = {IMAGE_VIEWS(open_listed), {0}};
     size_t count = read_image_count(decoder);
     for (uint32_t i = 0; i < count; i++) {
         if (!ARRAY_RESERVE(list->offsets, list->capacity, (size_t)i + 1))

@@ -116,8 +116,7 @@ static bool contains(struct bytes head, const char *text)
     return memmem(head.data, head.size, text, strlen(text)) != NULL;
 }
 
-/* Spares parsing the other family's databases. A .json file that shows neither may be a broken one.
- */
+/* Spares parsing the other family's databases. A .json file of neither may be a broken one. */
 static bool may_be(struct bytes head, const char *file_name, bool has_type_ids)
 {
     const char *start = (const char *)head.data + strspn((const char *)head.data, " \t\r\n");

@@ -46,7 +46,7 @@ bool write_group(const struct subject *subject, struct json *json, struct error 
         json_begin_object(json);
         json_put_text(json, "type", group->name);
         json_put_number(json, "count", group->count);
-        if (core->generation == GENERATION_DESCRIBED || core->version == 158)
+        if (core->generation == GENERATION_DESCRIBED || core->version == VERSION_KILLZONE_2)
             json_put_bool(json, "best_effort", true);
         write_objects(subject, group, json, positions, titles);
         if (core->generation == GENERATION_DESCRIBED)

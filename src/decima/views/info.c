@@ -19,7 +19,7 @@ static const char *database_note(const struct core *core)
 {
     if (core->generation == GENERATION_DESCRIBED)
         return "none is needed: the file describes its own attributes";
-    if (core->version == 158)
+    if (core->version == VERSION_KILLZONE_2)
         return "none exists for Killzone 2";
     if (!core->choice.file_name && core->object_count > 0)
         return "none fits: put this game's type database in ~/.local/share/corefs, or name it with "

@@ -14,8 +14,7 @@ static void put_failure(struct json *json, struct decoder *decoder)
     json_put_string(json, "error", decoder_explain(decoder, text));
 }
 
-/* The fields hold whatever becomes of this, so a tail that does not decode falls back to its size.
- */
+/* A tail that does not decode falls back to its size, and leaves the fields standing. */
 static void write_extra(struct decoder *decoder, struct json *json, const struct tail *tail)
 {
     uint64_t size = cursor_remaining(decoder->in);

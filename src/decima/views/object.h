@@ -7,11 +7,6 @@
 struct range payload_of(const struct subject *subject);
 bool write_object(const struct subject *subject, struct json *json, struct error *error);
 
-static inline bool view_has_extension(const struct view *view, const char *extension)
-{
-    return strcmp(strrchr(view->suffix, '.'), extension) == 0;
-}
-
 /* clang-format off */
 #define PAYLOAD_VIEW {.suffix = ".bin", .listing = LIST_RAW, .range = payload_of}
 #define JSON_VIEW {.suffix = ".json", .listing = LIST_JSON, .json = write_object}

@@ -1,5 +1,4 @@
-/* strings/: tables that the file stores, tables gathered from 2.12's objects, and localised text.
- */
+/* strings/: stored tables, tables gathered from 2.12's objects, and localised text. */
 #include "base/memory.h"
 #include "base/text.h"
 #include "decima/fields/text.h"

@@ -31,7 +31,7 @@ static bool opens_with_name(const struct core *core, const struct object *object
 
 struct bytes leading_name(struct decoder *decoder, const struct object *object)
 {
-    if (decoder->core->version != 158 || !object_is_located(object) ||
+    if (decoder->core->version != VERSION_KILLZONE_2 || !object_is_located(object) ||
         !opens_with_name(decoder->core, object))
         return bytes_of("", 0);
     decoder_start(decoder, object);
@@ -44,7 +44,7 @@ static struct bytes own_name(struct decoder *decoder, const struct object *objec
 {
     if (decoder->core->generation == GENERATION_DESCRIBED)
         return object_is_located(object) ? attributes_find_name(decoder, object) : bytes_of("", 0);
-    if (decoder->core->version == 158)
+    if (decoder->core->version == VERSION_KILLZONE_2)
         return leading_name(decoder, object);
     struct bytes name = string_field(decoder, object, "Name");
     return name.size > 0 ? name : string_field(decoder, object, "TextureName");

@@ -10,8 +10,7 @@ struct titles {
     struct error ignored; /* an object that does not decode just has no name */
     struct bytes stem;
     bool has_asked_owners;
-    struct bytes
-        *given; /* for each object: what its owner calls it; NULL if the core has no owners */
+    struct bytes *given; /* what its owner calls each object; NULL if none has one */
     struct arena arena;
 };
 
