@@ -31,12 +31,13 @@ static void *work(void *argument);
 
 static bool add_worker(struct workers *workers)
 {
+    workers->idle_count++; /* first, since the thread may take a request before this one goes on */
     pthread_mutex_lock(&workers->lock);
     bool is_added = !workers->is_stopping && workers->count < MOST_WORKERS &&
                     pthread_create(&workers->threads[workers->count], NULL, work, workers) == 0;
     workers->count += is_added;
-    workers->idle_count += is_added;
     pthread_mutex_unlock(&workers->lock);
+    workers->idle_count -= !is_added;
     return is_added;
 }
 
@@ -47,7 +48,6 @@ static bool has_request(void *session)
 
 static void *work(void *argument)
 {
-
     struct workers *workers = argument;
     struct fuse_session *session = workers->mount->session;
     struct fuse_buf request = {0};

@@ -1,0 +1,51 @@
+/*
+ * Preloaded into corefs. Reads of a file NAME fail while $BAD_DISK/NAME.fails exists. They wait
+ * while NAME.waits does, and leave a NAME.reached.
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *mark_of(int file, const char *suffix, char mark[PATH_MAX])
+{
+    char path[PATH_MAX] = "";
+    snprintf(mark, PATH_MAX, "/proc/self/fd/%d", file);
+    const char *name = readlink(mark, path, sizeof path - 1) > 0 ? strrchr(path, '/') : NULL;
+    snprintf(mark, PATH_MAX, "%s%s%s", getenv("BAD_DISK"), name ? name : "/", suffix);
+    return mark;
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved */
+ssize_t pread64(int file, void *to, size_t size, off64_t offset)
+{
+    char mark[PATH_MAX];
+    while (access(mark_of(file, ".waits", mark), F_OK) == 0) {
+        close(creat(mark_of(file, ".reached", mark), 0600));
+        usleep(10000);
+    }
+    if (access(mark_of(file, ".fails", mark), F_OK) == 0) {
+        errno = EIO;
+        return -1;
+    }
+    __typeof__(pread64) *real;
+    *(void **)&real = dlsym(RTLD_NEXT, "pread64");
+    return real(file, to, size, offset);
+}
+
+/* A new thread gets ahead of its maker, as it may on a busy machine. */
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                   void *argument)
+{
+    __typeof__(pthread_create) *real;
+    *(void **)&real = dlsym(RTLD_NEXT, "pthread_create");
+    int result = real(thread, attributes, run, argument);
+    usleep(50000);
+    return result;
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

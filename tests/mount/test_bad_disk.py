@@ -1,0 +1,40 @@
+"""A source whose reads fail or hang for a while."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from builders import samples
+from support import shell, wait_until, write_files
+
+pytestmark = pytest.mark.plain
+
+CORE = samples.simple_core([b"payload"])
+
+
+@pytest.fixture
+def marks(tmp_path):
+    return write_files(tmp_path / "marks", {})
+
+
+@pytest.fixture
+def mount_bad_disk(mount, marks, tmp_path):
+    library = tmp_path / "bad_disk.so"
+    code = Path(__file__).with_name("bad_disk.c")
+    shell('cc -D_GNU_SOURCE -shared -fPIC "$1" -o "$2"', code, library)
+    return lambda files: mount(files, prefix=("env", f"LD_PRELOAD={library}", f"BAD_DISK={marks}"))
+
+
+def test_slow_reads_hold_nobody_else_up(mount_bad_disk, marks):
+    slow = [f"{number}.txt" for number in range(8)]
+    mounted = mount_bad_disk(dict.fromkeys(slow, b"slow") | {"a.core": CORE})
+    assert [(mounted / name).stat().st_size for name in slow] == [4] * len(slow)
+    write_files(marks, {f"{name}.waits": b"" for name in slow})
+    readers = [subprocess.Popen(["cat", mounted / name], stdout=subprocess.PIPE) for name in slow]
+    try:
+        wait_until(lambda: len(list(marks.glob("*.reached"))) == len(slow))
+        assert shell('timeout 10 cat "$1"/a.core/groups/A/000000.bin', mounted.path) == "payload"
+    finally:
+        for mark in marks.glob("*.waits"):
+            mark.unlink()
+    assert [reader.communicate()[0] for reader in readers] == [b"slow"] * len(slow)
