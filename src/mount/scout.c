@@ -155,6 +155,8 @@ static void *run(void *argument)
 
 static void extend_trail(struct trail *trail, const struct listing_note *note)
 {
+    if (note->folder == COREFS_ROOT) /* it is its own parent */
+        trail->depth = 0;
     while (trail->depth == DEEPEST ||
            (trail->depth > 0 && trail->folders[trail->depth - 1] != note->parent))
         trail->depth--;

@@ -79,6 +79,16 @@ def test_the_scout_goes_no_deeper_than_its_caller(mount):
     assert mounted.stats()["chunks_decompressed"] == 0
 
 
+def test_listing_the_root_again_is_not_going_deeper(mount):
+    files = {f"{folder}{number}.core": CORE for folder in ("", "a/b/") for number in range(20)}
+    mounted = mount(files)
+    assert {len(os.listdir(mounted.path)) for _ in range(10)} == {21}
+    wait_until(lambda: mounted.stats()["server"]["scouted"] > 0)
+    assert len(os.listdir(mounted / "a/b")) == 20
+    wait_until(lambda: mounted.stats()["server"]["scouted"] > 1)
+    assert mounted.stats()["chunks_decompressed"] == 0
+
+
 def test_the_scout_stays_below_where_its_caller_began(mount):
     scouted, plain = mount(NESTED), mount(NESTED, "nopush")
     for mounted in (scouted, plain):
