@@ -80,6 +80,16 @@ static void ignore(int received)
     (void)received;
 }
 
+/* For this thread and those that it starts, whatever mask the program inherited. */
+static void allow_waking(void)
+{
+    sigset_t wake;
+    sigemptyset(&wake);
+    sigaddset(&wake, WAKE_SIGNAL);
+    sigaction(WAKE_SIGNAL, &(struct sigaction){.sa_handler = ignore}, NULL);
+    pthread_sigmask(SIG_UNBLOCK, &wake, NULL);
+}
+
 struct workers *workers_start(struct mount *mount)
 {
     struct fuse_session *session = mount->session;
@@ -94,7 +104,7 @@ struct workers *workers_start(struct mount *mount)
         return NULL;
     workers->mount = mount;
     pthread_mutex_init(&workers->lock, NULL);
-    sigaction(WAKE_SIGNAL, &(struct sigaction){.sa_handler = ignore}, NULL);
+    allow_waking();
     if (add_worker(workers))
         return workers;
     free(workers);

@@ -113,6 +113,13 @@ def test_nohup_is_respected(mount):
         mounted.process.wait(timeout=0.2)
 
 
+def test_it_ends_even_if_it_was_started_with_signals_blocked(mount):
+    mounted = mount(FILES, prefix=("env", "--block-signal"))
+    assert names(mounted.path) == ["a.core"]
+    mounted.process.terminate()
+    assert mounted.process.wait(timeout=10) == 0
+
+
 def test_mounting_twice_is_refused(mount, source):
     done = corefs(source, mount(source).path)
     assert done.returncode == 4 and "mounted there already" in done.stderr
