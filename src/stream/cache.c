@@ -20,7 +20,13 @@ struct cache_entry {
     struct cache_key key;
     struct cache_item item;
     unsigned pins;
-    bool is_filled;
+    bool is_filled, is_aside;
+};
+
+/* The entries of one kind that stay beyond the budget. */
+struct aside {
+    struct cache_entry *latest, *partner;
+    struct cache_key replaced; /* of the one that `latest` pushed out */
 };
 
 struct cache {
@@ -29,7 +35,8 @@ struct cache {
     struct cache_entry **buckets;
     size_t bucket_count, entry_count;
     struct list idle; /* least recently used first */
-    struct cache_entry *set_aside[CACHE_KIND_COUNT];
+    struct aside asides[CACHE_KIND_COUNT];
+    uint64_t bytes_aside;
     struct cache_stats stats;
     atomic_uint_fast64_t last_owner, decompressions;
 };
@@ -65,12 +72,17 @@ static size_t cost_of(const struct cache_entry *entry)
     return entry->item.size + sizeof *entry + HEAP_OVERHEAD;
 }
 
+static bool is_same_key(struct cache_key a, struct cache_key b)
+{
+    return a.owner == b.owner && a.part == b.part;
+}
+
 /* The link that holds, or would hold, the entry with this key. */
 static struct cache_entry **link_for(struct cache *cache, struct cache_key key)
 {
     size_t bucket = hash_pair(key.owner, key.part) & (cache->bucket_count - 1);
     struct cache_entry **link = &cache->buckets[bucket];
-    while (*link && ((*link)->key.owner != key.owner || (*link)->key.part != key.part))
+    while (*link && !is_same_key((*link)->key, key))
         link = &(*link)->next_in_bucket;
     return link;
 }
@@ -101,11 +113,38 @@ static void unhash(struct cache *cache, struct cache_entry *entry)
     cache->entry_count--;
 }
 
+/* Makes it an ordinary entry, and the first to go. Accepts NULL. */
+static void end_aside(struct cache *cache, struct cache_entry *entry)
+{
+    if (!entry || !entry->is_aside)
+        return;
+    struct aside *aside = &cache->asides[entry->item.kind];
+    *(aside->latest == entry ? &aside->latest : &aside->partner) = NULL;
+    entry->is_aside = false;
+    cache->bytes_aside -= cost_of(entry);
+    if (entry->pins == 0)
+        list_append(cache->idle.next, &entry->idle_link);
+}
+
+static void set_aside(struct cache *cache, struct cache_entry *entry)
+{
+    struct aside *aside = &cache->asides[entry->item.kind];
+    end_aside(cache, aside->partner);
+    if (is_same_key(entry->key, aside->replaced)) {
+        aside->partner = aside->latest;
+    } else if (aside->latest) {
+        aside->replaced = aside->latest->key;
+        end_aside(cache, aside->latest);
+    }
+    aside->latest = entry;
+    entry->is_aside = true;
+    cache->bytes_aside += cost_of(entry);
+}
+
 static void evict(struct cache *cache, struct cache_entry *entry, struct list *evicted)
 {
     unhash(cache, entry);
-    if (cache->set_aside[entry->item.kind] == entry)
-        cache->set_aside[entry->item.kind] = NULL;
+    end_aside(cache, entry);
     list_remove(&entry->idle_link);
     list_append(evicted, &entry->idle_link);
     cache->stats.bytes -= cost_of(entry);
@@ -114,12 +153,8 @@ static void evict(struct cache *cache, struct cache_entry *entry, struct list *e
 
 static bool is_over_budget(const struct cache *cache)
 {
-    if (cache->stats.bytes <= cache->stats.limit)
-        return false;
-    uint64_t ordinary = cache->stats.bytes;
-    for (size_t kind = 0; kind < CACHE_KIND_COUNT; kind++)
-        ordinary -= cache->set_aside[kind] ? cost_of(cache->set_aside[kind]) : 0;
-    return ordinary > cache->stats.limit / RESERVED_SHARE;
+    return cache->stats.bytes > cache->stats.limit &&
+           cache->stats.bytes - cache->bytes_aside > cache->stats.limit / RESERVED_SHARE;
 }
 
 /* Values are destroyed outside the lock, since one may release other entries. */
@@ -150,14 +185,6 @@ static struct cache_entry *pin_and_unlock(struct cache *cache, struct cache_entr
     cache->stats.hits++;
     pthread_mutex_unlock(&cache->lock);
     return entry;
-}
-
-static void set_aside(struct cache *cache, struct cache_entry *entry)
-{
-    struct cache_entry *replaced = cache->set_aside[entry->item.kind];
-    cache->set_aside[entry->item.kind] = entry;
-    if (replaced && replaced->pins == 0)
-        list_append(cache->idle.next, &replaced->idle_link); /* first to go */
 }
 
 static struct cache_entry *fill_entry(struct cache_entry *entry, cache_fill *fill, void *argument,
@@ -229,7 +256,7 @@ void cache_release(struct cache_entry *entry)
         return;
     struct cache *cache = entry->cache;
     pthread_mutex_lock(&cache->lock);
-    if (--entry->pins == 0 && cache->set_aside[entry->item.kind] != entry)
+    if (--entry->pins == 0 && !entry->is_aside)
         list_append(&cache->idle, &entry->idle_link);
     trim_and_unlock(cache);
 }
@@ -266,10 +293,8 @@ void cache_free(struct cache *cache)
     pthread_mutex_lock(&cache->lock);
     cache->stats.limit = 0;
     for (size_t kind = 0; kind < CACHE_KIND_COUNT; kind++) {
-        struct cache_entry *entry = cache->set_aside[kind];
-        if (entry && entry->pins == 0)
-            list_append(&cache->idle, &entry->idle_link);
-        cache->set_aside[kind] = NULL;
+        end_aside(cache, cache->asides[kind].latest);
+        end_aside(cache, cache->asides[kind].partner);
     }
     trim_and_unlock(cache);
     free(cache->buckets);

@@ -6,7 +6,8 @@
  * is filled once, outside the lock, however many threads want it.
  *
  * An entry that would take nearly the whole budget is set aside instead, and stays until another
- * of its kind replaces it; otherwise each read of it would make it again.
+ * of its kind replaces it; otherwise each read of it would make it again. If the replaced one comes
+ * straight back, the two are being read in turn, as by diff, and both stay.
  */
 #ifndef STREAM_CACHE_H
 #define STREAM_CACHE_H

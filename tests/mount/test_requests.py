@@ -112,6 +112,14 @@ def test_scattered_reads_of_evicted_chunks_keep_nothing(mount):
     assert after["cache"]["misses"] - before["cache"]["misses"] < 40
 
 
+def test_two_tables_past_the_budget_are_not_parsed_for_each_file_when_used_in_turn(mount):
+    core = cores.rttibin("2.12", [Object("A", b"x")] * OBJECTS)
+    mounted = mount({"a.core": core, "b.core": core}, "cache=32k")
+    paths = [f"{name}.core/groups/A/{number:06}.bin" for number in range(200) for name in "ab"]
+    assert {(mounted / path).stat().st_size for path in paths} == {1}
+    assert mounted.stats()["cache"]["misses"] < 50
+
+
 def test_a_miss_is_asked_once(mount):
     assert cost(mount(FILES), "for i in {1..50}; do test ! -e 0.core/absent; done")["lookups"] < 8
 

@@ -106,6 +106,20 @@ START_TEST(an_entry_over_the_budget_stays_until_another_replaces_it)
 }
 END_TEST
 
+START_TEST(two_entries_over_the_budget_both_stay_if_they_are_used_in_turn)
+{
+    cache = cache_new(ROOM_FOR_THREE);
+    for (const char *key = "XYXYXYXY"; *key != '\0'; key++)
+        cache_release(pin(*key, 2 * ROOM_FOR_THREE));
+    ck_assert_int_eq(fills, 3);
+    cache_release(pin('Z', 2 * ROOM_FOR_THREE));
+    ck_assert_uint_lt(cache_stats(cache).bytes, 3 * ROOM_FOR_THREE);
+    cache_release(pin('X', 2 * ROOM_FOR_THREE));
+    cache_free(cache);
+    ck_assert_uint_eq(strlen(evicted), 5);
+}
+END_TEST
+
 START_TEST(a_failure_is_not_remembered)
 {
     cache = cache_new(ROOM_FOR_THREE);
@@ -155,5 +169,6 @@ END_TEST
 
 UNIT_SUITE("cache", the_least_recently_used_goes_first, a_pinned_entry_stays_until_its_last_release,
            pins_may_pass_the_budget_but_only_while_they_last,
-           an_entry_over_the_budget_stays_until_another_replaces_it, a_failure_is_not_remembered,
-           a_miss_is_filled_once_and_blocks_no_other_key)
+           an_entry_over_the_budget_stays_until_another_replaces_it,
+           two_entries_over_the_budget_both_stay_if_they_are_used_in_turn,
+           a_failure_is_not_remembered, a_miss_is_filled_once_and_blocks_no_other_key)
