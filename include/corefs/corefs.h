@@ -87,12 +87,20 @@ struct corefs_entry {
     enum corefs_type type;
     enum corefs_view view;
     uint64_t next; /* the position at which to go on after this entry; never 0 */
+    /*
+     * 0, or the negated errno with which looking into the entry failed. Then only its name is to
+     * be trusted, its views may be missing, and a later listing may know better.
+     */
+    int error;
 };
 
 /* Returns false to stop. It may call any function here except corefs_close. */
 typedef bool corefs_visitor(void *argument, const struct corefs_entry *entry);
 
-/* Visits the listed entries from `position`, which starts at 0. There is no "." or "..". */
+/*
+ * Visits the listed entries from `position`, which starts at 0. There is no "." or "..". An entry
+ * with an error does not end the listing, but the first such error is the result.
+ */
 int corefs_list(struct corefs *tree, corefs_node folder, uint64_t position, corefs_visitor *visit,
                 void *argument);
 

@@ -17,11 +17,15 @@ enum {
     WORTH_LISTING_AGAIN = 512, /* a position that only a folder of more than a few files reaches */
 };
 
+/* Set in the offsets from an entry with an error on, so that the end of the listing knows of it. */
+#define IN_DOUBT ((off_t)1 << 62)
+
 struct reply {
     fuse_req_t request;
     char *bytes;
     size_t size, capacity;
     bool is_plus;
+    off_t doubt; /* 0 or IN_DOUBT */
     struct listing_note note;
 };
 
@@ -37,7 +41,7 @@ static bool add_entry(void *argument, const struct corefs_entry *entry)
 {
     struct reply *reply = argument;
     struct fuse_entry_param kernel = {
-        .attr = {.st_ino = entry->node, .st_mode = mode_of_type(entry->type)}};
+        .attr = {.st_ino = entry->node, .st_mode = entry->error ? 0 : mode_of_type(entry->type)}};
     size_t size = append(reply, entry->name, &kernel, 0, 0);
     if (size > reply->capacity - reply->size)
         return false;
@@ -47,7 +51,10 @@ static bool add_entry(void *argument, const struct corefs_entry *entry)
         corefs_entry_stat(entry, &stat) == 0)
         kernel = entry_of(&stat);
     reply->note.entry_count++;
-    reply->size += append(reply, entry->name, &kernel, (off_t)(entry->next + DOT_ENTRIES), size);
+    if (entry->error)
+        reply->doubt = IN_DOUBT;
+    off_t next = (off_t)(entry->next + DOT_ENTRIES) | reply->doubt;
+    reply->size += append(reply, entry->name, &kernel, next, size);
     return true;
 }
 
@@ -65,6 +72,12 @@ static int add_dots(struct reply *reply, struct corefs *tree, corefs_node folder
     return result;
 }
 
+static bool is_worth_keeping(const struct reply *last, uint64_t position)
+{
+    /* A kept list of bare names would cost the next grep a lookup for every file. */
+    return !last->doubt && (last->note.wants_sizes || position <= WORTH_LISTING_AGAIN);
+}
+
 void directory_reply(fuse_req_t request, corefs_node folder, size_t size, off_t offset,
                      bool is_plus)
 {
@@ -75,10 +88,12 @@ void directory_reply(fuse_req_t request, corefs_node folder, size_t size, off_t 
         .bytes = memory_new(size), /* at least a page, so the dots always fit */
         .capacity = size,
         .is_plus = is_plus,
+        .doubt = offset & IN_DOUBT,
         .note = {.caller = caller,
                  .folder = folder,
                  .wants_sizes = callers_note_listing(mount->callers, caller).wants_sizes},
     };
+    offset &= ~IN_DOUBT;
     uint64_t position = offset > DOT_ENTRIES ? (uint64_t)offset - DOT_ENTRIES : 0;
     mount_count(mount, COUNT_READDIRS);
     /* Asking to go on shows that the kernel has taken in the entries so far. */
@@ -88,12 +103,11 @@ void directory_reply(fuse_req_t request, corefs_node folder, size_t size, off_t 
     int result = reply.bytes ? add_dots(&reply, mount->tree, folder, MAX(offset, 0)) : -ENOMEM;
     if (result == 0)
         result = corefs_list(mount->tree, folder, position, add_entry, &reply);
-    /* A kept list of bare names would cost the next grep a lookup for every file. */
-    if (reply.size == 0 && !reply.note.wants_sizes && position > WORTH_LISTING_AGAIN)
+    if (reply.size == 0 && !is_worth_keeping(&reply, position))
         fuse_lowlevel_notify_inval_inode(mount->session, folder, 0, 0);
     if (reply.size > 0 && mount->works_ahead)
         scout_note_listing(mount->scout, &reply.note);
-    if (result != 0)
+    if (result != 0 && reply.note.entry_count == 0) /* else it is an entry's, left to its lookup */
         fuse_reply_err(request, -result);
     else
         fuse_reply_buf(request, reply.bytes, reply.size);

@@ -16,6 +16,7 @@ struct walk {
     void *argument;
     uint64_t position;
     struct error *error;
+    int result; /* the error of the first entry that had one */
 };
 
 static bool is_listed(const struct corefs *tree, unsigned listing)
@@ -34,14 +35,30 @@ static bool is_hidden(const struct walk *walk, struct bytes name, size_t stem_le
 }
 
 /* A file that has just changed is listed as far as it can be; the change will be announced. */
-static bool can_go_on(struct error *error)
+static bool is_in_trouble(struct error *error)
 {
     if (error->code == ESTALE)
         error_clear(error);
-    return error->code == 0;
+    return error->code != 0;
 }
 
-static bool visit_facet(const struct walk *walk, const struct place *place, struct bytes stem,
+/* Hands the walk's error, if there is one, on to the entry. */
+static bool visit_place(struct walk *walk, const struct place *place, const char *name,
+                        uint64_t next)
+{
+    struct visited_entry visited = {
+        .entry = {name, place_node(place), place->type, status_view(place), next},
+        .place = place,
+    };
+    if (walk->error->code != 0) {
+        visited.entry.error = status_result(place, walk->error);
+        walk->result = walk->result != 0 ? walk->result : visited.entry.error;
+        error_clear(walk->error);
+    }
+    return walk->visit(walk->argument, &visited.entry);
+}
+
+static bool visit_facet(struct walk *walk, const struct place *place, struct bytes stem,
                         uint64_t next)
 {
     const char *suffix = place->view ? place->view->suffix : "";
@@ -51,17 +68,20 @@ static bool visit_facet(const struct walk *walk, const struct place *place, stru
     char name[NAME_SIZE];
     memcpy(mempcpy(name, stem.data, stem.size), suffix, length - stem.size + 1);
     bool exists = false;
-    if (is_hidden(walk, bytes_of(name, length), stem.size) || walk->error->code != 0 ||
-        !content_exists(place, &exists, walk->error) || !exists)
-        return can_go_on(walk->error);
-    struct visited_entry visited = {
-        .entry = {name, place_node(place), place->type, status_view(place), next},
-        .place = place,
-    };
-    return walk->visit(walk->argument, &visited.entry);
+    bool is_there = !is_hidden(walk, bytes_of(name, length), stem.size) && walk->error->code == 0 &&
+                    content_exists(place, &exists, walk->error) && exists;
+    return !(is_there || is_in_trouble(walk->error)) || visit_place(walk, place, name, next);
 }
 
-static bool visit_row(const struct walk *walk, row_id row, uint64_t number)
+/* A member that could not be sniffed is one bare name. A listing cannot go on from within it. */
+static bool visit_unknown(struct walk *walk, const struct place *place, const char *name,
+                          uint64_t number)
+{
+    return walk->position <= (number << FACET_BITS | FACET_MAIN) &&
+           visit_place(walk, place, name, (number + 1) << FACET_BITS);
+}
+
+static bool visit_row(struct walk *walk, row_id row, uint64_t number)
 {
     static const unsigned runs[] = {FACET_MAIN, FACET_DOCUMENT_VIEWS, FACET_ENTRY_VIEWS,
                                     FACET_COUNT};
@@ -69,10 +89,10 @@ static bool visit_row(const struct walk *walk, row_id row, uint64_t number)
     struct place place = place_of_row(walk->inside, row);
     if (!is_listed(place.tree, catalog->rows[row].listing))
         return true;
-    if (!place_describe(&place, walk->error) && !can_go_on(walk->error))
-        return false;
     char storage[NAME_SIZE];
     struct bytes stem = row_name(catalog, row, storage);
+    if (!place_describe(&place, walk->error) && is_in_trouble(walk->error))
+        return visit_unknown(walk, &place, (const char *)stem.data, number);
     for (const unsigned *run = runs; *run < FACET_COUNT; run++) {
         for (unsigned facet = run[0]; facet < run[1] && place_select(&place, facet); facet++) {
             uint64_t position = number << FACET_BITS | facet;
@@ -83,7 +103,7 @@ static bool visit_row(const struct walk *walk, row_id row, uint64_t number)
     return true;
 }
 
-static void visit_rows(const struct walk *walk)
+static void visit_rows(struct walk *walk)
 {
     const struct table *table = walk->inside->table;
     size_t first = rows_first_child(&table->catalog, walk->inside->row);
@@ -104,17 +124,20 @@ int corefs_list(struct corefs *tree, corefs_node folder, uint64_t position, core
     struct error error = {0};
     struct place place;
     struct place inside = {0};
+    struct walk walk = {&inside, visit, argument, position, &error};
     bool is_open = place_open(tree, folder, &place, &error);
     if (is_open && place_enter(&place, &inside, &error))
-        visit_rows(&(struct walk){&inside, visit, argument, position, &error});
+        visit_rows(&walk);
     int result = is_open ? status_result(&place, &error) : -error_errno(&error);
     place_close(&inside);
     place_close(&place);
-    return result;
+    return result != 0 ? result : walk.result;
 }
 
 int corefs_entry_stat(const struct corefs_entry *entry, struct corefs_stat *stat)
 {
+    if (entry->error != 0)
+        return entry->error;
     struct error error = {0};
     status_describe(entry_place(entry), stat, &error);
     return status_result(entry_place(entry), &error);

@@ -19,13 +19,13 @@ static int look_up(struct corefs *tree, corefs_node node, const char *name,
     struct lookup lookup = {.name = bytes_of_string(name), .is_blind = tree->options.nocase};
     struct place folder;
     struct place inside = {0};
-    struct place found;
+    struct place found = {0};
     int result = 0;
     if (!place_open(tree, node, &folder, &error))
         result = -error_errno(&error);
     else if (!place_enter(&folder, &inside, &error) ||
              !lookup_child(&inside, &lookup, &found, &error))
-        result = error.code != 0 ? status_result(&folder, &error) : -ENOENT;
+        result = error.code != 0 ? status_result(found.unit ? &found : &folder, &error) : -ENOENT;
     else if (!status_describe(&found, stat, &error))
         result = status_result(&found, &error);
     /* A change is announced only under the exact name. */

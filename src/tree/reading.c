@@ -93,6 +93,8 @@ int corefs_lend(struct corefs *tree, corefs_node file, uint64_t offset, size_t s
 int corefs_entry_lend(const struct corefs_entry *entry, uint64_t offset, size_t size,
                       corefs_consumer *consume, void *argument)
 {
+    if (entry->error != 0)
+        return entry->error;
     return lend_place(entry_place(entry), &(struct request){offset, size, consume, argument});
 }
 

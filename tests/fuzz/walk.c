@@ -90,7 +90,8 @@ static bool visit_entry(void *argument, const struct corefs_entry *entry)
     expect(!path_is_dots(entry->name) && !strchr(entry->name, '/') &&
                strlen(entry->name) <= NAME_MAX && utf8_is_valid(bytes_of_string(entry->name)),
            path, "its name is not safe");
-    if (!succeeded(walk, path, corefs_lookup(walk->tree, visit->folder, entry->name, &stat)))
+    if (!succeeded(walk, path, entry->error) ||
+        !succeeded(walk, path, corefs_lookup(walk->tree, visit->folder, entry->name, &stat)))
         return true;
     expect(stat.node == entry->node && stat.type == entry->type, path,
            "lookup and listing disagree");

@@ -1,10 +1,14 @@
 """A source whose reads fail or hang for a while."""
 
+import errno
+import os
 import subprocess
 from pathlib import Path
 
 import pytest
 from builders import samples
+from builders.nintendo.byml import byml
+from builders.nintendo_media import Texture, bntx
 from support import shell, wait_until, write_files
 
 pytestmark = pytest.mark.plain
@@ -25,6 +29,10 @@ def mount_bad_disk(mount, marks, tmp_path):
     return lambda files: mount(files, prefix=("env", f"LD_PRELOAD={library}", f"BAD_DISK={marks}"))
 
 
+def kinds(folder):
+    return {entry.name: entry.is_dir() for entry in os.scandir(folder)}
+
+
 def test_slow_reads_hold_nobody_else_up(mount_bad_disk, marks):
     slow = [f"{number}.txt" for number in range(8)]
     mounted = mount_bad_disk(dict.fromkeys(slow, b"slow") | {"a.core": CORE})
@@ -38,3 +46,26 @@ def test_slow_reads_hold_nobody_else_up(mount_bad_disk, marks):
         for mark in marks.glob("*.waits"):
             mark.unlink()
     assert [reader.communicate()[0] for reader in readers] == [b"slow"] * len(slow)
+
+
+@pytest.mark.parametrize("siblings", [0, 1000])
+@pytest.mark.parametrize(
+    "name, content",
+    [("5", CORE), ("5", byml({"a": "b"})), ("5.bntx", bntx(Texture(8, 8, 0x1A01)))],
+    ids=["container", "document", "picture"],
+)
+def test_a_file_that_cannot_be_read_fails_alone_and_only_while_that_lasts(
+    mount, mount_bad_disk, marks, name, content, siblings
+):
+    files = {name: content} | {f"{number:03}.txt": b"" for number in range(siblings)}
+    mounted = mount_bad_disk(files)
+    (marks / f"{name}.fails").touch()
+    listed = os.listdir(mounted.path)
+    assert set(listed) >= set(files) and len(set(listed)) == len(listed)
+    with pytest.raises(OSError) as failure:
+        (mounted / name).read_bytes()
+    assert failure.value.errno == errno.EIO
+    assert {line.split(": ")[1].split(".")[0] for line in mounted.log().splitlines()} == {"5"}
+
+    (marks / f"{name}.fails").unlink()
+    assert kinds(mounted.path) == kinds(mount(files).path)
