@@ -209,7 +209,7 @@ static bool scan_folder(struct corefs *tree, struct source *source, struct error
 
     /* The removal of a folder that is held open is not reported. */
     bool may_vanish = !source->unit.parent && next->count == 0;
-    watcher_set_polled(tree->watcher, folder, !is_watched || next->has_links || may_vanish);
+    watcher_set_polled(tree->watcher, folder, !is_watched || next->needs_polling || may_vanish);
     bool is_touched = atomic_exchange(&source->mtime_ns, mtime_of(&status)) != mtime_of(&status);
     is_touched |= !source->unit.parent && follow_root_rights(tree, source, &status);
     if (!folder->snapshot)

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/bounds.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "format/reader.h"
@@ -118,6 +119,16 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+static void log_left_out(const struct lookout *lookout, struct corefs *tree, const char *name,
+                         int code)
+{
+    char path[PATH_MAX];
+    struct error fault = {0};
+    error_damage(&fault, NO_OFFSET, "left out for now: %s", strerror(code));
+    if (path_join(path, lookout->real_path, name))
+        tree_log(tree, hash_bytes(0, bytes_of_string(path)), path, &fault);
+}
+
 static int add_stored(struct snapshot *snapshot, const struct scan *scan, const char *names,
                       size_t count)
 {
@@ -146,12 +157,17 @@ static int add_stored(struct snapshot *snapshot, const struct scan *scan, const 
         if (failure == 0 && !snapshot_add(snapshot, scan, &sighting))
             failure = ENOMEM;
         bool is_closed = failure == EACCES && faccessat(scan->descriptor, ".", X_OK, 0) != 0;
-        if (failure != ENOMEM && !is_closed)
-            failure = 0; /* one bad entry leaves its siblings alone */
+        if (failure == ENOMEM || is_closed)
+            break;
+        if (failure != 0 && failure != ENOENT && failure != EACCES) {
+            log_left_out(&lookout, scan->tree, sorted[i], failure);
+            snapshot->needs_polling = true;
+        }
+        failure = 0; /* one bad entry leaves its siblings alone */
     }
     free(sorted);
     snapshot->stored_count = snapshot->count;
-    snapshot->has_links = lookout.saw_link;
+    snapshot->needs_polling |= lookout.saw_link;
     return failure;
 }
 

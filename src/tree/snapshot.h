@@ -13,7 +13,7 @@ struct snapshot {
     struct source **entries; /* stored ones by name, then merged ones by name */
     size_t count, capacity, stored_count, slot_count;
     bool *is_merged_away; /* for each stored entry; NULL without `-o merge` */
-    bool has_links;
+    bool needs_polling;   /* no watch covers the far end of a link, or the end of trouble */
 };
 
 struct scan {

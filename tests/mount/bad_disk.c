@@ -1,6 +1,6 @@
 /*
  * Preloaded into corefs. Reads of a file NAME fail while $BAD_DISK/NAME.fails exists. They wait
- * while NAME.waits does, and leave a NAME.reached.
+ * while NAME.waits does, and leave a NAME.reached. Its stat fails while NAME.hides exists.
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *mark_of(int file, const char *suffix, char mark[PATH_MAX])
@@ -36,6 +37,19 @@ ssize_t pread64(int file, void *to, size_t size, off64_t offset)
     __typeof__(pread64) *real;
     *(void **)&real = dlsym(RTLD_NEXT, "pread64");
     return real(file, to, size, offset);
+}
+
+int fstatat64(int folder, const char *name, struct stat64 *status, int flags)
+{
+    char mark[PATH_MAX];
+    snprintf(mark, sizeof mark, "%s/%s.hides", getenv("BAD_DISK"), name);
+    if (access(mark, F_OK) == 0) {
+        errno = EIO;
+        return -1;
+    }
+    __typeof__(fstatat64) *real;
+    *(void **)&real = dlsym(RTLD_NEXT, "fstatat64");
+    return real(folder, name, status, flags);
 }
 
 /* A new thread gets ahead of its maker, as it may on a busy machine. */

@@ -9,7 +9,7 @@ import pytest
 from builders import samples
 from builders.nintendo.byml import byml
 from builders.nintendo_media import Texture, bntx
-from support import shell, wait_until, write_files
+from support import names, shell, wait_until, write_files
 
 pytestmark = pytest.mark.plain
 
@@ -69,3 +69,13 @@ def test_a_file_that_cannot_be_read_fails_alone_and_only_while_that_lasts(
 
     (marks / f"{name}.fails").unlink()
     assert kinds(mounted.path) == kinds(mount(files).path)
+
+
+def test_a_file_whose_stat_failed_comes_back(mount_bad_disk, marks):
+    (marks / "a.core.hides").touch()
+    mounted = mount_bad_disk({"a.core": CORE, "b.core": CORE})
+    assert names(mounted.path) == ["b.core"] and not (mounted / "a.core").exists()
+    (marks / "a.core.hides").unlink()
+    wait_until(lambda: names(mounted.path) == ["a.core", "b.core"])
+    assert (mounted / "a.core/groups/A/000000.bin").read_bytes() == b"payload"
+    assert mounted.log().count("a.core: left out") == 1
