@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from builders import samples
 from builders.decima import cores
+from builders.nintendo.archives import sarc
+from builders.nintendo.byml import byml
 from support import COREFS, Mount, names, read_json, shell, wait_until, write_files
 
 CORE = samples.simple_core([b"payload"])
@@ -40,6 +42,15 @@ def test_names_of_the_source_are_left_alone(mount):
     assert names(mounted.path) == sorted([*odd, "empty.core", "known.txt"])
     assert {(mounted / name / PAYLOAD).read_bytes() for name in odd} == {b"payload"}
     assert [(mounted / name).read_bytes() for name in ("empty.core", "known.txt")] == [b"", CORE]
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_a_stored_file_hides_the_view_of_its_name(mount, packed):
+    document = byml({"a": "b"})
+    files = {"a.byml": document, "a.byml.json": b"stored", "b.byml": document}
+    folder = mount({"d": sarc(files)} if packed else {f"d/{n}": c for n, c in files.items()}) / "d"
+    assert names(folder) == [*files, "b.byml.json"]
+    assert (folder / "a.byml.json").read_bytes() == b"stored"
 
 
 def test_links_are_followed_where_that_shows_more_and_never_loop(mount, tmp_path):

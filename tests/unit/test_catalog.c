@@ -53,6 +53,17 @@ START_TEST(unsafe_names_are_escaped)
 }
 END_TEST
 
+START_TEST(a_slash_and_a_nul_within_a_name_are_escaped)
+{
+    struct error error = {0};
+    catalog_begin(&catalog, &draft, "archive");
+    catalog_add_member(&catalog, &(struct entry){.name = bytes_of("a/b\0c", 5)}, 1, 0);
+    ck_assert(catalog_finish(&catalog, &error));
+    ck_assert_str_eq(path_of(0), "a%2Fb%00c");
+    catalog_free(&catalog);
+}
+END_TEST
+
 START_TEST(clashes_are_numbered_and_a_folder_keeps_its_name)
 {
     static const char *const pairs[][2] = {
@@ -108,6 +119,7 @@ START_TEST(each_of_100000_clashes_takes_one_try)
 }
 END_TEST
 
-UNIT_SUITE("catalog", unsafe_names_are_escaped, clashes_are_numbered_and_a_folder_keeps_its_name,
+UNIT_SUITE("catalog", unsafe_names_are_escaped, a_slash_and_a_nul_within_a_name_are_escaped,
+           clashes_are_numbered_and_a_folder_keeps_its_name,
            long_names_are_cut_between_characters_and_keep_their_extension,
            generated_names_differ_by_more_than_case, each_of_100000_clashes_takes_one_try)
