@@ -1,9 +1,9 @@
 /*
  * corefs: a game's data folder as an ordinary, read-only tree. corefs-tree(5) describes the tree.
  *
- * Every function may be called from any thread. Those that return int give 0, or a negated errno:
- * ENOENT, ENOTDIR, EISDIR, EINVAL, ENOMEM, EACCES, EIO for bytes that cannot be had (the reason
- * goes to the log), and ESTALE for a node whose source has changed (look its path up again).
+ * Every function may be called from any thread. Those that return int give 0, or a negated errno
+ * with its usual meaning. EIO is for bytes that cannot be had (the reason goes to the log), and
+ * ESTALE for a node whose source has changed (look its path up again).
  */
 #ifndef COREFS_COREFS_H
 #define COREFS_COREFS_H
@@ -63,14 +63,18 @@ struct corefs_stat {
 /*
  * Opens a folder, or one file, and reads nothing in it. `options` may be NULL, and is not kept. On
  * failure, `message` gets a sentence that names the cause.
+ *
+ * A folder stays as it was first seen, until a read meets a changed file in it. To follow every
+ * change of the source, call corefs_serve.
  */
 int corefs_open(const char *source, const struct corefs_options *options, struct corefs **tree,
                 char message[COREFS_MESSAGE_SIZE]);
+/* After all other calls have returned. Accepts NULL. */
 void corefs_close(struct corefs *tree);
 
 int corefs_stat(struct corefs *tree, corefs_node node, struct corefs_stat *stat);
 
-/* One name in one folder. `stat->flags` is set for ENOENT too. */
+/* One name in one folder, not "." or "..". `stat->flags` is set for ENOENT too. */
 int corefs_lookup(struct corefs *tree, corefs_node folder, const char *name,
                   struct corefs_stat *stat);
 
@@ -125,7 +129,7 @@ int corefs_entry_lend(const struct corefs_entry *entry, uint64_t offset, size_t 
 /* A hint that the entry being visited will not be read again soon. It frees room in the cache. */
 void corefs_entry_done(const struct corefs_entry *entry);
 
-/* Writes a link's target, with a terminator. */
+/* Writes a link's target, with a terminator, or gives ENAMETOOLONG. */
 int corefs_readlink(struct corefs *tree, corefs_node link, char *target, size_t size);
 
 #ifdef __cplusplus

@@ -12,6 +12,7 @@ struct corefs_options;
 
 /* The defaults, or NULL if memory is short. */
 struct corefs_options *corefs_options_new(void);
+/* Accepts NULL. */
 void corefs_options_free(struct corefs_options *options);
 
 /*

@@ -13,7 +13,7 @@ struct corefs_counter {
     uint64_t value;
 };
 
-/* Every function is optional. */
+/* Start it zeroed: every member is optional. It is copied, but what it points to is not. */
 struct corefs_server {
     void *argument;
 
@@ -30,6 +30,8 @@ struct corefs_server {
 
     /* Fills in up to `room` counters for the "server" object of stats.json; returns how many. */
     size_t (*count)(void *argument, struct corefs_counter *counters, size_t room);
+
+    void *reserved[4];
 };
 
 /* Starts following the source. Call it once, before the first lookup or listing, after any fork. */
