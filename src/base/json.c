@@ -1,6 +1,5 @@
 #include "base/json.h"
 
-#include "base/bounds.h"
 #include "base/decimal.h"
 #include "base/murmur3.h"
 #include "base/text.h"
@@ -215,18 +214,6 @@ void json_text(struct json *json, struct bytes text)
 void json_string(struct json *json, const char *string)
 {
     json_text(json, bytes_of_string(string));
-}
-
-void json_utf16(struct json *json, struct bytes units, enum byte_order order)
-{
-    /* Reserving first makes a text that is too long fail the output, not just the copy. */
-    if (!buffer_reserve(json->out, units.size / 2))
-        return;
-    char storage[KIB];
-    struct buffer utf8 = buffer_over(storage, sizeof storage, SIZE_MAX);
-    text_append_utf16(&utf8, units, order);
-    json_text(json, buffer_bytes(&utf8));
-    buffer_free(&utf8);
 }
 
 static void end_key(struct json *json)

@@ -51,7 +51,6 @@ void json_key_quoted(struct json *json, struct bytes quoted);
 /* Text that is not UTF-8 is read, whole, as Latin-1. */
 void json_string(struct json *json, const char *string);
 void json_text(struct json *json, struct bytes text);
-void json_utf16(struct json *json, struct bytes units, enum byte_order order);
 /* Appends `text` as a JSON string, quotes included. */
 void json_quote(struct buffer *out, struct bytes text);
 

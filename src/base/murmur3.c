@@ -90,9 +90,3 @@ struct murmur3_digest murmur3(struct bytes bytes)
     murmur3_add(&state, bytes);
     return murmur3_finish(&state);
 }
-
-uint64_t murmur3_64(struct bytes bytes)
-{
-    struct murmur3_digest digest = murmur3(bytes);
-    return load_u64(digest.bytes, ORDER_LITTLE);
-}

@@ -22,7 +22,5 @@ void murmur3_add(struct murmur3 *state, struct bytes bytes);
 struct murmur3_digest murmur3_finish(const struct murmur3 *state);
 
 struct murmur3_digest murmur3(struct bytes bytes);
-/* The first half of the digest, as a number. */
-uint64_t murmur3_64(struct bytes bytes);
 
 #endif

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "base/json.h"
+#include "base/text.h"
 #include "unit.h"
 
 static char storage[512];
@@ -76,9 +77,8 @@ END_TEST
 START_TEST(lone_surrogates_are_replaced)
 {
     struct buffer out = buffer_over(storage, sizeof storage, sizeof storage);
-    struct json json = json_writer(&out);
-    json_utf16(&json, bytes_of("\xD8\x3C\xDF\xAE\xD8\x3C\0a", 8), ORDER_BIG);
-    ck_assert_str_eq(buffer_string(&out), "\"🎮\uFFFDa\"");
+    text_append_utf16(&out, bytes_of("\xD8\x3C\xDF\xAE\xD8\x3C\0a", 8), ORDER_BIG);
+    ck_assert_str_eq(buffer_string(&out), "🎮\uFFFDa");
 }
 END_TEST
 
