@@ -25,8 +25,7 @@ void buffer_free(struct buffer *buffer);
 
 bool buffer_grow(struct buffer *buffer, size_t extra);
 
-/* Room for `extra` more bytes and a terminator, or NULL. The caller adds what it wrote to `size`.
- */
+/* Room for `extra` more bytes and a terminator, or NULL. The caller then advances `size`. */
 static inline uint8_t *buffer_reserve(struct buffer *buffer, size_t extra)
 {
     if (extra >= buffer->capacity - buffer->size && !buffer_grow(buffer, extra))

@@ -1,5 +1,4 @@
-/* The lists that follow -o: options joined by commas, with a backslash before a comma in a value.
- */
+/* The lists that follow -o: options joined by commas. A backslash escapes a comma in a value. */
 #ifndef BASE_OPTION_LIST_H
 #define BASE_OPTION_LIST_H
 

@@ -68,7 +68,8 @@ struct reader {
     bool (*index)(struct container *container, struct error *error);
     void (*free_state)(void *state);
     bool has_tiny_entries; /* so a small file is worth reading through the cache */
-                           /* For entries added as members. */
+
+    /* For entries added as members. */
     uint64_t (*member_size)(const void *state, uint32_t item);
     struct stream *(*open_member)(const struct subject *subject, struct error *error);
     /* Gives `.by-id`: the row whose id starts `name`, and that id's length. NO_ROW if none. */

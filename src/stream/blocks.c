@@ -19,8 +19,10 @@ struct block_stream {
     struct cache *cache;
     uint64_t owner;
     atomic_uint glimpse_count;
-    /* With decode_start, for each block: 0 until it has been decoded whole, then the count at its
-     * last glimpse. */
+    /*
+     * Only with decode_start. For each block: 0 until it has been decoded whole, then LONG_AGO or
+     * the count at its last glimpse.
+     */
     atomic_uint last_glimpses[];
 };
 
@@ -82,6 +84,7 @@ static bool glimpse(struct block_stream *self, size_t index, size_t start, size_
         return false;
     self->last_glimpses[index] = ++self->glimpse_count;
     const struct block *block = &self->table.blocks[index];
+    /* A guess at the stored bytes needed: in proportion, and an eighth of the block to spare. */
     uint64_t share = (uint64_t)block->stored_size * (start + size + block->size / 8) / block->size;
     struct error ignored = {0}; /* decoding it whole will meet the same */
     struct loan stored = {0};

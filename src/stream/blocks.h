@@ -31,8 +31,7 @@ struct block_job {
 struct block_codec {
     /* Called from any thread. */
     bool (*decode)(const struct block_job *job, struct error *error);
-    /* Optional: the first `size` bytes, from as much of `stored` as is given. False if it is too
-     * little. */
+    /* Optional: the first `size` bytes. False if `stored`, which may be cut short, lacks them. */
     bool (*decode_start)(const struct block_job *job, size_t size);
     void (*free_state)(void *state); /* optional */
     bool only_copies;                /* so it is not counted as decompressing */

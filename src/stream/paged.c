@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "stream/blocks.h"
 
-#define PAGE_SIZE (32 * KIB)
+#define PAGE_LENGTH (32 * KIB)
 /* A larger file is mostly bulk that is read once, and would only push the rest out of the cache. */
 #define LARGEST_PAGED (4 * MIB)
 
@@ -24,7 +24,7 @@ struct stream *stream_paged(struct cache *cache, struct stream *plain, struct er
         .decode = read_page, .free_state = release_plain, .only_copies = true};
     if (plain->is_cached || plain->size > LARGEST_PAGED)
         return plain;
-    size_t count = (size_t)(plain->size + PAGE_SIZE - 1) / PAGE_SIZE;
+    size_t count = (size_t)(plain->size + PAGE_LENGTH - 1) / PAGE_LENGTH;
     struct block *pages = memory_zeroed(count, sizeof *pages);
     if (!pages) {
         stream_release(plain);
@@ -32,7 +32,7 @@ struct stream *stream_paged(struct cache *cache, struct stream *plain, struct er
         return NULL;
     }
     for (size_t i = 0; i < count; i++)
-        pages[i].size = (uint32_t)MIN(PAGE_SIZE, plain->size - i * PAGE_SIZE);
+        pages[i].size = (uint32_t)MIN(PAGE_LENGTH, plain->size - i * PAGE_LENGTH);
     struct block_table table = {.blocks = pages,
                                 .count = count,
                                 .codec = &codec,

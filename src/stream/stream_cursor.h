@@ -1,5 +1,4 @@
-/* A cursor over a stream, which holds one window of it at a time and reads nothing that it skips.
- */
+/* A cursor over a stream. It holds one window at a time, and reads nothing that it skips. */
 #ifndef STREAM_STREAM_CURSOR_H
 #define STREAM_STREAM_CURSOR_H
 

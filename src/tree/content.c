@@ -94,8 +94,7 @@ bool content_open(const struct place *place, struct content *content, struct err
         content->stream = item->value;
         content->range.size = content->stream->size;
     }
-    /* A companion may have changed an instant ago. Never serve bytes of another size than stated.
-     */
+    /* A companion may just have changed. Never serve bytes of another size than stated. */
     uint64_t stated;
     return !unit_recall_size(place->unit, place->row, place->facet, &stated) ||
            stated == content->range.size || error_stale(error);

@@ -56,8 +56,7 @@ struct unit *unit_retain(struct unit *unit);
 /* Accepts NULL. */
 void unit_release(struct unit *unit);
 
-/* Retires it and the units nested in it, and puts them, with the registry's references, on `list`.
- */
+/* Retires it and the units nested in it. They go on `list`, with the registry's references. */
 void unit_retire(struct unit *unit, struct unit **list);
 
 /* The unit of the container at a row's facet, made on first use. A new reference. */

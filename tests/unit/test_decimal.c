@@ -42,8 +42,7 @@ static int significant_digits(const char *text)
     return count - zeros;
 }
 
-/* The C library is the judge: the text reads back, and its own rounding to a digit less does not.
- */
+/* The C library is the judge: the text reads back, and its rounding to a digit less does not. */
 static void check_shortest(uint64_t bits, struct float_format format)
 {
     if (!float_is_finite(bits, format))
