@@ -90,7 +90,7 @@ struct corefs_entry {
     corefs_node node;
     enum corefs_type type;
     enum corefs_view view;
-    uint64_t next; /* the position at which to go on after this entry; never 0 */
+    uint64_t next; /* the position after this entry: never 0, and rising along a listing */
     /*
      * 0, or the negated errno with which looking into the entry failed. Then only its name is to
      * be trusted, its views may be missing, and a later listing may know better.

@@ -25,7 +25,8 @@ struct settings context_settings(const struct context *context);
 struct cache *context_cache(const struct context *context);
 
 enum find_scope {
-    FIND_BESIDE,   /* in the folder that holds this file */
+    FIND_BESIDE,            /* in the folder that holds this file */
+    FIND_BESIDE_OR_IN_BASE, /* there, else in the folder of the same path in base= */
     FIND_FROM_ROOT /* from the nearest folder above this file where it resolves, else from base= */
 };
 
@@ -49,7 +50,7 @@ bool context_list(struct context *context, enum find_scope scope,
 struct knowledge_kind {
     /* Text is handed over as UTF-8 with no byte-order mark, also if it was saved as UTF-16. */
     bool is_text;
-    /* `head` is the start of the file after gunzip: KNOWLEDGE_HEAD_SIZE bytes, or all of it. */
+    /* `head` is up to KNOWLEDGE_HEAD_SIZE bytes of the file after gunzip, with a NUL after them. */
     bool (*recognise)(struct bytes head, const char *file_name);
     /*
      * `content` has a NUL after it. To keep its memory, take it with buffer_detach. The result is

@@ -182,17 +182,32 @@ static void run(struct search *search, enum find_scope scope)
     corefs_node node;
     if (!find_start(search->context, &node, search->error))
         return;
-    if (scope == FIND_BESIDE && node == COREFS_ROOT && tree->beside)
+    if (scope != FIND_FROM_ROOT && node == COREFS_ROOT && tree->beside)
         node = node_of_root(tree->beside);
     for (corefs_node last = 0; node != last;) {
         last = node;
-        if (look_in_node(search, &node) || scope == FIND_BESIDE)
+        if (look_in_node(search, &node) || scope != FIND_FROM_ROOT)
             return;
     }
     if (tree->base && node != node_of_root(tree->base)) {
         node = node_of_root(tree->base);
         look_in_node(search, &node);
     }
+}
+
+/* A file within an archive has no folder of the source, and so none in base=. */
+static void run_at_same_path_in_base(struct search *search)
+{
+    const struct place *place = search->context->place;
+    if (!place->tree->base || place->unit->kind != UNIT_FILE)
+        return;
+    char storage[PATH_MAX];
+    struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
+    source_append_path(source_parent(search->asker), false, &path);
+    buffer_printf(&path, "/%s", search->path);
+    search->path = buffer_string(&path);
+    look_in_node(search, &(corefs_node){node_of_root(place->tree->base)});
+    search->path = NULL;
 }
 
 void *related_use(const struct context *context, enum find_scope scope, const char *path,
@@ -207,6 +222,8 @@ void *related_use(const struct context *context, enum find_scope scope, const ch
         .argument = argument,
     };
     run(&search, scope);
+    if (scope == FIND_BESIDE_OR_IN_BASE && !search.result && error->code == 0)
+        run_at_same_path_in_base(&search);
     return search.result;
 }
 

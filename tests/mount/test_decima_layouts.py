@@ -8,7 +8,7 @@ import pytest
 from builders.decima import container, cores, horizon
 from builders.decima.cores import Object, Run
 from builders.decima.tails import lua_chunk, text_slots
-from support import PROJECT, names, read_json
+from support import PROJECT, names, read_json, write_files
 
 ATOM_VERSIONS = ["1.58", "1.73", "2.07"]
 INLINE_VERSIONS = ["2.12", "2.19"]
@@ -241,6 +241,15 @@ def test_described_attributes_and_streams(mount, order):
     assert group["attributes"][5]["flags"] == ["array", "struct"]
     assert [path.name for path in (core / "groups/Crate").glob("*.stream")] == ["000000.stream"]
     assert (core / "groups/Crate/000000.stream").read_bytes() == b"abc"
+
+
+def test_a_mod_has_the_companion_at_its_own_path_in_base(mount, tmp_path):
+    content = cores.described([Run([Object("Crate", b"", stream=(0, 3))], [], has_streams=True)])
+    game = {"a/x.corestream": b"old", "a/y.corestream": b"old", "z.corestream": b"top"}
+    mod = {f"a/{name}.core": content for name in "xyz"} | {"a/y.corestream": b"new"}
+    tree = mount(mod, f"base={write_files(tmp_path / 'game', game)}")
+    streams = sorted(tree.path.glob("a/*.core/groups/Crate/*.stream"))
+    assert [path.read_bytes() for path in streams] == [b"old", b"new"]
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ static struct stream *open_companion(const struct subject *subject, struct error
     char name[NAME_SIZE + sizeof ".corestream"];
     snprintf(name, sizeof name, "%.*s.corestream", (int)(dot ? dot - subject->name : NAME_SIZE),
              subject->name);
-    return context_open(subject->context, FIND_BESIDE, name, error);
+    return context_open(subject->context, FIND_BESIDE_OR_IN_BASE, name, error);
 }
 
 /* No list has Death Stranding's streams unless the user gives one, but their cores name them. */

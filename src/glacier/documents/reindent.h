@@ -1,5 +1,4 @@
-/* The games' JSON is often one long line. This lays it out anew, with numbers as they were spelt.
- */
+/* The games' JSON is often one long line. This lays it out anew, and leaves numbers alone. */
 #ifndef GLACIER_DOCUMENTS_REINDENT_H
 #define GLACIER_DOCUMENTS_REINDENT_H
 

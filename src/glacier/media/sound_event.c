@@ -92,8 +92,7 @@ static bool read_variant(struct stream *content, bool has_effect, struct event *
     return is_read;
 }
 
-/* Nothing names the game, but only one reading ends exactly. On failure there is nothing to free.
- */
+/* Nothing names the game, but only one reading ends exactly. A failure leaves nothing to free. */
 static bool read_event(struct stream *content, struct event *event, struct error *error)
 {
     struct error fault = {0};

@@ -1,5 +1,4 @@
-/* A TEXT's views: its header, and its picture, from its TEXD or else from the mips that it holds.
- */
+/* A TEXT's views: its header, and its picture, from its TEXD or else from its own mips. */
 #include "glacier/media/media.h"
 #include "glacier/media/texture.h"
 #include "glacier/references.h"
@@ -82,8 +81,7 @@ static bool locate_full_chain(const struct texture *texture, struct stream *texd
             return false;
         *offset = own.data_offset;
     }
-    /* A mod may replace only one of the pair. Other measures or formats at least double the size.
-     */
+    /* A mod may replace one of the pair. Other measures or formats at least double the size. */
     return range_fits(*offset, size, texd->size) && texd->size - *offset - size <= size / 2;
 }
 

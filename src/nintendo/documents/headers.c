@@ -99,8 +99,7 @@ static void put_wbr_names(struct document *document)
     json_end_array(document->json);
 }
 
-/* Terrain tiles have no header, so their dimensions are stated only if the length bears them out.
- */
+/* Terrain tiles have no header, so their dimensions are stated only if the length agrees. */
 static void put_grid(const struct document *document, size_t side, size_t cell_size)
 {
     if (document->file.size != side * side * cell_size)
