@@ -44,10 +44,10 @@ class Mounted:
 
 
 @contextmanager
-def serving(command: list[str | Path], point: Path) -> Iterator[Mounted]:
+def serving(command: list[str | Path], point: Path, log: int | None = None) -> Iterator[Mounted]:
     """Runs a FUSE program that stays in the foreground, for as long as the block lasts."""
     point.mkdir(exist_ok=True)
-    with subprocess.Popen([*command, point]) as process:
+    with subprocess.Popen([*command, point], stderr=log) as process:
         try:
             while not point.is_mount():
                 if process.poll() is not None:
@@ -60,9 +60,9 @@ def serving(command: list[str | Path], point: Path) -> Iterator[Mounted]:
 
 
 @contextmanager
-def corefs(source: Path, point: Path, *options: str) -> Iterator[Mounted]:
+def corefs(source: Path, point: Path, *options: str, log: int | None = None) -> Iterator[Mounted]:
     flags = [word for option in options for word in ("-o", option)]
-    with serving([BUILD / "corefs", "-f", *flags, source], point) as mounted:
+    with serving([BUILD / "corefs", "-f", *flags, source], point, log) as mounted:
         yield mounted
 
 

@@ -44,16 +44,21 @@ def mounting(scratch: Path, count: int) -> Figure:
     )
 
 
-def walking(scratch: Path, data: str, count: int) -> Iterator[Figure]:
-    per_file = []
+def walking(scratch: Path, data: str, count: int, runs: int) -> Iterator[Figure]:
+    peaks = []
+
+    def per_file(name: str, objects: int) -> float:
+        warm(scratch / name)
+        with corefs(scratch / name, scratch / "point", data, f"cache={CACHE_MIB}m") as mounted:
+            seconds, _ = timed("grep -rl thing_1234", mounted.path)
+            peaks.append(mounted.memory("VmHWM") / MIB)
+        return seconds / (2 * objects) * 1e6
+
     for name, core_count in (("few", 2), ("all", 20)):
         generate.Generator().write_cores(scratch / name, core_count, count // 20, spread=0.5)
-        with corefs(scratch / name, scratch / "point", data, f"cache={CACHE_MIB}m") as mounted:
-            warm(scratch / name)
-            seconds, _ = timed("grep -rl thing_1234", mounted.path)
-            per_file.append(seconds / (2 * core_count * (count // 20)) * 1e6)
-            resident = mounted.memory("VmHWM") / MIB
-    few, many = per_file
+    sizes = {"few": count // 10, "all": count}
+    walks = {name: partial(per_file, name, objects) for name, objects in sizes.items()}
+    few, many = medians(runs, walks).values()
     yield Figure(
         f"`grep -r`, {count:,} objects",
         f"{many:.1f} µs a file",
@@ -62,7 +67,7 @@ def walking(scratch: Path, data: str, count: int) -> Iterator[Figure]:
     allowed = CACHE_MIB + 32 + 64 * count / MIB
     yield Figure(
         f"peak memory in that, with `cache={CACHE_MIB}m`",
-        f"{resident:.0f} MiB",
+        f"{max(peaks):.0f} MiB",
         f"the budget, 32 MiB and 64 bytes an object make {allowed:.0f} MiB",
     )
 
@@ -96,12 +101,12 @@ def looking_up(scratch: Path, count: int) -> Figure:
 
 
 def beside_slow_work(scratch: Path, size: int) -> Figure:
-    """Entering a core under `-o verify` decompresses all of it."""
+    """Entering a core under `-o verify` decompresses all of it, to find its checksum wrong."""
     chunk = container.compress(generate.Generator().filler(MIB))
     (scratch / "groups/slow.core").write_bytes(
         container.assemble([chunk] * (size // MIB), MIB, size)
     )
-    with corefs(scratch / "groups", scratch / "point", "verify") as mounted:
+    with corefs(scratch / "groups", scratch / "point", "verify", log=subprocess.DEVNULL) as mounted:
         paths = (mounted.path / f"a.core/groups/Large/{number:06}.bin" for number in range(10**6))
 
         def read_seconds() -> float:
@@ -127,8 +132,7 @@ def beside_slow_work(scratch: Path, size: int) -> Figure:
 def run(setting: Setting) -> Iterator[Figure]:
     share = 20 if setting.quick else 1
     yield mounting(setting.scratch, 20_000 // share)
-    yield from walking(
-        setting.scratch, generate.write_data(setting.scratch / "data"), 1_000_000 // share
-    )
+    data = generate.write_data(setting.scratch / "data")
+    yield from walking(setting.scratch, data, 1_000_000 // share, min(setting.runs, 3))
     yield looking_up(setting.scratch, 500_000 // share)
     yield beside_slow_work(setting.scratch, 512 * MIB)
