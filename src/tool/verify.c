@@ -107,7 +107,8 @@ static void note_failure(void *argument, const char *path, int result)
     struct verification *verification = argument;
     char text[ERROR_PART_SIZE];
     snprintf(text, sizeof text, "it cannot be read: %s", strerror(-result));
-    faults_add(&verification->faults, bytes_of_string(path), bytes_of_string(text));
+    faults_add(&verification->faults, bytes_of_string(path[0] != '\0' ? path : "."),
+               bytes_of_string(text));
 }
 
 static void check_file(struct verification *verification, const struct step *step)
