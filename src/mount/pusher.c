@@ -12,8 +12,7 @@ enum {
     LARGEST_PUSH = 128 * 1024, /* beyond that, the kernel's own read-ahead does as well */
     LEAST_COST = 4096,         /* a file takes a page, however small it is */
     FILES_PER_TURN = 128,
-    SMALL_FOLDER =
-        2048, /* a position; waking the thread would take longer than pushing this many */
+    SMALL_FOLDER = 2048, /* a position; up to it, the reader would outrun the thread's waking */
     MOST_PUSHING_WORKERS = 2,
 };
 
