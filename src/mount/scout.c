@@ -4,15 +4,14 @@
 #include <stdatomic.h>
 
 #include "base/clock.h"
-#include "base/hash.h"
 #include "base/memory.h"
 #include "mount/linger.h"
 
 enum {
     DEEPEST = 32,
-    FORESEEN_SLOTS = 16384,
     FOLDERS_BEFORE_SCOUTING = 4,
     LONGEST_LEAD = 2048, /* in entries */
+    FORESEEN_SLOTS = 2 * LONGEST_LEAD,
     PATIENCE_MS = 100,
     LINGER_US = 1000,
 };
@@ -29,7 +28,8 @@ struct scout {
     atomic_size_t leash;   /* how many entries the scout may pass on this route */
     atomic_size_t deepest; /* the longest that the caller's trail has been */
     atomic_bool wants_sizes, is_out;
-    _Atomic(corefs_node) foreseen[FORESEEN_SLOTS]; /* folders that it has been to lately */
+    _Atomic(corefs_node) foreseen[FORESEEN_SLOTS]; /* a ring of the folders that it has been to */
+    size_t foreseen_count;                         /* the thread's own */
 
     pthread_mutex_t lock; /* guards all below */
     pthread_cond_t changed;
@@ -38,6 +38,7 @@ struct scout {
     pid_t caller;
     int64_t last_seen_ms;
     size_t folders_listed, entries_served;
+    size_t expected_slot; /* in `foreseen`, of the caller's next folder */
     struct trail trail;
 };
 
@@ -49,11 +50,6 @@ struct outing {
     corefs_node resume_after; /* subfolders up to this one are behind the caller */
     bool is_over;
 };
-
-static _Atomic(corefs_node) *foreseen_slot(struct scout *scout, corefs_node folder)
-{
-    return &scout->foreseen[hash_pair(folder, 0) % FORESEEN_SLOTS];
-}
 
 static bool has_news(void *argument)
 {
@@ -112,10 +108,11 @@ static void enter_subfolders(struct outing *outing, corefs_node folder)
 /* Callers list all of a folder before they enter any of its own. */
 static void explore(struct outing *outing, corefs_node folder)
 {
-    *foreseen_slot(outing->scout, folder) = folder;
-    mount_count(outing->scout->mount, COUNT_SCOUTED);
+    struct scout *scout = outing->scout;
+    scout->foreseen[scout->foreseen_count++ % FORESEEN_SLOTS] = folder;
+    mount_count(scout->mount, COUNT_SCOUTED);
     if (may_pass(outing))
-        corefs_list(outing->scout->mount->tree, folder, 0, pass_entry, outing);
+        corefs_list(scout->mount->tree, folder, 0, pass_entry, outing);
     enter_subfolders(outing, folder);
 }
 
@@ -164,6 +161,19 @@ static void extend_trail(struct trail *trail, const struct listing_note *note)
 }
 
 /* Needs the lock. */
+static bool was_foreseen(struct scout *scout, corefs_node folder)
+{
+    for (size_t i = 0; i < FORESEEN_SLOTS; i++) {
+        size_t slot = (scout->expected_slot + i) % FORESEEN_SLOTS;
+        if (scout->foreseen[slot] == folder) {
+            scout->expected_slot = slot + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Needs the lock. */
 static void follow(struct scout *scout, const struct listing_note *note)
 {
     if (note->parent)
@@ -173,7 +183,7 @@ static void follow(struct scout *scout, const struct listing_note *note)
     scout->folders_listed += note->parent != 0;
     if (scout->folders_listed < FOLDERS_BEFORE_SCOUTING)
         return;
-    if (note->parent && *foreseen_slot(scout, note->folder) != note->folder) {
+    if (note->parent && !was_foreseen(scout, note->folder)) {
         scout->entries_served = 0;
         scout->route++;
     }

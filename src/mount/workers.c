@@ -1,6 +1,7 @@
 #include "mount/workers.h"
 
 #include <errno.h>
+#include <linux/fuse.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -9,6 +10,7 @@
 #include "base/memory.h"
 #include "mount/linger.h"
 #include "mount/scout.h"
+#include "mount/standby.h"
 
 #define WAKE_SIGNAL SIGUSR1
 
@@ -16,11 +18,14 @@ enum {
     MOST_WORKERS = 48,
     WAKE_INTERVAL_US = 1000,
     LINGER_US = 300,
+    LARGEST_LONE_READ = 64 * 1024,
 };
 
 struct workers {
     struct mount *mount;
-    atomic_int idle_count;
+    atomic_int idle_count;      /* includes those on standby */
+    atomic_int receiving_count; /* waiting on the device */
+    struct standby standby;
     atomic_bool is_stopping;
     pthread_mutex_t lock; /* guards starting threads */
     size_t count;
@@ -46,13 +51,33 @@ static bool has_request(void *session)
     return poll(&(struct pollfd){.fd = fuse_session_fd(session), .events = POLLIN}, 1, 0) != 0;
 }
 
+/* 0 for a large read, since the kernel's read-ahead sends several at once. */
+static uint32_t waiting_caller(const struct fuse_buf *request)
+{
+    const struct fuse_in_header *header = request->mem;
+    const struct fuse_read_in *read = (const void *)(header + 1);
+    return header->opcode == FUSE_READ && read->size > LARGEST_LONE_READ ? 0 : header->pid;
+}
+
+static void rest(struct workers *workers)
+{
+    struct mount *mount = workers->mount;
+    if (workers->receiving_count > 0)
+        standby_wait(&workers->standby);
+    /* If a core is to spare, the scout has more use for it. */
+    if (mount->works_ahead && !scout_is_out(mount->scout))
+        linger(LINGER_US, has_request, mount->session);
+}
+
 static void *work(void *argument)
 {
     struct workers *workers = argument;
     struct fuse_session *session = workers->mount->session;
     struct fuse_buf request = {0};
     while (!workers->is_stopping) {
+        workers->receiving_count++;
         int size = fuse_session_receive_buf(session, &request);
+        workers->receiving_count--;
         if (size == -EINTR)
             continue;
         if (size == -ENOMEM) {
@@ -65,11 +90,10 @@ static void *work(void *argument)
         }
         if (--workers->idle_count == 0)
             add_worker(workers);
+        standby_note_request(&workers->standby, waiting_caller(&request));
         fuse_session_process_buf(session, &request);
         workers->idle_count++;
-        /* If a core is to spare, the scout has more use for it. */
-        if (workers->mount->works_ahead && !scout_is_out(workers->mount->scout))
-            linger(LINGER_US, has_request, session);
+        rest(workers);
     }
     free(request.mem);
     return NULL;
@@ -104,6 +128,7 @@ struct workers *workers_start(struct mount *mount)
         return NULL;
     workers->mount = mount;
     pthread_mutex_init(&workers->lock, NULL);
+    standby_init(&workers->standby);
     allow_waking();
     if (add_worker(workers))
         return workers;
