@@ -4,8 +4,6 @@
  */
 #include "mount/directory.h"
 
-#include <errno.h>
-
 #include "base/memory.h"
 #include "mount/attributes.h"
 #include "mount/callers.h"
@@ -15,6 +13,7 @@
 enum {
     DOT_ENTRIES = 2, /* the kernel's offsets are the tree's positions, after "." and ".." */
     WORTH_LISTING_AGAIN = 512, /* a position that only a folder of more than a few files reaches */
+    LARGEST_REPLY = 32 * 1024, /* what glibc asks for */
 };
 
 /* Set in the offsets from an entry with an error on, so that the end of the listing knows of it. */
@@ -83,10 +82,11 @@ void directory_reply(fuse_req_t request, corefs_node folder, size_t size, off_t 
 {
     struct mount *mount = fuse_req_userdata(request);
     pid_t caller = fuse_req_ctx(request)->pid;
+    _Alignas(uint64_t) char bytes[LARGEST_REPLY];
     struct reply reply = {
         .request = request,
-        .bytes = memory_new(size), /* at least a page, so the dots always fit */
-        .capacity = size,
+        .bytes = bytes,
+        .capacity = MIN(size, sizeof bytes), /* at least a page, so the dots always fit */
         .is_plus = is_plus,
         .doubt = offset & IN_DOUBT,
         .note = {.caller = caller,
@@ -100,7 +100,7 @@ void directory_reply(fuse_req_t request, corefs_node folder, size_t size, off_t 
     if (position > 0 && reply.note.wants_sizes)
         pusher_note_listed(mount->pusher, caller, folder, position);
 
-    int result = reply.bytes ? add_dots(&reply, mount->tree, folder, MAX(offset, 0)) : -ENOMEM;
+    int result = add_dots(&reply, mount->tree, folder, MAX(offset, 0));
     if (result == 0)
         result = corefs_list(mount->tree, folder, position, add_entry, &reply);
     if (reply.size == 0 && !is_worth_keeping(&reply, position))
@@ -111,5 +111,4 @@ void directory_reply(fuse_req_t request, corefs_node folder, size_t size, off_t 
         fuse_reply_err(request, -result);
     else
         fuse_reply_buf(request, reply.bytes, reply.size);
-    free(reply.bytes);
 }

@@ -11,7 +11,7 @@
 
 enum {
     SAMPLE_INTERVAL_US = 2000,
-    CROWDED_AFTER_US = 10000, /* a single sample may catch a caller and its worker both awake */
+    CROWDED_AFTER_US = 50000, /* many samples catch a caller and its worker both awake */
 };
 
 static atomic_flag is_taken = ATOMIC_FLAG_INIT; /* guards the two below */
@@ -32,9 +32,11 @@ static bool has_room(void)
            strtol(space, NULL, 10) <= CPU_COUNT(&cores);
 }
 
-void linger(int64_t microseconds, bool (*is_awaited)(void *argument), void *argument)
+void linger(const struct mount *mount, int64_t microseconds, bool (*is_awaited)(void *argument),
+            void *argument)
 {
-    if (atomic_flag_test_and_set(&is_taken))
+    if (!mount->works_ahead || !standby_is_alone(&mount->standby) ||
+        atomic_flag_test_and_set(&is_taken))
         return;
     int64_t start = clock_us();
     if (start - sampled_us > SAMPLE_INTERVAL_US) {

@@ -1,15 +1,16 @@
 /*
  * Waiting a moment without going to sleep. Waking a thread on an idle core takes longer than most
  * requests do, above all in a virtual machine. But it costs a core, so only one thread of the
- * process lingers at a time, and none while other programs could use that core.
+ * process lingers at a time, and none while other programs, or a second caller, could use that
+ * core.
  */
 #ifndef MOUNT_LINGER_H
 #define MOUNT_LINGER_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "mount/mount.h"
 
 /* Returns once `is_awaited` is true, the time is up, or lingering would be in somebody's way. */
-void linger(int64_t microseconds, bool (*is_awaited)(void *argument), void *argument);
+void linger(const struct mount *mount, int64_t microseconds, bool (*is_awaited)(void *argument),
+            void *argument);
 
 #endif

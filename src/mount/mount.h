@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 #include "corefs/serve.h"
+#include "mount/standby.h"
 
 enum counter {
     COUNT_LOOKUPS,
@@ -26,6 +27,7 @@ struct mount {
     struct pusher *pusher;
     struct prefetcher *prefetcher;
     struct scout *scout;
+    struct standby standby;
     bool works_ahead;               /* pushing, scouting and lingering are on */
     bool skips_open, skips_opendir; /* what the kernel offers; set before any other request */
     atomic_uint_fast64_t counters[COUNTER_COUNT];

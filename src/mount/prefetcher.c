@@ -1,10 +1,9 @@
 #include "mount/prefetcher.h"
 
-#include <pthread.h>
-
 #include "base/bounds.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "mount/helper.h"
 
 #define SMALLEST_NOTED (64 * KIB) /* the kernel's read-ahead passes this only when reads go on */
 #define STEP (256 * KIB)
@@ -23,33 +22,30 @@ struct run {
 
 struct prefetcher {
     struct corefs *tree;
-    pthread_mutex_t lock; /* guards all below */
-    pthread_cond_t changed;
-    pthread_t thread;
-    bool has_thread, is_stopping;
+    struct helper helper; /* its lock guards all below */
     struct run runs[SLOT_COUNT];
 };
 
 static void *fetch_ahead(void *argument)
 {
     struct prefetcher *prefetcher = argument;
-    pthread_mutex_lock(&prefetcher->lock);
-    while (!prefetcher->is_stopping) {
+    pthread_mutex_lock(&prefetcher->helper.lock);
+    while (!prefetcher->helper.is_stopping) {
         bool has_worked = false;
         for (struct run *run = prefetcher->runs; run < prefetcher->runs + SLOT_COUNT; run++) {
             if (run->fetched >= run->wanted)
                 continue;
             struct run taken = *run;
             run->fetched += STEP;
-            pthread_mutex_unlock(&prefetcher->lock);
+            pthread_mutex_unlock(&prefetcher->helper.lock);
             corefs_prefetch(prefetcher->tree, taken.file, taken.fetched, STEP);
-            pthread_mutex_lock(&prefetcher->lock);
+            pthread_mutex_lock(&prefetcher->helper.lock);
             has_worked = true;
         }
         if (!has_worked)
-            pthread_cond_wait(&prefetcher->changed, &prefetcher->lock);
+            pthread_cond_wait(&prefetcher->helper.changed, &prefetcher->helper.lock);
     }
-    pthread_mutex_unlock(&prefetcher->lock);
+    pthread_mutex_unlock(&prefetcher->helper.lock);
     return NULL;
 }
 
@@ -58,7 +54,7 @@ void prefetcher_note_read(struct prefetcher *prefetcher, corefs_node file, uint6
 {
     if (size < SMALLEST_NOTED)
         return;
-    pthread_mutex_lock(&prefetcher->lock);
+    pthread_mutex_lock(&prefetcher->helper.lock);
     struct run *run = &prefetcher->runs[hash_pair(file, 0) % SLOT_COUNT];
     /* Workers take reads up slightly out of order. */
     if (run->file != file || offset + LONGEST_LEAD < run->read_end ||
@@ -69,13 +65,9 @@ void prefetcher_note_read(struct prefetcher *prefetcher, corefs_node file, uint6
     /* The lead grows with what has been read, so a short read costs nothing extra. */
     uint64_t lead = offset > run->start ? MIN(offset - run->start, LONGEST_LEAD) : 0;
     run->wanted = MAX(run->wanted, run->read_end + lead / STEP * STEP);
-    if (run->fetched < run->wanted) {
-        if (!prefetcher->has_thread)
-            prefetcher->has_thread =
-                pthread_create(&prefetcher->thread, NULL, fetch_ahead, prefetcher) == 0;
-        pthread_cond_signal(&prefetcher->changed);
-    }
-    pthread_mutex_unlock(&prefetcher->lock);
+    if (run->fetched < run->wanted)
+        helper_wake(&prefetcher->helper);
+    pthread_mutex_unlock(&prefetcher->helper.lock);
 }
 
 struct prefetcher *prefetcher_new(struct corefs *tree)
@@ -84,8 +76,7 @@ struct prefetcher *prefetcher_new(struct corefs *tree)
     if (!prefetcher)
         return NULL;
     prefetcher->tree = tree;
-    pthread_mutex_init(&prefetcher->lock, NULL);
-    pthread_cond_init(&prefetcher->changed, NULL);
+    helper_init(&prefetcher->helper, fetch_ahead, prefetcher);
     return prefetcher;
 }
 
@@ -93,11 +84,6 @@ void prefetcher_free(struct prefetcher *prefetcher)
 {
     if (!prefetcher)
         return;
-    pthread_mutex_lock(&prefetcher->lock);
-    prefetcher->is_stopping = true;
-    pthread_cond_signal(&prefetcher->changed);
-    pthread_mutex_unlock(&prefetcher->lock);
-    if (prefetcher->has_thread)
-        pthread_join(prefetcher->thread, NULL);
+    helper_stop(&prefetcher->helper);
     free(prefetcher);
 }

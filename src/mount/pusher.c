@@ -1,11 +1,10 @@
 #include "mount/pusher.h"
 
-#include <pthread.h>
-
 #include "base/hash.h"
 #include "base/list.h"
 #include "base/memory.h"
 #include "mount/callers.h"
+#include "mount/helper.h"
 
 enum {
     SLOT_COUNT = 1024,
@@ -27,10 +26,7 @@ struct run {
 
 struct pusher {
     struct mount *mount;
-    pthread_mutex_t lock; /* guards all below, and is never held during a push */
-    pthread_cond_t changed;
-    pthread_t thread;
-    bool is_enabled, has_thread;
+    struct helper helper; /* its lock guards all below, and is never held during a push */
     int pushing_workers;
     struct list queue;
     struct run runs[SLOT_COUNT];
@@ -45,12 +41,20 @@ struct turn {
     corefs_node file;
 };
 
+/* Needs the lock. */
+static bool is_enabled(const struct pusher *pusher)
+{
+    return pusher->mount->works_ahead && !pusher->helper.is_stopping;
+}
+
 static void store(void *argument, const struct iovec *pieces, int count)
 {
     struct turn *turn = argument;
     /* Only whole pages become valid, so pieces that split one must go in one call. */
+    struct fuse_bufvec single = {0};
     struct fuse_bufvec *vector =
-        memory_zeroed(1, sizeof *vector + (size_t)count * sizeof *vector->buf);
+        count <= 1 ? &single
+                   : memory_zeroed(1, sizeof *vector + (size_t)count * sizeof *vector->buf);
     if (!vector)
         return;
     vector->count = (size_t)count;
@@ -60,7 +64,8 @@ static void store(void *argument, const struct iovec *pieces, int count)
         fuse_lowlevel_notify_store(turn->mount->session, turn->file, 0, vector, 0) == 0)
         mount_count(turn->mount, COUNT_PUSHES);
     turn->cost += (int64_t)MAX(fuse_buf_size(vector), LEAST_COST);
-    free(vector);
+    if (vector != &single)
+        free(vector);
 }
 
 static bool push_entry(void *argument, const struct corefs_entry *entry)
@@ -84,7 +89,7 @@ static bool take_turn(struct pusher *pusher, struct run *run)
     struct mount *mount = pusher->mount;
     struct run taken = *run;
     run->is_busy = true;
-    pthread_mutex_unlock(&pusher->lock);
+    pthread_mutex_unlock(&pusher->helper.lock);
     struct turn turn = {
         .mount = mount,
         .appetite = callers_appetite(mount->callers, taken.caller),
@@ -95,7 +100,7 @@ static bool take_turn(struct pusher *pusher, struct run *run)
     if (turn.appetite.push_budget > 0)
         corefs_list(mount->tree, taken.folder, taken.pushed, push_entry, &turn);
     callers_note_pushed(mount->callers, taken.caller, turn.cost);
-    pthread_mutex_lock(&pusher->lock);
+    pthread_mutex_lock(&pusher->helper.lock);
     run->is_busy = false;
     if (run->folder == taken.folder)
         run->pushed = turn.pushed;
@@ -105,10 +110,10 @@ static bool take_turn(struct pusher *pusher, struct run *run)
 static void *push_queued(void *argument)
 {
     struct pusher *pusher = argument;
-    pthread_mutex_lock(&pusher->lock);
-    while (pusher->is_enabled) {
+    pthread_mutex_lock(&pusher->helper.lock);
+    while (is_enabled(pusher)) {
         if (list_is_empty(&pusher->queue)) {
-            pthread_cond_wait(&pusher->changed, &pusher->lock);
+            pthread_cond_wait(&pusher->helper.changed, &pusher->helper.lock);
             continue;
         }
         struct run *run = CONTAINER_OF(pusher->queue.next, struct run, link);
@@ -116,18 +121,16 @@ static void *push_queued(void *argument)
         if (!run->is_busy && take_turn(pusher, run) && list_is_empty(&run->link))
             list_append(&pusher->queue, &run->link);
     }
-    pthread_mutex_unlock(&pusher->lock);
+    pthread_mutex_unlock(&pusher->helper.lock);
     return NULL;
 }
 
 /* Needs the lock. */
 static void enqueue(struct pusher *pusher, struct run *run)
 {
-    if (!pusher->has_thread)
-        pusher->has_thread = pthread_create(&pusher->thread, NULL, push_queued, pusher) == 0;
     if (list_is_empty(&run->link))
         list_append(&pusher->queue, &run->link);
-    pthread_cond_broadcast(&pusher->changed);
+    helper_wake(&pusher->helper);
 }
 
 static struct run *run_for(struct pusher *pusher, corefs_node folder)
@@ -138,14 +141,14 @@ static struct run *run_for(struct pusher *pusher, corefs_node folder)
 void pusher_note_listed(struct pusher *pusher, pid_t caller, corefs_node folder, uint64_t position)
 {
     bool is_hungry = callers_appetite(pusher->mount->callers, caller).push_budget > 0;
-    pthread_mutex_lock(&pusher->lock);
+    pthread_mutex_lock(&pusher->helper.lock);
     struct run *run = run_for(pusher, folder);
     if (run->folder != folder || position < run->listed)
         run->pushed = 0;
     run->folder = folder;
     run->caller = caller;
     run->listed = position;
-    if (pusher->is_enabled && is_hungry) {
+    if (is_enabled(pusher) && is_hungry) {
         /* Only a few workers at a time, so that others are left for the reads they may wait on. */
         if (position > SMALL_FOLDER || run->is_busy ||
             pusher->pushing_workers == MOST_PUSHING_WORKERS) {
@@ -154,11 +157,11 @@ void pusher_note_listed(struct pusher *pusher, pid_t caller, corefs_node folder,
             pusher->pushing_workers++;
             take_turn(pusher, run);
             pusher->pushing_workers--;
-            if (!pusher->is_enabled)
-                pthread_cond_broadcast(&pusher->changed);
+            if (!is_enabled(pusher))
+                pthread_cond_broadcast(&pusher->helper.changed);
         }
     }
-    pthread_mutex_unlock(&pusher->lock);
+    pthread_mutex_unlock(&pusher->helper.lock);
 }
 
 void pusher_note_read(struct pusher *pusher, pid_t caller, corefs_node file)
@@ -170,13 +173,13 @@ void pusher_note_read(struct pusher *pusher, pid_t caller, corefs_node file)
         corefs_parent(mount->tree, file, &folder) != 0)
         return;
     callers_note_read(mount->callers, caller, stat.view);
-    pthread_mutex_lock(&pusher->lock);
+    pthread_mutex_lock(&pusher->helper.lock);
     struct run *run = run_for(pusher, folder);
-    if (pusher->is_enabled && run->folder == folder && run->pushed < run->listed) {
+    if (is_enabled(pusher) && run->folder == folder && run->pushed < run->listed) {
         run->caller = caller;
         enqueue(pusher, run);
     }
-    pthread_mutex_unlock(&pusher->lock);
+    pthread_mutex_unlock(&pusher->helper.lock);
 }
 
 struct pusher *pusher_new(struct mount *mount)
@@ -185,9 +188,7 @@ struct pusher *pusher_new(struct mount *mount)
     if (!pusher)
         return NULL;
     pusher->mount = mount;
-    pusher->is_enabled = mount->works_ahead;
-    pthread_mutex_init(&pusher->lock, NULL);
-    pthread_cond_init(&pusher->changed, NULL);
+    helper_init(&pusher->helper, push_queued, pusher);
     list_init(&pusher->queue);
     for (size_t i = 0; i < SLOT_COUNT; i++)
         list_init(&pusher->runs[i].link);
@@ -196,14 +197,11 @@ struct pusher *pusher_new(struct mount *mount)
 
 void pusher_stop(struct pusher *pusher)
 {
-    pthread_mutex_lock(&pusher->lock);
-    pusher->is_enabled = false;
-    pthread_cond_broadcast(&pusher->changed);
+    helper_stop(&pusher->helper);
+    pthread_mutex_lock(&pusher->helper.lock);
     while (pusher->pushing_workers > 0)
-        pthread_cond_wait(&pusher->changed, &pusher->lock);
-    pthread_mutex_unlock(&pusher->lock);
-    if (pusher->has_thread)
-        pthread_join(pusher->thread, NULL);
+        pthread_cond_wait(&pusher->helper.changed, &pusher->helper.lock);
+    pthread_mutex_unlock(&pusher->helper.lock);
 }
 
 void pusher_free(struct pusher *pusher)

@@ -1,10 +1,10 @@
 #include "mount/scout.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "mount/helper.h"
 #include "mount/linger.h"
 
 enum {
@@ -31,10 +31,7 @@ struct scout {
     _Atomic(corefs_node) foreseen[FORESEEN_SLOTS]; /* a ring of the folders that it has been to */
     size_t foreseen_count;                         /* the thread's own */
 
-    pthread_mutex_t lock; /* guards all below */
-    pthread_cond_t changed;
-    pthread_t thread;
-    bool has_thread, is_stopping;
+    struct helper helper; /* its lock guards all below */
     pid_t caller;
     int64_t last_seen_ms;
     size_t folders_listed, entries_served;
@@ -62,14 +59,14 @@ static bool may_pass(struct outing *outing)
 {
     struct scout *scout = outing->scout;
     if (!has_news(outing))
-        linger(LINGER_US, has_news, outing);
+        linger(scout->mount, LINGER_US, has_news, outing);
     if (!has_news(outing)) {
         struct timespec deadline = clock_after_ms(PATIENCE_MS);
-        pthread_mutex_lock(&scout->lock);
+        pthread_mutex_lock(&scout->helper.lock);
         while (!has_news(outing) && !outing->is_over)
-            outing->is_over =
-                pthread_cond_clockwait(&scout->changed, &scout->lock, CLOCK_MONOTONIC, &deadline);
-        pthread_mutex_unlock(&scout->lock);
+            outing->is_over = pthread_cond_clockwait(&scout->helper.changed, &scout->helper.lock,
+                                                     CLOCK_MONOTONIC, &deadline);
+        pthread_mutex_unlock(&scout->helper.lock);
     }
     outing->passed++;
     outing->is_over |= outing->route != scout->route;
@@ -131,22 +128,22 @@ static void *run(void *argument)
 {
     struct scout *scout = argument;
     struct outing outing = {0};
-    pthread_mutex_lock(&scout->lock);
-    while (!scout->is_stopping) {
+    pthread_mutex_lock(&scout->helper.lock);
+    while (!scout->helper.is_stopping) {
         if (outing.route == scout->route) {
-            pthread_cond_wait(&scout->changed, &scout->lock);
+            pthread_cond_wait(&scout->helper.changed, &scout->helper.lock);
             continue;
         }
         outing = (struct outing){.scout = scout, .route = scout->route};
         struct trail trail = scout->trail;
-        pthread_mutex_unlock(&scout->lock);
+        pthread_mutex_unlock(&scout->helper.lock);
         scout->is_out = true;
         if (trail.depth > 0)
             go_on_from(&outing, &trail);
         scout->is_out = false;
-        pthread_mutex_lock(&scout->lock);
+        pthread_mutex_lock(&scout->helper.lock);
     }
-    pthread_mutex_unlock(&scout->lock);
+    pthread_mutex_unlock(&scout->helper.lock);
     return NULL;
 }
 
@@ -189,15 +186,13 @@ static void follow(struct scout *scout, const struct listing_note *note)
     }
     scout->entries_served += note->entry_count + (note->parent != 0);
     scout->leash = scout->entries_served + MIN(scout->entries_served, LONGEST_LEAD);
-    if (!scout->has_thread)
-        scout->has_thread = pthread_create(&scout->thread, NULL, run, scout) == 0;
-    pthread_cond_signal(&scout->changed);
+    helper_wake(&scout->helper);
 }
 
 void scout_note_listing(struct scout *scout, const struct listing_note *note)
 {
     int64_t now = clock_ms();
-    pthread_mutex_lock(&scout->lock);
+    pthread_mutex_lock(&scout->helper.lock);
     if (note->caller != scout->caller && note->parent && now - scout->last_seen_ms > PATIENCE_MS) {
         scout->caller = note->caller;
         scout->folders_listed = scout->trail.depth = 0;
@@ -208,7 +203,7 @@ void scout_note_listing(struct scout *scout, const struct listing_note *note)
         scout->last_seen_ms = now;
         follow(scout, note);
     }
-    pthread_mutex_unlock(&scout->lock);
+    pthread_mutex_unlock(&scout->helper.lock);
 }
 
 bool scout_is_out(const struct scout *scout)
@@ -223,8 +218,7 @@ struct scout *scout_new(struct mount *mount)
         return NULL;
     scout->mount = mount;
     scout->caller = -1;
-    pthread_mutex_init(&scout->lock, NULL);
-    pthread_cond_init(&scout->changed, NULL);
+    helper_init(&scout->helper, run, scout);
     return scout;
 }
 
@@ -232,12 +226,10 @@ void scout_free(struct scout *scout)
 {
     if (!scout)
         return;
-    pthread_mutex_lock(&scout->lock);
-    scout->is_stopping = true;
+    pthread_mutex_lock(&scout->helper.lock);
+    scout->trail.depth = 0; /* a route that leads nowhere ends the outing */
     scout->route++;
-    pthread_cond_signal(&scout->changed);
-    pthread_mutex_unlock(&scout->lock);
-    if (scout->has_thread)
-        pthread_join(scout->thread, NULL);
+    pthread_mutex_unlock(&scout->helper.lock);
+    helper_stop(&scout->helper);
     free(scout);
 }

@@ -140,6 +140,7 @@ enum exit_status session_run(struct corefs *tree, const struct arguments *argume
     signal(SIGPIPE, SIG_IGN);
 
     struct mount mount = {.tree = tree, .works_ahead = arguments->works_ahead};
+    standby_init(&mount.standby);
     enum exit_status status = EXIT_MOUNT;
     mount.session = new_session(&mount, arguments, point);
     if (!(mount.callers = callers_new()) || !(mount.pusher = pusher_new(&mount)) ||

@@ -20,9 +20,14 @@ void standby_note_request(struct standby *standby, uint32_t caller)
         standby->streak = 0;
 }
 
+bool standby_is_alone(const struct standby *standby)
+{
+    return standby->streak >= SHORTEST_STREAK;
+}
+
 void standby_wait(struct standby *standby)
 {
-    if (standby->streak < SHORTEST_STREAK)
+    if (!standby_is_alone(standby))
         return;
     pthread_mutex_lock(&standby->lock);
     for (;;) {

@@ -25,6 +25,9 @@ void standby_init(struct standby *standby);
 /* `caller` is 0 for a request that others may well overlap. */
 void standby_note_request(struct standby *standby, uint32_t caller);
 
+/* Whether one thread has made all the latest requests. */
+bool standby_is_alone(const struct standby *standby);
+
 /* Returns once one worker may not be enough. Another must be waiting for the next request. */
 void standby_wait(struct standby *standby);
 

@@ -10,7 +10,6 @@
 #include "base/memory.h"
 #include "mount/linger.h"
 #include "mount/scout.h"
-#include "mount/standby.h"
 
 #define WAKE_SIGNAL SIGUSR1
 
@@ -25,7 +24,6 @@ struct workers {
     struct mount *mount;
     atomic_int idle_count;      /* includes those on standby */
     atomic_int receiving_count; /* waiting on the device */
-    struct standby standby;
     atomic_bool is_stopping;
     pthread_mutex_t lock; /* guards starting threads */
     size_t count;
@@ -63,10 +61,10 @@ static void rest(struct workers *workers)
 {
     struct mount *mount = workers->mount;
     if (workers->receiving_count > 0)
-        standby_wait(&workers->standby);
+        standby_wait(&mount->standby);
     /* If a core is to spare, the scout has more use for it. */
-    if (mount->works_ahead && !scout_is_out(mount->scout))
-        linger(LINGER_US, has_request, mount->session);
+    if (!scout_is_out(mount->scout))
+        linger(mount, LINGER_US, has_request, mount->session);
 }
 
 static void *work(void *argument)
@@ -90,7 +88,7 @@ static void *work(void *argument)
         }
         if (--workers->idle_count == 0)
             add_worker(workers);
-        standby_note_request(&workers->standby, waiting_caller(&request));
+        standby_note_request(&workers->mount->standby, waiting_caller(&request));
         fuse_session_process_buf(session, &request);
         workers->idle_count++;
         rest(workers);
@@ -128,7 +126,6 @@ struct workers *workers_start(struct mount *mount)
         return NULL;
     workers->mount = mount;
     pthread_mutex_init(&workers->lock, NULL);
-    standby_init(&workers->standby);
     allow_waking();
     if (add_worker(workers))
         return workers;

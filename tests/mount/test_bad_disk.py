@@ -48,6 +48,19 @@ def test_slow_reads_hold_nobody_else_up(mount_bad_disk, marks):
     assert [reader.communicate()[0] for reader in readers] == [b"slow"] * len(slow)
 
 
+def test_a_lone_caller_that_gets_stuck_holds_nobody_else_up(mount_bad_disk, marks):
+    mounted = mount_bad_disk({"slow.txt": b"slow", "a.core": CORE})
+    (marks / "slow.txt.waits").touch()
+    script = 'for i in {1..2000}; do test -e absent$i; done; read -r line <slow.txt; echo "$line"'
+    reader = subprocess.Popen(["bash", "-c", script], cwd=mounted.path, stdout=subprocess.PIPE)
+    try:
+        wait_until((marks / "slow.txt.reached").exists)
+        assert shell('timeout 10 cat "$1"/a.core/groups/A/000000.bin', mounted.path) == "payload"
+    finally:
+        (marks / "slow.txt.waits").unlink()
+    assert reader.communicate()[0] == b"slow\n"
+
+
 @pytest.mark.parametrize("siblings", [0, 1000])
 @pytest.mark.parametrize(
     "name, content",

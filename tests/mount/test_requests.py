@@ -7,6 +7,7 @@ import pytest
 from builders import samples
 from builders.decima import cores
 from builders.decima.cores import Object
+from builders.nintendo.archives import sarc
 from support import shell, wait_until
 
 OBJECTS = 1000
@@ -71,6 +72,12 @@ def test_a_walk_is_scouted_and_nothing_is_made_twice(mount):
     wait_until(lambda: scouted.stats()["server"]["scouted"] > 0)
     assert plain.stats()["server"]["scouted"] == 0
     assert scouted.stats()["cache"]["misses"] == plain.stats()["cache"]["misses"]
+
+
+def test_a_long_walk_is_scouted_once(mount):
+    pack = sarc({f"{folder}/a": b"1" for folder in range(20)})
+    mounted = mount({f"{number}.sarc": pack for number in range(400)})
+    assert 0 < cost(mounted, "grep -rc 1 .")["scouted"] < 1.5 * 400 * 21
 
 
 def test_the_scout_goes_no_deeper_than_its_caller(mount):
