@@ -22,6 +22,9 @@ $(BUILD)/fuzz: $(call objects_of,tests/fuzz/fuzz.c) $(STAGE_OBJECTS) $(LIBRARY_O
 $(BUILD)/render-bench: $(call objects_of,scripts/benchmarks/render.c) $(LIBRARY_OBJECTS)
 	$(call link)
 
+$(BUILD)/memory-fs: $(call objects_of,scripts/benchmarks/memory_fs.c)
+	$(call link,$(FUSE_LIBS))
+
 # For clang-tidy.
 source-flags:
 	@echo $(SOURCE_FLAGS)

@@ -10,7 +10,7 @@ from typing import Any
 from builders.nintendo.archives import dictionary_pack, sarc, zstd
 from builders.nintendo.byml import Typed, byml
 
-from .harness import Figure, Setting, against, corefs, medians, timed, warm
+from .harness import BUILD, Figure, Setting, against, corefs, medians, serving, timed, warm
 
 # As in real packs, which have a folder for nearly every file.
 FOLDERS = ["Actor", "AI", "Phive/Body", "Phive/Shape", *(f"Component/Param{n}" for n in range(14))]
@@ -51,22 +51,33 @@ def first_grep(setting: Setting, shape: str, folders: list[str]) -> Figure:
     os.sync()
     matches = timed(GREP, extracted)[1]
 
-    def through_mount() -> float:
-        warm(romfs)
-        with corefs(romfs, point, "views=json") as mounted:
-            seconds, found = timed(GREP, mounted.path)
+    def search(command: str) -> float:
+        seconds, found = timed(command, point)
         if found != matches:
             raise RuntimeError("the mount and the extracted files disagree")
         return seconds
+
+    def through_mount() -> float:
+        warm(romfs)
+        with corefs(romfs, point, "views=json"):
+            return search(GREP)
+
+    def from_memory() -> float:
+        """On one core with grep, which is its fastest: no request then wakes another."""
+        one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+        with serving([*one_core, BUILD / "memory-fs", extracted], point):
+            return search(" ".join([*one_core, GREP]))
 
     def from_files() -> float:
         warm(extracted)
         return timed(GREP, extracted)[0]
 
-    own, peer = medians(setting.runs, {"mount": through_mount, "files": from_files}).values()
+    times = medians(setting.runs, {
+        "corefs": through_mount, "memory-fs": from_memory, "extracted": from_files})
+    own = times.pop("corefs")
     return Figure(
         f"first `grep -r`, {pack_count:,} actor packs {shape}", f"{own:.2f} s",
-        against("extracted", peer, own))
+        ", ".join(against(peer, seconds, own) for peer, seconds in times.items()))
 
 
 def large_document(setting: Setting) -> Figure:
