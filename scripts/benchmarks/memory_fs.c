@@ -14,6 +14,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+
 #define FOREVER_SECONDS 1e9
 
 enum {
@@ -115,9 +117,9 @@ static void on_read(fuse_req_t request, fuse_ino_t node, size_t size, off_t offs
                     struct fuse_file_info *file)
 {
     (void)file;
-    size_t start = (size_t)offset < nodes[node].size ? (size_t)offset : nodes[node].size;
+    size_t start = MIN((size_t)offset, nodes[node].size);
     size_t left = nodes[node].size - start;
-    fuse_reply_buf(request, nodes[node].bytes + start, size < left ? size : left);
+    fuse_reply_buf(request, nodes[node].bytes + start, MIN(size, left));
 }
 
 static void push_files(const struct node *folder)
@@ -135,7 +137,7 @@ static void on_readdirplus(fuse_req_t request, fuse_ino_t folder, size_t size, o
 {
     (void)file;
     _Alignas(uint64_t) char reply[LARGEST_REPLY];
-    size_t capacity = size < sizeof reply ? size : sizeof reply;
+    size_t capacity = MIN(size, sizeof reply);
     size_t used = 0;
     for (size_t i = (size_t)offset; i < nodes[folder].size; i++) {
         struct fuse_entry_param entry = entry_of(nodes[folder].first_child + i);
