@@ -5,7 +5,7 @@ STAGE_OBJECTS := $(call objects_of,tests/fuzz/stage.c tests/fuzz/walk.c)
 WRAPPED := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=pread64
 
 .PHONY: test-programs source-flags
-test-programs: all $(BUILD)/unit-tests $(BUILD)/mutate $(BUILD)/inject
+test-programs: all $(BUILD)/unit-tests $(BUILD)/mutate $(BUILD)/inject $(BUILD)/unoodle
 
 $(BUILD)/unit-tests: $(call objects_of,$(UNIT_SOURCES)) $(LIBRARY_OBJECTS)
 	$(call link,$(shell $(PKG_CONFIG) --libs check))
@@ -18,6 +18,17 @@ $(BUILD)/inject: $(call objects_of,tests/fuzz/inject.c) $(STAGE_OBJECTS) $(LIBRA
 
 $(BUILD)/fuzz: $(call objects_of,tests/fuzz/fuzz.c) $(STAGE_OBJECTS) $(LIBRARY_OBJECTS)
 	$(call link,-fsanitize=fuzzer)
+
+$(BUILD)/unoodle: $(call objects_of,tests/fuzz/unoodle.c tests/fuzz/oodle_case.c) $(STAGE_OBJECTS) \
+                  $(LIBRARY_OBJECTS)
+	$(call link)
+
+$(BUILD)/fuzz-oodle: $(call objects_of,tests/fuzz/fuzz_oodle.c tests/fuzz/oodle_case.c) \
+                     $(LIBRARY_OBJECTS)
+	$(call link,-fsanitize=fuzzer)
+
+$(BUILD)/kraken-bench: $(call objects_of,scripts/benchmarks/kraken.c) $(LIBRARY_OBJECTS)
+	$(call link)
 
 $(BUILD)/render-bench: $(call objects_of,scripts/benchmarks/render.c) $(LIBRARY_OBJECTS)
 	$(call link)

@@ -16,7 +16,7 @@ struct context;
 struct settings {
     bool titles; /* names=title */
     bool verify;
-    const char *oodle; /* an absolute path, or NULL */
+    const struct oodle_library *oodle; /* NULL: the built-in decoder */
 };
 
 struct settings context_settings(const struct context *context);

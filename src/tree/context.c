@@ -10,8 +10,9 @@
 
 struct settings context_settings(const struct context *context)
 {
-    const struct corefs_options *options = &context->place->tree->options;
-    return (struct settings){options->titles, options->verify, options->oodle};
+    const struct corefs *tree = context->place->tree;
+    return (struct settings){tree->options.titles, tree->options.verify,
+                             tree->oodle.decompress ? &tree->oodle : NULL};
 }
 
 struct cache *context_cache(const struct context *context)

@@ -31,7 +31,7 @@ const char *corefs_options_help(void)
            "  -o merge           show a folder of packages as the game sees it\n"
            "  -o verify          check checksums before serving what they cover\n"
            "  -o nocase          look names up without regard to case\n"
-           "  -o oodle=FILE      your own Oodle library\n"
+           "  -o oodle=FILE      your own Oodle library, in place of the built-in decoder\n"
            "  -o uid=N           the owner of every file (you)\n"
            "  -o gid=N           the group of every file (yours)\n"
            "  -o fmask=OCTAL     permissions to take from files (0)\n"

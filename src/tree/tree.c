@@ -37,15 +37,26 @@ static bool open_roots(struct corefs *tree, const char *source, struct error *er
     return !tree->options.base || (tree->base = source_open_root(tree, tree->options.base, error));
 }
 
+static void load_oodle(struct corefs *tree)
+{
+    struct error fault = {0};
+    if (!tree->options.oodle || oodle_library_open(&tree->oodle, tree->options.oodle, &fault))
+        return;
+    error_remedy(&fault, "the built-in decoder is used instead, so leave out oodle=");
+    tree_log(tree, 0, tree->options.oodle, &fault);
+}
+
 int corefs_open(const char *source, const struct corefs_options *options, struct corefs **tree,
                 char message[COREFS_MESSAGE_SIZE])
 {
     struct error error = {0};
     *tree = memory_zeroed(1, sizeof **tree);
-    if (!*tree || !make_parts(*tree, options))
+    if (!*tree || !make_parts(*tree, options)) {
         error_no_memory(&error);
-    else if (open_roots(*tree, source, &error))
+    } else if (open_roots(*tree, source, &error)) {
+        load_oodle(*tree);
         return 0;
+    }
     corefs_close(*tree);
     *tree = NULL;
     snprintf(message, COREFS_MESSAGE_SIZE, "cannot open %s: %s", source, error.cause);
@@ -65,6 +76,7 @@ void corefs_close(struct corefs *tree)
         }
     }
     cache_free(tree->cache);
+    oodle_library_close(&tree->oodle);
     control_free(tree->control);
     library_free(tree->library);
     watcher_free(tree->watcher);

@@ -2,6 +2,7 @@
 #ifndef TREE_TREE_H
 #define TREE_TREE_H
 
+#include "codec/oodle_library.h"
 #include "corefs/serve.h"
 #include "tree/options.h"
 #include "tree/unit.h"
@@ -19,6 +20,7 @@ struct corefs {
     struct watcher *watcher;
     struct library *library;
     struct control *control;
+    struct oodle_library oodle;
 
     struct source *root;
     struct source *beside; /* when SOURCE is one file: the whole of its folder, for companions */

@@ -6,6 +6,7 @@ import zlib
 
 from .decima import cores
 from .decima.hashes import crc31, murmur3
+from .oodle import streams
 
 PREFETCH = "prefetch/fullgame.prefetch.core"
 
@@ -207,7 +208,7 @@ def stages():
         "parts": {"a.psarc.66600": first, "a.psarc.66601": second},
         "dat": files_dat(catalogue),
         "packs": {
-            "Initial.bin": pack(initial, 100),
+            "Initial.bin": pack(initial, 100, encode=streams.encode),
             "Patch.bin": pack({"t/a.core.stream": b"RGBA", "i.core": b"?", 7: b"none"}),
             "Patch.idx": pack_index(["cache:i.core"]),
         },

@@ -9,6 +9,7 @@ import pytest
 from archive_support import assert_unreadable, contents
 from builders import archives
 from builders.archives import KEY, PREFETCH, compressed, hidden_name, pack, prefetch_list
+from builders.oodle import streams
 from support import names, wait_until
 
 SPECIFIED = bytes.fromhex(
@@ -21,10 +22,6 @@ NOISE = random.Random(2)
 FILES = {f"d/{n}.stream": NOISE.randbytes(size) for n, size in enumerate([0, 1, 99, 100, 350, 7])}
 LIST = {"paths.txt": "\n".join(FILES).encode()}
 TEXTURE = archives.horizon_texture("t/a.core.stream", 2, 4)
-NO_OODLE = (
-    "chunks are compressed with Oodle, and no Oodle library was given; "
-    "mount with -o oodle=FILE, naming your own Oodle or ooz library for Linux\n"
-)
 
 
 def stream_of(core):
@@ -116,13 +113,24 @@ def test_listing_200000_entries_decompresses_only_the_prefetch_list(mount):
 
 
 @pytest.mark.parametrize("key", [None, 5])
-@pytest.mark.parametrize("encode", [compressed, lambda chunk: compressed(chunk)[:9]])
-def test_without_oodle(mount, key, encode):
-    tree = mount({"a.bin": pack({PREFETCH: prefetch_list([]), 1: b"x"}, key=key, encode=encode)})
-    assert names(tree / "a.bin") == ["ERROR.txt", "prefetch", "unnamed"]
-    assert (tree / "a.bin/ERROR.txt").read_text() == "a.bin: " + NO_OODLE
-    assert_unreadable(tree / "a.bin/unnamed/0000000000000001")
-    assert NO_OODLE in tree.log()
+@pytest.mark.parametrize("style", ["kraken-tans-8", "mermaid-1", "leviathan-3", "lzb16"])
+def test_compressed_packs_need_no_option(mount, key, style):
+    files = {PREFETCH: prefetch_list(["a", "b"])}
+    files |= {"a.core.stream": streams.mixture(9000), "b.core.stream": streams.mixture(3000, 1)}
+    source = pack(files, 4096, key, streams.styles().get(style, streams.encode_lzb16))
+    assert len(source) < 9000
+    assert contents(mount({"a.bin": source}, "depth=1") / "a.bin") == files
+
+
+@pytest.mark.parametrize("key", [None, 5])
+def test_a_bad_chunk_is_named_with_its_cause(mount, key):
+    def encode(chunk):
+        return b"\x8c\x0b" + chunk if chunk.startswith(b"odd") else archives.stored(chunk)
+
+    tree = mount({"a.bin": pack({1: b"good", 2: b"odd!", 3: b"fine"}, 4, key, encode)})
+    assert_unreadable(tree / "a.bin/unnamed/0000000000000002")
+    assert (tree / "a.bin/unnamed/0000000000000003").read_bytes() == b"fine"
+    assert "offset 238: chunk 1 of the pack: Oodle codec 11 is not supported" in tree.log()
 
 
 def build_library(folder, name, result="int"):
@@ -146,14 +154,16 @@ def test_the_users_oodle(mount, tmp_path, name, result):
     assert_unreadable(tree / "bad.bin/d/1.stream")
 
 
-def test_libraries_that_are_not_oodle(mount, tmp_path):
-    source = {"a.bin": pack(FILES, encode=compressed)}
+def test_a_library_that_is_not_oodle_is_named_at_once_and_done_without(mount, tmp_path):
+    source = {"a.bin": pack({1: b"again and " * 20}, encode=streams.encode)}
     (tmp_path / "oo2core.dll").write_bytes(b"MZ" + bytes(200))
     for library, reason in [
-        (tmp_path / "oo2core.dll", "the library does not load"),
-        (build_library(tmp_path, "other"), "neither OodleLZ_Decompress nor Ooz_Decompress"),
+        (tmp_path / "oo2core.dll", "it does not load as a library for Linux: invalid ELF header"),
+        (build_library(tmp_path, "other"), "it has neither OodleLZ_Decompress nor Ooz_Decompress"),
     ]:
-        assert reason in (mount(source, f"oodle={library}") / "a.bin/ERROR.txt").read_text()
+        tree = mount(source, f"oodle={library}")
+        assert f"{library}: {reason}; the built-in decoder is used" in tree.log()
+        assert (tree / "a.bin/unnamed/0000000000000001").read_bytes() == b"again and " * 20
 
 
 @pytest.mark.parametrize(

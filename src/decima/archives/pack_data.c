@@ -4,33 +4,50 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
-#include "decima/archives/oodle.h"
+#include "codec/oodle.h"
+#include "codec/oodle_library.h"
+#include "stream/blocks.h"
 #include "stream/compose.h"
 
-enum {
-    MOST_PEEKS = 1024, /* each is a seek */
-};
+_Static_assert((int)BLOCK_SLACK >= (int)OODLE_OUTPUT_SLACK, "the decoder overshoots");
 
 /* The state of its own block stream, and so freed with that. */
 struct pack_data {
     struct stream *stream;
-    struct stream *stored;
     struct chunk_table table;
     const struct block *blocks; /* one for each chunk, with no gaps between them */
     size_t left_out;
-    struct oodle oodle;
+    const struct oodle_library *library; /* or NULL */
 };
+
+static bool decompress(const struct block_job *job, struct bytes stream, struct error *error)
+{
+    const struct pack_data *data = job->state;
+    size_t size = job->block->size;
+    struct error fault = {0};
+    if (data->library && !oodle_is_stored(stream, size)
+            ? oodle_library_decode(data->library, stream, job->out, size, &fault)
+            : oodle_decode(stream, job->out, size, &fault))
+        return true;
+    if (error_is_damage(&fault)) {
+        fault.offset += job->block->stored_offset;
+        error_prefix(&fault, "chunk %zu of the pack: ", job->index);
+        error_remedy(&fault, "copy the pack again, and if it still fails, please report this line");
+    }
+    return error_copy(error, &fault);
+}
 
 static bool decode_chunk(const struct block_job *job, struct error *error)
 {
     const struct pack_data *data = job->state;
     if (!data->table.is_obfuscated)
-        return oodle_decode(&data->oodle, job->stored.data, job->block, job->out, error);
+        return decompress(job, job->stored, error);
+
     uint8_t *clear = memory_new(job->stored.size + BLOCK_SLACK);
     if (!clear)
         return error_no_memory(error);
     pack_reveal_chunk(&data->table.chunks[job->index].label, job->stored, clear);
-    bool decoded = oodle_decode(&data->oodle, clear, job->block, job->out, error);
+    bool decoded = decompress(job, bytes_of(clear, job->stored.size), error);
     free(clear);
     return decoded;
 }
@@ -38,7 +55,6 @@ static bool decode_chunk(const struct block_job *job, struct error *error)
 static void free_data(void *state)
 {
     struct pack_data *data = state;
-    oodle_close(&data->oodle);
     free(data->table.chunks);
     free(data);
 }
@@ -100,10 +116,10 @@ struct pack_data *pack_data_new(struct context *context, struct stream *stored,
         error_no_memory(error);
         return NULL;
     }
-    *data = (struct pack_data){.stored = stored, .table = *table, .blocks = blocks};
+    *data = (struct pack_data){
+        .table = *table, .blocks = blocks, .library = context_settings(context).oodle};
     data->left_out = keep_plausible(&data->table);
     data->left_out += keep_disjoint(&data->table);
-    oodle_open(&data->oodle, context_settings(context).oodle);
     for (size_t i = 0; i < data->table.count; i++) {
         const struct pack_chunk *chunk = &data->table.chunks[i];
         blocks[i] = (struct block){0, chunk->stored_offset, chunk->label.size, chunk->stored_size};
@@ -129,34 +145,8 @@ size_t pack_data_footprint(const struct pack_data *data)
     return data->stream->footprint;
 }
 
-static bool starts_compressed(const struct pack_data *data, size_t index)
-{
-    const struct block *block = &data->blocks[index];
-    struct error ignored = {0}; /* a pack that is cut short has its own fault */
-    uint8_t header[OODLE_HEADER_SIZE];
-    if (!stream_read(data->stored, block->stored_offset, header, sizeof header, &ignored))
-        return false;
-    if (data->table.is_obfuscated)
-        pack_reveal_chunk(&data->table.chunks[index].label, bytes_of(header, sizeof header),
-                          header);
-    return !oodle_is_stored(header, block);
-}
-
-/* Its size gives a compressed chunk away, except by chance. */
-static bool has_compressed_chunks(const struct pack_data *data)
-{
-    for (size_t i = 0; i < data->table.count; i++) {
-        if (data->blocks[i].stored_size != data->blocks[i].size + OODLE_HEADER_SIZE ||
-            (i < MOST_PEEKS && starts_compressed(data, i)))
-            return true;
-    }
-    return false;
-}
-
 bool pack_data_check(const struct pack_data *data, struct error *error)
 {
-    if (data->oodle.fault.code != 0 && has_compressed_chunks(data))
-        return error_copy(error, &data->oodle.fault);
     return data->left_out == 0 ||
            error_damage(error, NO_OFFSET,
                         "%zu chunks overlap or pass the limit of %zu MiB, and cannot be read",

@@ -26,7 +26,7 @@ struct pack_data *pack_data_new(struct context *context, struct stream *stored,
 void pack_data_free(struct pack_data *data);
 size_t pack_data_footprint(const struct pack_data *data);
 
-/* Whether every chunk looks readable. Decompresses nothing. */
+/* Fails if any chunk was left out. Reads nothing. */
 bool pack_data_check(const struct pack_data *data, struct error *error);
 
 struct stream *pack_data_open(const struct pack_data *data, uint64_t offset, uint32_t size,
