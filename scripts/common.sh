@@ -11,7 +11,7 @@ BUILD_PACKAGES=(gcc libc6-dev make pkgconf fuse3 libfuse3-dev liblz4-dev libcjso
     libzstd-dev libmd-dev libopus-dev)
 SAMPLE_PACKAGES=(python3 python3-lz4 python3-zstandard)
 TEST_PACKAGES=(check python3-pytest python3-pytest-xdist ripgrep acl python3-pil pngcheck git
-    dpkg-dev)
+    dpkg-dev exfat-fuse exfatprogs)
 
 need_packages() {
     local package missing=() as_root=()

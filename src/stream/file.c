@@ -1,15 +1,17 @@
 #include "stream/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
+#include <linux/magic.h>
 #include <pthread.h>
 #include <sys/resource.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/hash.h"
 #include "base/list.h"
 #include "base/memory.h"
+#include "stream/file_identity.h"
 
 enum {
     MOST_IDLE_DESCRIPTORS = 32,
@@ -29,6 +31,8 @@ struct file {
     struct file_pool *pool;
     struct list idle_link;
     uint64_t stamp;
+    enum stamp_kind stamp_kind;
+    struct file_identity *identity;
     uint32_t tag;
     int directory;
     int descriptor;
@@ -85,11 +89,23 @@ static uint64_t nanoseconds(struct timespec time)
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
-uint64_t file_stamp(const struct stat *status)
+enum stamp_kind file_stamp_kind(const char *path)
+{
+    struct statfs status;
+    if (statfs(path, &status) != 0)
+        return STAMP_FULL;
+    /* These keep a ctime only in memory. */
+    if (status.f_type == MSDOS_SUPER_MAGIC || status.f_type == EXFAT_SUPER_MAGIC)
+        return STAMP_NO_INODE_OR_CTIME;
+    return status.f_type == FUSE_SUPER_MAGIC ? STAMP_NO_INODE : STAMP_FULL;
+}
+
+uint64_t file_stamp(const struct stat *status, enum stamp_kind kind)
 {
     /* ctime catches tools that put the old mtime back. */
-    uint64_t facts[] = {status->st_dev, status->st_ino, (uint64_t)status->st_size,
-                        nanoseconds(status->st_mtim), nanoseconds(status->st_ctim)};
+    uint64_t facts[] = {status->st_dev, kind == STAMP_FULL ? status->st_ino : 0,
+                        (uint64_t)status->st_size, nanoseconds(status->st_mtim),
+                        kind != STAMP_NO_INODE_OR_CTIME ? nanoseconds(status->st_ctim) : 0};
     return hash_bytes(0, bytes_of(facts, sizeof facts));
 }
 
@@ -123,12 +139,10 @@ static int acquire(struct file *file, struct error *error)
     int descriptor = use_descriptor(file, -1);
     if (descriptor >= 0)
         return descriptor;
-    /* O_NONBLOCK: a FIFO may have taken the file's place since it was listed. */
-    const int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | O_NOFOLLOW;
-    descriptor = openat(file->directory, file->path, flags);
+    descriptor = openat(file->directory, file->path, FILE_OPEN_FLAGS);
     if (descriptor < 0 && errno == EMFILE) {
         file_pool_flush(file->pool);
-        descriptor = openat(file->directory, file->path, flags);
+        descriptor = openat(file->directory, file->path, FILE_OPEN_FLAGS);
     }
     if (descriptor >= 0)
         return use_descriptor(file, descriptor);
@@ -151,8 +165,7 @@ static void release(struct file *file)
     pthread_mutex_unlock(&pool->lock);
 }
 
-/* 0, or an errno. */
-static int read_fully(int descriptor, uint64_t offset, uint8_t *to, size_t size)
+int file_read_fully(int descriptor, uint64_t offset, uint8_t *to, size_t size)
 {
     for (size_t done = 0; done < size;) {
         ssize_t count = pread(descriptor, to + done, size - done, (off_t)(offset + done));
@@ -164,6 +177,15 @@ static int read_fully(int descriptor, uint64_t offset, uint8_t *to, size_t size)
     return 0;
 }
 
+/* 0, ESTALE, or the errno of a failed read. */
+static int check_unchanged(const struct file *file, int descriptor)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || file_stamp(&status, file->stamp_kind) != file->stamp)
+        return ESTALE;
+    return file->identity ? file_identity_check(file->identity, descriptor, &status) : 0;
+}
+
 static bool read_file(struct stream *stream, uint64_t offset, void *to, size_t size,
                       struct error *error)
 {
@@ -171,12 +193,17 @@ static bool read_file(struct stream *stream, uint64_t offset, void *to, size_t s
     int descriptor = acquire(file, error);
     if (descriptor < 0)
         return false;
-    int failure = read_fully(descriptor, offset, to, size);
-    /* Checked afterwards, because a writer moves the times before it changes the bytes. */
-    struct stat status;
-    bool unchanged = fstat(descriptor, &status) == 0 && file_stamp(&status) == file->stamp;
+    /* An identity must know the file before its first bytes are read. */
+    int failure = file->identity ? check_unchanged(file, descriptor) : 0;
+    if (failure == 0) {
+        failure = file_read_fully(descriptor, offset, to, size);
+        /* Checked afterwards, because a writer moves the times before it changes the bytes. */
+        int change = check_unchanged(file, descriptor);
+        failure = change != 0 ? change : failure;
+    }
     release(file);
-    if (!unchanged)
+
+    if (failure == ESTALE)
         return report_stale(file, error);
     return failure == 0 || error_trouble(error, EIO, "cannot read at offset %" PRIu64 ": %s",
                                          offset, strerror(failure));
@@ -189,6 +216,7 @@ static void destroy_file(struct stream *stream)
     if (file->descriptor >= 0)
         close_idle(file);
     pthread_mutex_unlock(&file->pool->lock);
+    file_identity_release(file->identity);
 }
 
 struct stream *file_stream_new(struct file_pool *pool, const struct file_request *request,
@@ -201,6 +229,8 @@ struct stream *file_stream_new(struct file_pool *pool, const struct file_request
         return NULL;
     file->pool = pool;
     file->stamp = request->stamp;
+    file->stamp_kind = request->stamp_kind;
+    file->identity = file_identity_retain(request->identity);
     file->tag = request->tag;
     file->directory = request->directory;
     file->descriptor = -1;

@@ -127,7 +127,8 @@ static int open_folder(struct corefs *tree, struct source *source, struct stat *
     int failure = descriptor < 0 || fstat(descriptor, status) != 0 ? errno : 0;
     if (failure == 0 && tree->options.shared)
         sighting_heed_acl(status, descriptor, "");
-    if (failure == 0 && (!source->unit.parent || folder_stamp(status) == source->stamp))
+    if (failure == 0 &&
+        (!source->unit.parent || folder_stamp(status, source->stamp_kind) == source->stamp))
         return descriptor;
     if (descriptor >= 0)
         close(descriptor);
@@ -200,7 +201,7 @@ static bool scan_folder(struct corefs *tree, struct source *source, struct error
     /* The watch comes first, so that no change can fall between it and the scan. */
     struct string_set written = {0};
     bool is_watched = watcher_begin_scan(tree, folder, descriptor, &written);
-    struct scan scan = {tree, source, descriptor, folder->snapshot, &written};
+    struct scan scan = {tree, source, descriptor, status.st_dev, folder->snapshot, &written};
     struct snapshot *next = snapshot_take(&scan, error);
     string_set_free(&written);
     close(descriptor);

@@ -147,16 +147,18 @@ int sighting_take(struct lookout *lookout, const char *name, struct sighting *si
         return ENOENT; /* bound into the source */
     if (tree->options.shared)
         sighting_heed_acl(status, lookout->descriptor, name);
+    sighting->stamp_kind =
+        status->st_dev == lookout->device ? lookout->folder->stamp_kind : file_stamp_kind(path);
 
     switch (status->st_mode & S_IFMT) {
     case S_IFREG:
         lookout->saw_link |= status->st_nlink > 1;
         sighting->kind = UNIT_FILE;
-        sighting->stamp = file_stamp(status);
+        sighting->stamp = file_stamp(status, sighting->stamp_kind);
         return 0;
     case S_IFDIR:
         sighting->kind = UNIT_FOLDER;
-        sighting->stamp = folder_stamp(status);
+        sighting->stamp = folder_stamp(status, sighting->stamp_kind);
         return 0;
     case S_IFLNK:
         sighting->kind = UNIT_LINK;

@@ -17,6 +17,7 @@ struct lookout {
     const struct corefs *tree;
     const struct source *folder;
     int descriptor;
+    dev_t device;
     const char *real_path;
     bool saw_link; /* symbolic or hard: no watch covers its other end */
     char target[PATH_MAX];

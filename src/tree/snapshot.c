@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "format/reader.h"
+#include "stream/file_identity.h"
 #include "tree/catalog.h"
 #include "tree/folder.h"
 #include "tree/merge.h"
@@ -73,7 +74,10 @@ static bool still_holds(const struct scan *scan, const struct source *old,
         return false;
     const char *target = sighting->target.size > 0 ? (const char *)sighting->target.data : "";
     return strcmp(old->target ? old->target : "", target) == 0 &&
-           string_set_find(scan->written, bytes_of_string(old->name)) == STRING_SET_NONE;
+           string_set_find(scan->written, bytes_of_string(old->name)) == STRING_SET_NONE &&
+           !(old->identity &&
+             file_identity_differs(old->identity, scan->descriptor,
+                                   old->target ? old->target : old->name, &sighting->status));
 }
 
 bool snapshot_add(struct snapshot *snapshot, const struct scan *scan,
@@ -146,6 +150,7 @@ static int add_stored(struct snapshot *snapshot, const struct scan *scan, const 
         .tree = scan->tree,
         .folder = scan->folder,
         .descriptor = scan->descriptor,
+        .device = scan->device,
         .real_path = buffer_string(&path),
     };
     int failure = path.failed ? ENAMETOOLONG : 0;

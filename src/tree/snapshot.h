@@ -20,6 +20,7 @@ struct scan {
     struct corefs *tree;
     struct source *folder;
     int descriptor;
+    dev_t device;
     const struct snapshot *previous;  /* or NULL; its units carry over where nothing changed */
     const struct string_set *written; /* names that count as changed whatever stat says */
 };

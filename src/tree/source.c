@@ -9,7 +9,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "format/reader.h"
-#include "stream/file.h"
+#include "stream/file_identity.h"
 #include "tree/folder.h"
 #include "tree/sighting.h"
 #include "tree/tree.h"
@@ -20,10 +20,10 @@ int64_t mtime_of(const struct stat *status)
                      (uint64_t)status->st_mtim.tv_nsec);
 }
 
-uint64_t folder_stamp(const struct stat *status)
+uint64_t folder_stamp(const struct stat *status, enum stamp_kind kind)
 {
-    uint64_t facts[] = {status->st_dev, status->st_ino, status->st_mode, status->st_uid,
-                        status->st_gid};
+    uint64_t facts[] = {status->st_dev, kind == STAMP_FULL ? status->st_ino : 0, status->st_mode,
+                        status->st_uid, status->st_gid};
     return hash_bytes(0, bytes_of(facts, sizeof facts));
 }
 
@@ -33,16 +33,22 @@ struct source *source_new(struct corefs *tree, struct source *parent,
     size_t name_size = strlen(sighting->name) + 1;
     char *target = sighting->target.size > 0 ? memory_new(sighting->target.size) : NULL;
     struct folder *folder = sighting->kind == UNIT_FOLDER ? folder_new() : NULL;
+    bool needs_identity = sighting->kind == UNIT_FILE && sighting->stamp_kind != STAMP_FULL;
+    struct file_identity *identity = needs_identity ? file_identity_new() : NULL;
     struct source *source = NULL;
-    if ((target || sighting->target.size == 0) && (folder || sighting->kind != UNIT_FOLDER))
+    if ((target || sighting->target.size == 0) && (folder || sighting->kind != UNIT_FOLDER) &&
+        (identity || !needs_identity))
         source = unit_new(&tree->units, sizeof *source + name_size, sighting->kind,
                           parent ? &parent->unit : NULL);
     if (!source) {
         free(target);
         folder_free(folder);
+        file_identity_release(identity);
         return NULL;
     }
     source->stamp = sighting->stamp;
+    source->stamp_kind = (uint8_t)sighting->stamp_kind;
+    source->identity = identity;
     source->size = (uint64_t)sighting->status.st_size;
     source->mtime_ns = mtime_of(&sighting->status);
     source->target = target ? memcpy(target, sighting->target.data, sighting->target.size) : NULL;
@@ -61,6 +67,7 @@ void source_destroy(struct source *source)
 {
     free(source->target);
     folder_free(source->folder);
+    file_identity_release(source->identity);
 }
 
 static struct source *refuse(struct error *error, int code, const char *cause)
@@ -92,6 +99,7 @@ struct source *source_open_root(struct corefs *tree, const char *path, struct er
     if (descriptor < 0)
         return refuse(error, errno, NULL);
     fstat(descriptor, &sighting.status);
+    sighting.stamp_kind = file_stamp_kind(real);
     sighting.target = bytes_of(real, strlen(real) + 1);
     if (tree->options.shared)
         sighting_heed_acl(&sighting.status, descriptor, "");
@@ -166,6 +174,8 @@ struct stream *source_open_file(struct corefs *tree, const struct source *source
         .directory = source_locate(source, &path),
         .size = source->size,
         .stamp = source->stamp,
+        .stamp_kind = source->stamp_kind,
+        .identity = source->identity,
         .tag = source->unit.id,
     };
     request.path = buffer_string(&path);

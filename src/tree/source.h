@@ -4,6 +4,7 @@
 
 #include <sys/stat.h>
 
+#include "stream/file.h"
 #include "tree/unit.h"
 
 struct corefs;
@@ -19,10 +20,12 @@ struct source {
      */
     char *target;
     struct folder *folder;
-    uint32_t slot;             /* its place in listings, which a name keeps while it lasts */
-    _Atomic uint32_t uid, gid; /* these and `mode` change only for a root */
+    struct file_identity *identity; /* of a file whose stamp lacks the inode number */
+    uint32_t slot;                  /* its place in listings, which a name keeps while it lasts */
+    _Atomic uint32_t uid, gid;      /* these and `mode` change only for a root */
     _Atomic uint16_t mode;
     _Atomic uint8_t nature;
+    uint8_t stamp_kind;
     atomic_bool needs_renewal; /* a file that it depends on has changed */
     bool is_outside;           /* reached by a link that leaves the root */
     char name[];
@@ -34,6 +37,7 @@ struct sighting {
     enum unit_kind kind;
     struct stat status;
     uint64_t stamp;
+    enum stamp_kind stamp_kind;
     struct bytes target; /* empty, or as in struct source, terminators included */
     bool is_outside;
 };
@@ -60,6 +64,6 @@ struct stream *source_open_file(struct corefs *tree, const struct source *source
                                 struct error *error);
 
 int64_t mtime_of(const struct stat *status);
-uint64_t folder_stamp(const struct stat *status);
+uint64_t folder_stamp(const struct stat *status, enum stamp_kind kind);
 
 #endif

@@ -114,6 +114,14 @@ static void note_written(struct folder *folder, const char *name)
         string_set_add(folder->written, bytes_of_string(name));
 }
 
+/* A write may keep the size and the times, and without inode numbers all folders look alike. */
+static bool may_escape_stat(const struct inotify_event *event, const struct folder *folder)
+{
+    if (!(event->mask & IN_ISDIR))
+        return event->mask & IN_MODIFY;
+    return event->mask & (IN_DELETE | IN_MOVE) && folder->source->stamp_kind != STAMP_FULL;
+}
+
 static void report_event(struct watches *watches, const struct inotify_event *event,
                          void (*report)(void *argument, struct folder *folder), void *argument)
 {
@@ -125,7 +133,7 @@ static void report_event(struct watches *watches, const struct inotify_event *ev
             struct folder *folder = folder_at(link);
             if (!some_were_lost && folder->watch != event->wd)
                 continue;
-            if (event->mask & IN_MODIFY && !(event->mask & IN_ISDIR) && event->len > 0)
+            if (event->len > 0 && may_escape_stat(event, folder))
                 note_written(folder, event->name);
             report(argument, folder);
         }
