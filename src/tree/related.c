@@ -92,25 +92,53 @@ static bool find(const struct search *search, const struct place *inside, struct
 }
 
 static bool walk(struct search *search, const struct place *folder, const char *path,
+                 unsigned depth);
+
+/* Goes to the child `name` of a folder that has been entered, and on along `rest`. */
+static bool walk_child(struct search *search, const struct place *inside, struct bytes name,
+                       const char *rest, unsigned depth)
+{
+    struct place found;
+    if (!find(search, inside, name, &found) || !may_use(search, &found))
+        return search->error->code != 0;
+    if (*rest != '\0')
+        return walk(search, &found, rest, depth + 1);
+    if (!found.view && !place_is_member(&found))
+        return false;
+    search->result = search->use(&found, search->argument, search->error);
+    return true;
+}
+
+/* To a game that ignores case, `lumps` and `Lumps` are one folder. */
+static bool walk_twins(struct search *search, const struct place *inside, struct bytes name,
+                       const char *rest, unsigned depth)
+{
+    const struct catalog *catalog = &inside->table->catalog;
+    row_id tried = rows_find(catalog, inside->row, name, true);
+    size_t position = 0;
+    for (row_id twin; (twin = rows_next_twin(catalog, inside->row, name, &position)) != NO_ROW;) {
+        char storage[NAME_SIZE];
+        if (twin != tried &&
+            walk_child(search, inside, row_name(catalog, twin, storage), rest, depth))
+            return true;
+    }
+    return false;
+}
+
+static bool walk(struct search *search, const struct place *folder, const char *path,
                  unsigned depth)
 {
     path += strspn(path, "/");
     struct bytes name = bytes_of(path, strcspn(path, "/"));
     if (name.size == 0 || depth > MAX_PATH_DEPTH || folder->type != COREFS_FOLDER)
         return false;
+
+    const char *rest = path + name.size;
     struct place inside = {0};
-    struct place found;
-    bool is_over = false;
-    if (record(search, folder, name) && place_enter(folder, &inside, search->error) &&
-        may_search(search, folder) && find(search, &inside, name, &found) &&
-        may_use(search, &found)) {
-        if (path[name.size] != '\0') {
-            is_over = walk(search, &found, path + name.size, depth + 1);
-        } else if (found.view || place_is_member(&found)) {
-            search->result = search->use(&found, search->argument, search->error);
-            is_over = true;
-        }
-    }
+    bool is_over = record(search, folder, name) && place_enter(folder, &inside, search->error) &&
+                   may_search(search, folder) &&
+                   (walk_child(search, &inside, name, rest, depth) ||
+                    (*rest != '\0' && walk_twins(search, &inside, name, rest, depth)));
     place_close(&inside);
     return is_over || search->error->code != 0;
 }
@@ -175,6 +203,49 @@ static bool find_start(const struct context *context, corefs_node *node, struct 
     return is_open;
 }
 
+/* `search->path` starts with a folder's name, and is sought only in the twins of that folder. */
+static bool look_in_twins(struct search *search, const struct place *parent)
+{
+    struct bytes name = bytes_of(search->path, strcspn(search->path, "/"));
+    struct place inside = {0};
+    bool is_over = !place_enter(parent, &inside, search->error) ||
+                   (inside.table->catalog.has_case_twins && record(search, parent, name) &&
+                    walk_twins(search, &inside, name, search->path + name.size, 0));
+    place_close(&inside);
+    return is_over;
+}
+
+/* Looks at the same path in the twins of the folder `node` and of each above it, in one container.
+ */
+static void run_in_twin_folders(struct search *search, corefs_node node)
+{
+    char storage[PATH_MAX];
+    size_t size = strlen(search->path) + 1;
+    if (size > sizeof storage)
+        return;
+    const char *wanted = search->path;
+    char *path = memcpy(storage + sizeof storage - size, wanted, size);
+    search->look_in = look_in_twins;
+
+    for (bool is_over = false; !is_over;) {
+        struct place folder;
+        char stem[NAME_SIZE];
+        is_over = !place_open(search->context->place->tree, node, &folder, search->error) ||
+                  place_is_member(&folder) || place_parent(&folder) == node;
+        const char *name = is_over ? "" : place_stem(&folder, stem);
+        is_over |= strlen(name) >= (size_t)(path - storage);
+        if (!is_over) {
+            search->path = path -= strlen(name) + 1;
+            *(char *)mempcpy(path, name, strlen(name)) = '/';
+            node = place_parent(&folder);
+        }
+        place_close(&folder);
+        is_over = is_over || look_in_node(search, &(corefs_node){node});
+    }
+    search->look_in = look_for_path;
+    search->path = wanted;
+}
+
 static void run(struct search *search, enum find_scope scope)
 {
     const struct corefs *tree = search->context->place->tree;
@@ -184,12 +255,17 @@ static void run(struct search *search, enum find_scope scope)
         return;
     if (scope != FIND_FROM_ROOT && node == COREFS_ROOT && tree->beside)
         node = node_of_root(tree->beside);
-    for (corefs_node last = 0; node != last;) {
+    if (scope == FIND_BESIDE || scope == FIND_BESIDE_OR_IN_BASE) {
+        if (!look_in_node(search, &(corefs_node){node}) && search->path)
+            run_in_twin_folders(search, node);
+        return;
+    }
+    for (corefs_node last = 0; scope == FIND_FROM_ROOT && node != last;) {
         last = node;
-        if (look_in_node(search, &node) || scope != FIND_FROM_ROOT)
+        if (look_in_node(search, &node))
             return;
     }
-    if (tree->base && node != node_of_root(tree->base)) {
+    if (tree->base && (scope == FIND_IN_BASE || node != node_of_root(tree->base))) {
         node = node_of_root(tree->base);
         look_in_node(search, &node);
     }

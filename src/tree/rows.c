@@ -55,6 +55,25 @@ row_id rows_find(const struct catalog *catalog, row_id parent, struct bytes name
     return exact == NO_ROW && blind ? first : exact;
 }
 
+row_id rows_next_twin(const struct catalog *catalog, row_id parent, struct bytes name,
+                      size_t *position)
+{
+    if (!catalog->has_case_twins || name.size > LONGEST_NAME)
+        return NO_ROW;
+    uint8_t storage[2][FOLDED_NAME_SIZE];
+    char spelled[NAME_SIZE];
+    struct bytes folded = name_fold(name, storage[0]);
+    size_t first = rows_first_child(catalog, parent);
+    size_t count = rows_first_child(catalog, parent + 1) - first;
+    while (*position < count) {
+        row_id row = catalog->order[first + (*position)++];
+        struct bytes other = row_name(catalog, row, spelled);
+        if (!bytes_equal(other, name) && bytes_equal(name_fold(other, storage[1]), folded))
+            return row;
+    }
+    return NO_ROW;
+}
+
 row_id rows_claim_name(struct catalog *catalog, row_id row)
 {
     row_id parent = catalog->rows[row].parent;
@@ -65,8 +84,10 @@ row_id rows_claim_name(struct catalog *catalog, row_id row)
     struct hash_probe probe;
     row_id holder = find_folded(catalog, parent, name, &probe);
     if (holder != NO_ROW && !(catalog->rows[row].flags & ROW_GENERATED) &&
-        !is_named(catalog, holder, name))
+        !is_named(catalog, holder, name)) {
+        catalog->has_case_twins = true;
         holder = find_exact(catalog, parent, name, &probe);
+    }
     if (holder == NO_ROW)
         hash_probe_insert(&probe, row);
     return holder;

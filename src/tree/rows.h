@@ -30,6 +30,7 @@ struct catalog {
     struct row *rows;
     size_t row_count, row_capacity;
     struct buffer names;
+    bool has_case_twins; /* some siblings' names differ only by case */
     catalog_namer *namer;
     const void *namer_state;
     const struct view **shapes; /* the distinct lists of views */
@@ -72,6 +73,12 @@ static inline const struct view *row_views(const struct catalog *catalog, row_id
 
 /* The child named exactly so; failing that, if `blind`, the first that differs only by case. */
 row_id rows_find(const struct catalog *catalog, row_id parent, struct bytes name, bool blind);
+
+/*
+ * The next child whose name differs from `name` by case alone, or NO_ROW. `*position` starts at 0.
+ */
+row_id rows_next_twin(const struct catalog *catalog, row_id parent, struct bytes name,
+                      size_t *position);
 
 /* Makes `row` findable, or returns the row that has its name. The index must have room. */
 row_id rows_claim_name(struct catalog *catalog, row_id row);

@@ -10,7 +10,7 @@ from archive_support import assert_unreadable, contents
 from builders import archives
 from builders.archives import KEY, PREFETCH, compressed, hidden_name, pack, prefetch_list
 from builders.oodle import streams
-from support import names, wait_until
+from support import names, wait_until, write_files
 
 SPECIFIED = bytes.fromhex(
     "5040302144332211370daeaa86a56b0fecf15250c6c155a80e1257f8c3a9feb7a25e5a8331e64192"
@@ -243,3 +243,44 @@ def test_merge_tells_of_a_damaged_pack(mount):
     assert (tree / "game/unnamed/0000000000000001").read_bytes() == b"old"
     fault = (tree / "game/ERROR.txt").read_text()
     assert "Patch.bin" in fault and "show an older version" in fault
+
+
+@pytest.mark.parametrize(
+    "base",
+    [
+        {"Initial.bin": pack({PREFETCH: prefetch_list(["t/a"])})},
+        {"Packed_DX12/Patch.bin": pack({PREFETCH: prefetch_list(["t/a"])})},
+        {"data/" + hidden_name("initial"): pack({PREFETCH: prefetch_list(["t/a"])}, key=3)},
+        {PREFETCH: prefetch_list(["t/a"])},
+    ],
+    ids=["packs", "Horizon", "Death Stranding", "extracted"],
+)
+@pytest.mark.parametrize("options", [(), ("merge",)])
+def test_a_mod_takes_its_names_from_its_base(mount, tmp_path, base, options):
+    files = {"t/a.core": TEXTURE, "t/a.core.stream": b"..RGBA.."}
+    game = write_files(tmp_path / "game", base)
+    folder = mount({"Patch.bin": pack(files)}, f"base={game}", *options) / "Patch.bin"
+    assert names(folder) == ["t"] and names(folder / "t") == ["a.core", "a.core.stream"]
+    by_hash = folder / f"unnamed/{archives.path_hash('t/a.core'):016x}"
+    assert by_hash.read_bytes() == TEXTURE
+    assert stream_of(folder / "t/a.core") == stream_of(by_hash.with_suffix(".core")) == b"RGBA"
+
+
+def test_death_strandings_streams_are_named_by_their_cores(mount, tmp_path):
+    core = b"".join(archives.stranding_texture(f"t/a_8e6cd62{n}_001", 2, 4) for n in (1, 2))
+    first, second = ({f"t/a_8e6cd62{n}_001.core.stream": b"..RGBA.."} for n in (1, 2))
+    initial = {PREFETCH: prefetch_list(["t/a"]), "t/a.core": core} | first
+    game = {hidden_name("initial"): pack(initial, 64, 1), "area.bin": pack(second, key=2)}
+    tree = mount(game, "depth=1")
+    assert contents(tree / hidden_name("initial")) == initial
+    assert contents(tree / "area.bin") == second
+    mod = mount({"mod.bin": pack(second, key=4)}, f"base={tree.source}")
+    assert contents(mod / "mod.bin") == second
+
+
+@pytest.mark.plain
+def test_the_cores_of_a_large_pack_are_not_searched(mount):
+    files = dict.fromkeys(range(1100), bytes(1 << 18))
+    tree = mount({"a.bin": pack(files, key=1, encode=lambda _: bytes.fromhex("8c0607ffff00"))})
+    assert len(names(tree / "a.bin/unnamed")) == 1100
+    assert tree.stats()["chunks_decompressed"] == 0

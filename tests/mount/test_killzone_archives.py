@@ -143,3 +143,19 @@ def test_folder_that_holds_itself(mount):
     [archive] = files_dat([("d", [])]).values()
     folder = mount({"PSP.DAT": archive[:-8] + struct.pack("<II", 4, 1)}) / "PSP.DAT"
     assert "folders hold one another" in (folder / "ERROR.txt").read_text()
+
+
+@pytest.mark.parametrize("is_packed", [True, False])
+def test_a_companion_is_found_in_a_folder_of_another_spelling(mount, is_packed):
+    core = killzone_core(bytes(16), 1, 2)
+    files = {
+        "cache/lumps/a.core": core,
+        "cache/Lumps/b.core": core,
+        "cache/Lumps/a.corestream": b".aa.",
+        "Cache/LUMPS/b.corestream": b".bb.",
+        "cache/lumps/c.core": core,
+        "cache/other/c.corestream": b".cc.",
+    }
+    root = mount({"a.psarc": psarc(files, flags=1)}) / "a.psarc" if is_packed else mount(files).path
+    found = {path.parts[-4]: path.read_bytes() for path in root.glob("*/*/*/groups/*/*.stream")}
+    assert found == {"a.core": b"aa", "b.core": b"bb"}

@@ -15,6 +15,10 @@
 
 #define PACK_SUFFIX ".bin"
 
+enum {
+    PACK_CHUNK_SIZE = 1 << 18, /* in the games and in every known tool, though not by rule */
+};
+
 struct pack_file {
     uint64_t hash, offset;
     uint32_t size;

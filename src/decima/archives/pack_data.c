@@ -145,6 +145,11 @@ size_t pack_data_footprint(const struct pack_data *data)
     return data->stream->footprint;
 }
 
+bool pack_data_is_obfuscated(const struct pack_data *data)
+{
+    return data->table.is_obfuscated;
+}
+
 bool pack_data_check(const struct pack_data *data, struct error *error)
 {
     return data->left_out == 0 ||

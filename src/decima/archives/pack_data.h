@@ -25,6 +25,7 @@ struct pack_data *pack_data_new(struct context *context, struct stream *stored,
 /* Accepts NULL. Ranges that are open stay valid. */
 void pack_data_free(struct pack_data *data);
 size_t pack_data_footprint(const struct pack_data *data);
+bool pack_data_is_obfuscated(const struct pack_data *data);
 
 /* Fails if any chunk was left out. Reads nothing. */
 bool pack_data_check(const struct pack_data *data, struct error *error);

@@ -5,6 +5,7 @@
  *     prefetch list   a core of one object: 12 bytes of frame, UUID, u32 count;
  *                     each a u32 length, a checksum unless that is 0, the path without .core
  *     data= lists     see path_list.h
+ *     the cores       a data source has a u32 length and the path without .core.stream
  */
 #include "decima/archives/pack_names.h"
 
@@ -12,16 +13,21 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "base/bounds.h"
 #include "base/memory.h"
 #include "base/murmur3.h"
 #include "base/text.h"
 #include "decima/archives/pack_order.h"
 #include "decima/archives/path_list.h"
+#include "decima/archives/stream_paths.h"
+#include "decima/known_classes.h"
 #include "decima/location.h"
 #include "stream/stream_cursor.h"
 
 #define PREFETCH_LIST "prefetch/fullgame.prefetch.core"
 #define CORE_SUFFIX ".core"
+#define STREAM_SUFFIX ".core.stream"
+#define MAX_SEARCHED_BYTES (256 * MIB)
 
 enum {
     INDEX_MAGIC = 0x10203040,
@@ -33,7 +39,7 @@ enum {
 
 /* Lists of cores leave out the streams, which are mostly named after their cores. */
 static const char *const guessed_suffixes[] = {
-    CORE_SUFFIX,        ".core.stream",   ".english.stream",  ".french.stream",
+    CORE_SUFFIX,        STREAM_SUFFIX,    ".english.stream",  ".french.stream",
     ".spanish.stream",  ".german.stream", ".italian.stream",  ".portugese.stream",
     ".russian.stream",  ".polish.stream", ".japanese.stream", ".latamsp.stream",
     ".latampor.stream", ".arabic.stream",
@@ -67,6 +73,7 @@ static void offer(struct pack_names *names, struct bytes stem, const char *const
             return;
         stpcpy(mempcpy(path, stem.data, stem.size), suffixes[i]);
         names->paths[file] = path;
+        names->keeps_hash_name[file] = names->is_past_own_lists;
         names->unnamed--;
     }
 }
@@ -103,6 +110,8 @@ static void parse_index(struct pack_names *names, struct cursor *in)
 
 static void parse_prefetch_list(struct pack_names *names, struct cursor *in)
 {
+    const struct known_class *class = known_class_find(cursor_u64(in));
+    names->is_death_stranding |= class && class->game == GAME_DEATH_STRANDING;
     cursor_seek(in, PREFETCH_COUNT_OFFSET);
     size_t count = cursor_count(in, cursor_u32(in), sizeof(uint32_t), "paths");
     if (count > MOST_PREFETCHED_PATHS)
@@ -177,42 +186,110 @@ static void use_prefetch_list(struct pack_names *names, const struct pack_files 
         report(names, "the prefetch list", &fault);
 }
 
-static void use_neighbour(struct pack_names *names, const char *name)
+static void offer_stream(void *names, struct bytes stem)
+{
+    offer(names, stem, (const char *const[]){STREAM_SUFFIX}, 1);
+}
+
+/* Only for `names->set` is it known what the files are. The others' first bytes tell. */
+static bool may_be_core(const struct pack_names *names, const struct pack_files *files,
+                        size_t number)
+{
+    const char *path = files == &names->set->files ? names->paths[number] : NULL;
+    return !path || (text_ends_with(path, CORE_SUFFIX) && strcmp(path, PREFETCH_LIST) != 0);
+}
+
+/*
+ * Death Stranding's streams are named only inside the cores that use them. That is affordable for a
+ * mod. The game itself needs its list of paths.
+ */
+static void use_cores(struct pack_names *names, const struct pack_files *files)
+{
+    uint64_t least_work = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        names->is_death_stranding |= pack_data_is_obfuscated(files->items[i].data);
+        least_work += may_be_core(names, files, i) ? MIN(files->items[i].size, PACK_CHUNK_SIZE) : 0;
+    }
+    if (!names->is_death_stranding || least_work > MAX_SEARCHED_BYTES)
+        return;
+
+    uint64_t budget = MAX_SEARCHED_BYTES;
+    for (size_t i = 0; i < files->count && names->unnamed > 0; i++) {
+        struct error ignored = {0}; /* reading that file tells */
+        struct stream *core =
+            may_be_core(names, files, i) ? pack_file_open(&files->items[i], &ignored) : NULL;
+        if (core)
+            stream_paths_visit(core, &budget, offer_stream, names);
+        stream_release(core);
+    }
+}
+
+static void use_other_pack(struct pack_names *names, enum find_scope scope, const char *path,
+                           void (*use)(struct pack_names *, const struct pack_files *))
 {
     struct container *container = names->container;
-    if (names->unnamed == 0 || strcasecmp(name, container->name) == 0)
+    if (names->unnamed == 0 || (scope == FIND_BESIDE && strcasecmp(path, container->name) == 0))
         return;
+
     struct error ignored = {0}; /* its own folder tells */
     struct pack_files files = {0};
-    struct stream *stored = context_open(container->context, FIND_BESIDE, name, &ignored);
+    struct stream *stored = context_open(container->context, scope, path, &ignored);
     struct pack_data *data =
         stored ? pack_read(container->context, stored, &files, &ignored) : NULL;
-    use_prefetch_list(names, &files);
+    use(names, &files);
     pack_data_free(data);
     free(files.items);
     stream_release(stored);
 }
 
 /* One list names the whole game. It is in the first pack, and again in the patch. */
-static void use_neighbours(struct pack_names *names)
+static void use_main_packs(struct pack_names *names, enum find_scope scope, const char *folder,
+                           void (*use)(struct pack_names *, const struct pack_files *))
 {
     static const char *const stems[] = {"patch", "initial"};
     for (size_t i = 0; i < COUNT_OF(stems); i++) {
-        char name[NAME_SIZE];
-        snprintf(name, sizeof name, "%s" PACK_SUFFIX, stems[i]);
-        use_neighbour(names, name);
+        char path[2 * NAME_SIZE];
+        char *name = stpcpy(path, folder);
+        stpcpy(stpcpy(name, stems[i]), PACK_SUFFIX);
+        use_other_pack(names, scope, path, use);
         pack_name_hide(stems[i], name);
-        use_neighbour(names, name);
+        use_other_pack(names, scope, path, use);
     }
+}
+
+static void use_base_pack(struct pack_names *names, const struct pack_files *files)
+{
+    use_prefetch_list(names, files);
+    use_cores(names, files);
+}
+
+/* base= may be an extracted game, the folder of its packs, or the one above that. */
+static void use_base(struct pack_names *names)
+{
+    static const char *const folders[] = {"", "Packed_DX12/", "data/"};
+    struct error fault = {0};
+    if (names->unnamed > 0)
+        take_names(names,
+                   context_open(names->container->context, FIND_IN_BASE, PREFETCH_LIST, &fault),
+                   parse_prefetch_list, &fault);
+    report(names, "the prefetch list in base=", &fault);
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        use_main_packs(names, FIND_IN_BASE, folders[i], use_base_pack);
 }
 
 bool pack_names_find(struct pack_names *names, const struct pack_set *set,
                      struct container *container, struct error *error)
 {
-    *names = (struct pack_names){memory_zeroed(set->files.count, sizeof *names->paths),
-                                 set->files.count, set, container};
-    if (!names->paths)
+    *names = (struct pack_names){
+        .paths = memory_zeroed(set->files.count, sizeof *names->paths),
+        .keeps_hash_name = memory_zeroed(set->files.count, sizeof *names->keeps_hash_name),
+        .unnamed = set->files.count,
+        .set = set,
+        .container = container,
+    };
+    if (!names->paths || !names->keeps_hash_name)
         return error_no_memory(error);
+
     /* From the cheapest source to the dearest, for as long as a file has no name. */
     offer_path(names, bytes_of_string(PREFETCH_LIST));
     use_index(names, container->name);
@@ -220,13 +297,20 @@ bool pack_names_find(struct pack_names *names, const struct pack_set *set,
         use_index(names, container->parts[i]);
     use_lists(names, false);
     use_prefetch_list(names, &set->files);
-    use_neighbours(names);
+    use_main_packs(names, FIND_BESIDE, "", use_prefetch_list);
     use_lists(names, true);
+
+    names->is_past_own_lists = true;
+    use_base(names);
+    use_cores(names, &set->files);
+    if (names->is_death_stranding)
+        use_main_packs(names, FIND_BESIDE, "", use_cores);
     return true;
 }
 
 void pack_names_free(struct pack_names *names)
 {
     free(names->paths);
+    free(names->keeps_hash_name);
     arena_free(&names->arena);
 }

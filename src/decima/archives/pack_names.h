@@ -11,9 +11,12 @@
 
 struct pack_names {
     const char **paths; /* for each file of the set; NULL where it is not known */
+    /* For each file: its path came from base= or from a core, so unnamed/HASH still opens it. */
+    bool *keeps_hash_name;
     size_t unnamed;
     const struct pack_set *set;
     struct container *container;
+    bool is_past_own_lists, is_death_stranding;
     struct arena arena;
 };
 

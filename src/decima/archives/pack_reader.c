@@ -131,11 +131,14 @@ static bool add_members(struct container *container, const struct pack_names *na
                         struct error *error)
 {
     /* Only its bytes could tell whether a nameless file is a core, so the user says so. */
-    static const struct view as_core[] = {{.suffix = ".core",
-                                           .listing = LIST_NEVER,
-                                           .open = open_member,
-                                           .folder = &decima_core_reader},
-                                          {0}};
+    static const struct view by_hash[] = {
+        {.suffix = "", .listing = LIST_NEVER, .open = open_member},
+        {.suffix = ".core",
+         .listing = LIST_NEVER,
+         .open = open_member,
+         .folder = &decima_core_reader},
+        {0}};
+    const struct view *as_core = by_hash + 1;
     struct pack_folder *folder = container->state;
     const struct pack_files *files = &folder->set.files;
     folder->rows = memory_zeroed(files->count, sizeof *folder->rows);
@@ -143,15 +146,21 @@ static bool add_members(struct container *container, const struct pack_names *na
         return error_no_memory(error);
     struct catalog *catalog = container->catalog;
     catalog_set_namer(catalog, name_by_hash, folder);
-    row_id unnamed = names->unnamed > 0
-                         ? catalog_folder_at(catalog, ROOT_ROW, bytes_of_string(UNNAMED_FOLDER))
-                         : NO_ROW;
+    row_id unnamed = NO_ROW;
+    struct bytes unnamed_name = bytes_of_string(UNNAMED_FOLDER);
+    if (names->unnamed > 0)
+        unnamed = catalog_folder_at(catalog, ROOT_ROW, unnamed_name);
+    else if (memchr(names->keeps_hash_name, true, files->count))
+        unnamed = catalog_add_folder(catalog, &(struct entry){.name = unnamed_name}, LIST_NEVER);
     for (uint32_t i = 0; i < files->count; i++) {
         struct entry entry = {.parent = unnamed, .views = as_core, .item = i};
         if (names->paths[i])
             entry = (struct entry){.name = bytes_of_string(names->paths[i]), .item = i};
         folder->rows[i] = catalog_add_member(catalog, &entry, files->items[i].size,
                                              MEMBER_AT_PATH | MEMBER_NOT_SNIFFED);
+        if (names->keeps_hash_name[i])
+            catalog_add_views(catalog,
+                              &(struct entry){.parent = unnamed, .views = by_hash, .item = i});
     }
     return true;
 }
