@@ -104,6 +104,7 @@ static bool index_core(struct container *container, struct error *error)
     if (core->generation != GENERATION_UNKNOWN && core->grouped) {
         add_string_tables(core, container->catalog);
         add_dialogue(core, container->catalog);
+        add_subtitles(core, container->catalog);
         add_groups(container, core, error);
     }
     return error->code == 0;

@@ -36,13 +36,16 @@ def framed_types(classes, enums, uuid_offset):
 
 
 HORIZON = framed_types(
-    {"WaveResource": "WaveData:Array<uint8> " + WAVE_FIELDS, "LocalizedSimpleSoundResource": ""},
+    {
+        "WaveResource": "WaveData:Array<uint8> WaveDataSize:uint " + WAVE_FIELDS,
+        "LocalizedSimpleSoundResource": "",
+    },
     {"E": (4, {name: value for value, name in enumerate(ENCODINGS)})},
     uuid_offset=12,
 )
 STRANDING = framed_types(
     {
-        "WwiseWemResource": "IsStreaming:bool WemData:Array<uint8>",
+        "WwiseWemResource": "IsStreaming:bool WemData:Array<uint8> WemSize:uint",
         "WwiseBankResource": "BankSize:uint32 BankData:Array<uint8> WemIDs:Array<uint32>",
         "WwiseWemLocalizedResource": "",
         "LocalizedSimpleSoundResource": "",
@@ -82,6 +85,27 @@ def image(game, format, size, inline, mips=1, shape=FLAT, slices=0, streamed=(0,
     rest = struct.pack("<3I", len(inline), streamed_size, streamed_mips) + bytes(8 * (game == "ds"))
     rest += source(game, "art/big", 3, streamed_size) if streamed_size else b""
     return struct.pack("<4H2B22x", shape, *size, slices, mips, format) + blob(rest + inline)
+
+
+def in_ps4_tiles(elements, columns):
+    """Of a list of elements, in rows."""
+    size, rows = len(elements[0]), len(elements) // columns
+    tiles = -(-columns // max(8, 32 // size)) * max(1, 4 // size)
+    out = [bytes(size)] * (64 * tiles * -(-rows // 8))
+    for number, element in enumerate(elements):
+        y, x = divmod(number, columns)
+        within = sum((x >> bit & 1) << 2 * bit | (y >> bit & 1) << 2 * bit + 1 for bit in range(3))
+        out[64 * (y // 8 * tiles + x // 8) + within] = element
+    return b"".join(out)
+
+
+def ps4_image(format, size, inline, mips=1, streamed=(0, 0)):
+    """Horizon's on the PS4, with `streamed` as in image()."""
+    streamed_mips, streamed_size = streamed
+    sizes = len(inline) + streamed_size, len(inline), streamed_size, streamed_mips
+    rest = struct.pack("<4I", *sizes) + inline
+    rest += source("hzd", "art/big", 3, streamed_size) if streamed_size else b""
+    return struct.pack("<4H2B22x", FLAT, *size, 0, mips, format) + blob(rest)
 
 
 def known_core(game, type, tail):
@@ -155,8 +179,8 @@ def wave_fields(encoding, is_streaming, bits=16):
     return format | {"Encoding": encoding, "IsStreaming": is_streaming}
 
 
-def wave(encoding, inline=b"", tail=b"", bits=16):
-    fields = wave_fields(encoding, bool(tail), bits)
+def wave(encoding, inline=b"", tail=b"", bits=16, size=0):
+    fields = wave_fields(encoding, bool(tail), bits) | {"WaveDataSize": size}
     return typed_core(HORIZON, "frames", "WaveResource", tail, WaveData=inline, **fields)
 
 
@@ -185,7 +209,7 @@ def horizon_speech(encoding, ranges):
 
 
 def wem(inline=b"", tail=b""):
-    fields = {"IsStreaming": bool(tail), "WemData": inline}
+    fields = {"IsStreaming": bool(tail), "WemData": inline, "WemSize": 0}
     return typed_core(STRANDING, "frames", "WwiseWemResource", tail, **fields)
 
 

@@ -7,6 +7,7 @@ import struct
 import pytest
 from builders.decima import container, cores, horizon
 from builders.decima.cores import Object, Run
+from builders.decima.databases import define
 from builders.decima.tails import lua_chunk, text_slots
 from support import PROJECT, names, read_json, write_files
 
@@ -328,3 +329,37 @@ def test_what_is_no_core_says_so(mount):
     core = mount({"a.core": content}) / "a.core"
     assert names(core) == ["ERROR.txt", "unsplit.bin"]
     assert (core / "unsplit.bin").read_bytes() == content
+
+
+@pytest.mark.parametrize("spelled", [b"not-a-hash", b"", b"z" * 32])
+def test_an_external_id_may_be_any_text(mount, spelled):
+    reference = b"\2" + bytes([len(spelled)]) + spelled
+    objects = [unsized(reference, "RenderEffectInstanceImp1")]
+    objects += [unsized(bytes(4), "AINearestWaypoint")]
+    source = {
+        "two.core": cores.rttibin("1.58", objects, {"String": ["zero"]}),
+        "three.core": cores.rttibin("1.73", [Object("Link", reference)]),
+    }
+    tree = mount(source, data={"types.json": define({"Link": "To:Ref<Link>"}).text()})
+    assert_round_trip(tree / "two.core", objects, "RTTIBin<1.58>")
+    fields = read_json(tree / "three.core/groups/Link/000000.json")["fields"]
+    assert fields == {"To": {"$ref": spelled.decode()}}
+
+
+@pytest.mark.parametrize("spare", [b"", b"?"])
+def test_lighting_setups_of_2_12_count_only_if_they_add_up(mount, spare):
+    setup = b"\1" + bytes(4) + b"\1\0\0\0" + b"\0\2\0\0\0"
+    objects = [
+        unsized(setup + spare, "LightingSetup"),
+        unsized(b"\1" + bytes(8), "LightingSetupSet"),
+        unsized(bytes(4), "Light"),
+    ]
+    data = {"types.json": define({"Light": "Range:float"}).text()}
+    core = mount({"a.core": cores.rttibin("2.12", objects)}, data=data) / "a.core"
+    assert payloads(core, objects) == [None if spare else item.payload for item in objects]
+
+
+def test_the_packages_of_later_games_are_named(mount):
+    core = mount({"package.00.00.core": b"DSAR\3\0\1\0" + bytes(60)}) / "package.00.00.core"
+    assert "Horizon Forbidden West" in (core / "ERROR.txt").read_text()
+    assert (core / "unsplit.bin").stat().st_size == 68

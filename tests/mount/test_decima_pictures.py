@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from builders import decima_media as build
+from builders.archives import pieces
 from builders.decima_media import KEY, noise
 from picture_checks import Dds, check_pngs, greatest_difference, read_dds, read_picture
 from support import names, read_json
@@ -297,3 +298,28 @@ def test_a_vita_texture_is_not_read_as_a_ps3_one(mount):
     mounted = mount({"a.core": core}, data={"types.json": build.KILLZONE_3.text()})
     assert pictures(mounted) == []
     assert read_json(view(mounted, ".json"))["extra"] == {"size": len(tail)}
+
+
+@pytest.mark.parametrize(
+    "format, element_size, side", [(build.RGBA8, 4, 1), (build.R8, 1, 1), (build.BC1, 8, 4)]
+)
+@pytest.mark.parametrize("is_streamed", [False, True])
+def test_horizon_on_the_ps4(mount, format, element_size, side, is_streamed):
+    mips = [noise(20 * 12 * element_size), noise(10 * 6 * element_size, 1)]
+    large, small = (
+        build.in_ps4_tiles(pieces(mip, element_size), columns)
+        for mip, columns in zip(mips, (20, 10))
+    )
+    inline, streamed = (small, (1, len(large))) if is_streamed else (large + small, (0, 0))
+    image = build.ps4_image(format, (20 * side, 12 * side), inline, 2, streamed)
+    tree = mount({"a.core": build.ui_texture("hzd", image, b""), STREAM: b"..." + large + b"..."})
+    shown = read_json(view(tree, ".json", type="UITexture"))
+    assert "error" not in shown
+    assert view(tree, ".dds", type="UITexture").read_bytes().endswith(b"".join(mips))
+    assert view(tree, ".stream", type="UITexture").exists() == is_streamed
+
+
+def test_ps4_pixels_of_another_size_give_no_picture(mount):
+    image = build.ps4_image(build.RGBA8, (8, 8), noise(512))
+    tree = mount({"a.core": build.ui_texture("hzd", image, b"")})
+    assert pictures(tree, type="UITexture") == []

@@ -108,3 +108,13 @@ def test_killzone_3_sound(mount):
     stream = {"a.corestream": b"..XVAG12.."}
     found = sounds(mount, build.KILLZONE_3, build.killzone_3_sound(2, 6), stream)
     assert found == {".xvag": b"XVAG12"}
+
+
+def test_a_length_of_0_gives_way_to_the_size_among_the_fields(mount):
+    stream = {"sound.core.stream": b"..mine, others"}
+    wave = build.wave("MP3", tail=build.source("hzd", "sound", 2, 0), size=4)
+    assert sounds(mount, build.HORIZON, wave, stream) == {".mp3": b"mine"}
+    tail = build.source("ds", "sound", 2, 0)
+    fields = {"IsStreaming": True, "WemData": b"", "WemSize": 4}
+    wem = build.typed_core(build.STRANDING, "frames", "WwiseWemResource", tail, **fields)
+    assert sounds(mount, build.STRANDING, wem, stream) == {".wem": b"mine"}

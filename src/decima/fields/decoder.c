@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/bounds.h"
+#include "base/memory.h"
 #include "decima/fields/shape.h"
 #include "decima/fields/tails.h"
 #include "decima/fields/values.h"
@@ -79,7 +80,9 @@ static bool pass_over(struct decoder *decoder, const struct type *type)
 static uint64_t peek_count(struct decoder *decoder, const struct type *type)
 {
     uint64_t offset = cursor_offset(decoder->in);
-    uint64_t count = type->kind == TYPE_ARRAY ? read_count(decoder) : cursor_u8(decoder->in) != 0;
+    uint64_t count = type->kind == TYPE_ARRAY
+                         ? read_count(decoder)
+                         : cursor_unsigned(decoder->in, MIN(MAX(type->size, 1), 8));
     cursor_seek(decoder->in, offset);
     return count;
 }

@@ -11,6 +11,7 @@ enum {
     SIDE_MASK = 0x3FFF, /* the top two bits count the padding that made it a multiple of 4 */
     SIDE_BITS = 14,
     LEAST_IMAGE_SIZE = 48,
+    PS4_SIZES_SIZE = 16,
     SOUND_ENTRY_SIZE = 28,
     HASH_SIZE = 16,
     LEAST_VERTEX_STREAM_SIZE = 28,
@@ -31,14 +32,20 @@ static void end_list(struct decoder *decoder)
         json_end_array(decoder->json);
 }
 
-/* The decoder keeps an object's first source, and `source` gets this one. */
-static void read_source(struct decoder *decoder, const char *key, struct data_source *source)
+/*
+ * The decoder keeps an object's first source, and `source` gets this one. A length of 0 stands for
+ * `known_size` if the object states one elsewhere, since the file may hold other objects' data too.
+ */
+static void read_source(struct decoder *decoder, const char *key, uint64_t known_size,
+                        struct data_source *source)
 {
     struct data_source first = decoder->source;
     decoder->source.is_present = false;
     tail_begin(decoder, key);
     tail_source(decoder);
     tail_end(decoder);
+    if (decoder->source.range.size == 0)
+        decoder->source.range.size = known_size;
     *source = decoder->source;
     if (first.is_present)
         decoder->source = first;
@@ -70,23 +77,64 @@ static uint32_t read_pixel_format(struct decoder *decoder)
     return value;
 }
 
-static void read_pixels(struct decoder *decoder, struct stored_pixels *pixels)
+/* After the size: the inline size, which can overstate, the streamed size and mips, the source. */
+static void read_pc_pixels(struct decoder *decoder, uint64_t end, struct stored_pixels *pixels)
 {
     struct cursor *in = decoder->in;
-    uint64_t size = cursor_u32(in);
-    uint64_t end = cursor_offset(in) + size;
-    cursor_skip(in, 4); /* the inline size, which can overstate what is there */
+    cursor_skip(in, 4);
     *pixels = (struct stored_pixels){.streamed_size = tail_number(decoder, "stream_size", 4)};
     tail_number(decoder, "stream_mips", 4);
     cursor_skip(in, decoder->game == GAME_DEATH_STRANDING ? 8 : 0);
     if (pixels->streamed_size != 0)
-        read_source(decoder, "stream", &pixels->source);
+        read_source(decoder, "stream", pixels->streamed_size, &pixels->source);
     if (cursor_offset(in) > end)
         cursor_fail(in, "an image's header runs past its own size");
     pixels->inline_range = (struct range){cursor_offset(in), end - cursor_offset(in)};
+}
+
+/* After the size: the total, inline and streamed sizes, the mips, the inline pixels, the source. */
+static void read_ps4_pixels(struct decoder *decoder, uint64_t end, struct stored_pixels *pixels)
+{
+    struct cursor *in = decoder->in;
+    cursor_skip(in, 4);
+    uint64_t inline_size = cursor_u32(in);
+    *pixels = (struct stored_pixels){.streamed_size = tail_number(decoder, "stream_size", 4),
+                                     .is_tiled = true};
+    tail_number(decoder, "stream_mips", 4);
+    pixels->inline_range = (struct range){cursor_offset(in), inline_size};
+    cursor_skip(in, inline_size);
+    if (pixels->streamed_size != 0)
+        read_source(decoder, "stream", pixels->streamed_size, &pixels->source);
+    if (cursor_offset(in) != end)
+        cursor_fail(in, "an image does not fill its own size");
+}
+
+/* A class may have one id on both platforms, so only the sizes tell the layouts apart. */
+static bool has_ps4_pixels(struct decoder *decoder, uint64_t size)
+{
+    struct cursor *in = decoder->in;
+    uint64_t start = cursor_offset(in);
+    if (decoder->game != GAME_HORIZON || MIN(size, cursor_remaining(in)) < PS4_SIZES_SIZE)
+        return false;
+    uint64_t total = cursor_u32(in);
+    uint64_t inline_size = cursor_u32(in);
+    uint64_t streamed_size = cursor_u32(in);
+    cursor_seek(in, start);
+    uint64_t least = PS4_SIZES_SIZE + inline_size;
+    return total == inline_size + streamed_size &&
+           (streamed_size > 0 ? size > least : size == least);
+}
+
+static void read_pixels(struct decoder *decoder, struct stored_pixels *pixels)
+{
+    uint64_t size = cursor_u32(decoder->in);
+    uint64_t end = cursor_offset(decoder->in) + size;
+    (has_ps4_pixels(decoder, size) ? read_ps4_pixels : read_pc_pixels)(decoder, end, pixels);
     if (decoder->json)
         json_put_number(decoder->json, "inline_size", (int64_t)pixels->inline_range.size);
-    cursor_seek(in, end);
+    if (decoder->json && pixels->is_tiled)
+        json_put_bool(decoder->json, "tiled", true);
+    cursor_seek(decoder->in, end);
 }
 
 void read_image(struct decoder *decoder, const char *key, struct texture_header *header)
@@ -230,7 +278,7 @@ static void read_sources(struct decoder *decoder, uint64_t count, size_t before,
     for (; count > 0 && cursor_ok(decoder->in); count--) {
         struct data_source source;
         cursor_skip(decoder->in, before);
-        read_source(decoder, NULL, &source);
+        read_source(decoder, NULL, 0, &source);
         cursor_skip(decoder->in, after);
         if (is_in_language(&source, speech->language))
             speech->source = source;
@@ -278,7 +326,7 @@ static void decode_music(struct decoder *decoder)
 static void decode_source_if_any(struct decoder *decoder)
 {
     if (cursor_remaining(decoder->in) > 0)
-        read_source(decoder, "stream", &(struct data_source){0});
+        read_source(decoder, "stream", decoder->tail_count, &(struct data_source){0});
 }
 
 /* In Death Stranding it is the mesh that points to what is streamed. */
@@ -288,7 +336,7 @@ static void read_mesh_data(struct decoder *decoder, bool is_streamed, uint64_t s
     if (!is_streamed)
         tail_bytes(decoder, "data", size);
     else if (decoder->game == GAME_HORIZON)
-        read_source(decoder, "stream", &(struct data_source){0});
+        read_source(decoder, "stream", size, &(struct data_source){0});
 }
 
 static void decode_vertices(struct decoder *decoder)
@@ -359,8 +407,10 @@ const struct tail frame_tails[] = {
     {"Pose", .decode = tail_pose},
     {"MorphemeAsset", .decode = decode_morpheme_asset},
     {"MorphemeAnimation", .decode = decode_morpheme_animation},
-    {"WaveResource", .decode = decode_source_if_any, .has_source = true, .needs_end = true},
-    {"WwiseWemResource", .decode = decode_source_if_any, .has_source = true, .needs_end = true},
+    {"WaveResource", .counted_by = "WaveDataSize", .decode = decode_source_if_any,
+     .has_source = true, .needs_end = true},
+    {"WwiseWemResource", .counted_by = "WemSize", .decode = decode_source_if_any,
+     .has_source = true, .needs_end = true},
     {"StaticMeshResource", .decode = decode_source_if_any, .has_source = true, .needs_end = true},
     {"RegularSkinnedMeshResource", .decode = decode_source_if_any, .has_source = true,
      .needs_end = true},

@@ -19,6 +19,7 @@ struct stored_pixels {
     struct data_source source;
     uint64_t streamed_size;
     struct range inline_range;
+    bool is_tiled; /* as on the PS4 */
 };
 
 /* As stored. `format` is a value of the game's EPixelFormat. */

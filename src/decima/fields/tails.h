@@ -8,7 +8,7 @@
 struct tail {
     const char *class_name; /* NULL ends a table */
     enum game game;         /* GAME_UNKNOWN: every game of the table */
-    const char *counted_by; /* a flag or an array among the fields; see decoder.tail_count */
+    const char *counted_by; /* a number or an array among the fields; see decoder.tail_count */
     const char *shape;
     void (*pass)(struct decoder *decoder);
     /* Like `pass`, and writes keys and values if the decoder is writing. */

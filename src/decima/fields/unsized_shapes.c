@@ -68,8 +68,13 @@ static const struct {
 
 const char *shape_of_unsized(const struct core *core, const struct group *group)
 {
-    /* Killzone 3 stores these two in the same way, and its database lacks them. */
+    /*
+     * The later games' databases lack these two. Killzone 3 stores them in the same way. For 2.12
+     * the same fields, sorted by offset, are inferred, and count only if the payloads then add up.
+     */
     bool is_lighting = group_is(group, "LightingSetup") || group_is(group, "LightingSetupSet");
+    if (core->version == VERSION_SHADOW_FALL && is_lighting)
+        return "1 S [R]";
     if (core->version != VERSION_KILLZONE_2 &&
         !(core->version == VERSION_KILLZONE_3 && is_lighting))
         return NULL;

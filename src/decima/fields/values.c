@@ -172,15 +172,23 @@ static const char *read_uuid_reference(struct decoder *decoder, struct reference
     return kind == BY_UUID ? "uuid" : NULL;
 }
 
-/* 32 hex digits, which spell the id with each four bytes reversed. */
-static void read_spelled_id(struct cursor *in, uint8_t uuid[UUID_SIZE])
+/* Usually 32 hex digits, which spell a UUID with each four bytes reversed. Any other stays text. */
+static void decode_external_id(struct decoder *decoder, struct reference *reference)
 {
-    struct bytes digits = cursor_text(in, read_varint(in));
-    if (digits.size != (size_t)2 * UUID_SIZE ||
-        !text_parse_hex((const char *)digits.data, uuid, UUID_SIZE))
-        cursor_fail(in, "a reference to another file is not 32 hex digits");
-    for (size_t i = 0; i < UUID_SIZE; i += 4)
-        store_u32(uuid + i, load_u32(uuid + i, ORDER_BIG), ORDER_LITTLE);
+    struct bytes id = cursor_text(decoder->in, read_varint(decoder->in));
+    uint8_t uuid[UUID_SIZE];
+    bool is_uuid =
+        id.size == 2 * sizeof uuid && text_parse_hex((const char *)id.data, uuid, sizeof uuid);
+    for (size_t i = 0; is_uuid && i < UUID_SIZE; i += 4)
+        store_u32(reference->uuid + i, load_u32(uuid + i, ORDER_BIG), ORDER_LITTLE);
+
+    if (decoder->json && is_uuid) {
+        write_reference(decoder, reference, NULL);
+    } else if (decoder->json) {
+        json_begin_line_object(decoder->json);
+        json_put_text(decoder->json, "$ref", id);
+        json_end_object(decoder->json);
+    }
 }
 
 /* How 2.12 spells an id is not known, so these strings are given as they are. */
@@ -236,7 +244,8 @@ struct reference read_reference(struct decoder *decoder)
         decoder->met_unknown = kind == EXTERNAL_LINK;
         unknown_kind(decoder, kind);
     } else if (generation == GENERATION_ATOMS) {
-        read_spelled_id(decoder->in, reference.uuid);
+        decode_external_id(decoder, &reference);
+        return reference;
     } else {
         decode_cache_reference(decoder);
         return reference;

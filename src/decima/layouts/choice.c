@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "decima/fields/shape.h"
+#include "decima/fields/tails.h"
 
 #define NEAR_SAMPLES (256 * KIB) /* with one candidate, a look at the first objects will do */
 
@@ -56,6 +57,7 @@ struct candidate {
     struct knowledge source;
     size_t known, unknown;  /* classes */
     size_t decoded, failed; /* samples */
+    size_t tails_decoded, tails_failed;
     bool locates_all;
 };
 
@@ -81,6 +83,20 @@ static bool is_for_generation(const struct core *core, const struct database *da
            (database->game == GAME_KILLZONE_3) == (core->generation == GENERATION_ATOMS);
 }
 
+/* The games share the fields of many classes, but not the binary after them. */
+static void sample_tail(struct decoder *decoder, const struct type *class,
+                        struct candidate *candidate)
+{
+    const struct tail *tail =
+        class->tail_class ? tail_find(decoder, class->tail_class->name) : NULL;
+    if (!tail)
+        return;
+    if (tail_decode(tail, decoder) && decoder_expect_end(decoder))
+        candidate->tails_decoded++;
+    else
+        candidate->tails_failed++;
+}
+
 static void sample(const struct core *core, uint64_t end, struct candidate *candidate)
 {
     struct error ignored = {0};
@@ -92,10 +108,12 @@ static void sample(const struct core *core, uint64_t end, struct candidate *cand
             const struct object *object = group_member(core, group, i);
             if (!object_is_located(object) || object->offset >= end)
                 continue;
-            if (decoder_check(&decoder, object))
+            if (decoder_check(&decoder, object)) {
                 candidate->decoded++;
-            else if (!decoder.met_unknown)
+                sample_tail(&decoder, group->type, candidate);
+            } else if (!decoder.met_unknown) {
                 candidate->failed++;
+            }
         }
     }
     decoder_close(&decoder);
@@ -112,7 +130,9 @@ static int compare(const struct candidate *a, const struct candidate *b)
     int order = compare_counts(b->unknown, a->unknown);
     order = order != 0 ? order : compare_counts(a->locates_all, b->locates_all);
     order = order != 0 ? order : compare_counts(a->decoded, b->decoded);
-    return order != 0 ? order : compare_counts(b->failed, a->failed);
+    order = order != 0 ? order : compare_counts(b->failed, a->failed);
+    order = order != 0 ? order : compare_counts(b->tails_failed, a->tails_failed);
+    return order != 0 ? order : compare_counts(a->tails_decoded, b->tails_decoded);
 }
 
 /* One that lacks some of the classes may be another game's, so no sample may fail. */

@@ -8,6 +8,7 @@
 
 #define RTTIBIN_PREFIX "RTTIBin<"
 #define CORE_PREFIX "Core<"
+#define DIRECT_STORAGE_MAGIC "DSAR"
 
 static bool has_magic(struct bytes head)
 {
@@ -55,6 +56,12 @@ static enum generation read_magic(struct core *core, const uint8_t magic[MAGIC_S
 static bool read_tables(struct core *core, struct cursor *in, struct context *context)
 {
     struct bytes head = cursor_bytes(in, MIN(cursor_remaining(in), MAGIC_SIZE));
+    if (bytes_start_with(head, DIRECT_STORAGE_MAGIC)) {
+        error_damage(in->error, 0,
+                     "it is a DirectStorage package, of Horizon Forbidden West, the "
+                     "Horizon remaster or Death Stranding 2, which are not supported");
+        return error_remedy(in->error, "its bytes are in unsplit.bin");
+    }
     if (!has_magic(head)) {
         cursor_seek(in, 0);
         return cursor_ok(in) && read_framed_core(core, in, context);

@@ -1,4 +1,4 @@
-/* The textures of Horizon Zero Dawn and Death Stranding, on PC. */
+/* The textures of Horizon Zero Dawn and Death Stranding. */
 #include "base/memory.h"
 #include "decima/media/pictures.h"
 #include "decima/views/views.h"
@@ -20,7 +20,8 @@ static const enum pixel_format formats[] = {
 
 static void describe(const struct texture_header *header, struct texture *texture)
 {
-    if (header->format >= COUNT_OF(formats) || header->shape > SHAPE_ARRAY)
+    if (header->format >= COUNT_OF(formats) || header->shape > SHAPE_ARRAY ||
+        (header->pixels.is_tiled && header->shape != SHAPE_FLAT))
         return;
     struct image *image = &texture->image;
     *image = (struct image){.format = formats[header->format],

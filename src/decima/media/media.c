@@ -58,7 +58,8 @@ static const struct view
 
 _Static_assert(COUNT_OF(stranding_speech) <= MAX_ENTRY_VIEWS, "too many languages");
 
-/* The PS4's textures are left out, because the order of their tiles is not established. */
+/* Shadow Fall's and Until Dawn's textures are left out, because the order of their tiles is not
+ * established. */
 static const struct {
     enum generation generation;
     const char *tail_class;

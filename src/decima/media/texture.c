@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "decima/media/morton.h"
+#include "decima/media/ps4_tiles.h"
 #include "decima/views/streams.h"
 #include "format/context.h"
 #include "media/image_view.h"
@@ -18,11 +19,17 @@ struct chain {
     uint32_t first_mip;
 };
 
-static uint64_t size_of_mips(const struct image *image, uint32_t count)
+static uint64_t stored_size(const struct texture *texture, uint32_t mip)
+{
+    return texture->pixels.is_tiled ? ps4_tiled_size(&texture->image, mip)
+                                    : image_mip(&texture->image, mip).size;
+}
+
+static uint64_t size_of_mips(const struct texture *texture, uint32_t count)
 {
     uint64_t size = 0;
     for (uint32_t mip = 0; mip < count; mip++)
-        size += image_mip(image, mip).size;
+        size += stored_size(texture, mip);
     return size;
 }
 
@@ -30,12 +37,12 @@ static uint64_t size_of_mips(const struct image *image, uint32_t count)
 static struct range locate_surface(const struct texture *texture, uint32_t layer, uint32_t mip)
 {
     const struct image *image = &texture->image;
-    uint64_t before = size_of_mips(image, mip);
-    uint64_t size = image_mip(image, mip).size;
+    uint64_t before = size_of_mips(texture, mip);
+    uint64_t size = stored_size(texture, mip);
     uint64_t alignment = texture->layer_alignment;
     if (alignment == 0)
         return (struct range){before * image_layer_count(image) + layer * size, size};
-    uint64_t layer_size = size_of_mips(image, MIN(MAX(image->mips, 1), MAX_IMAGE_MIPS));
+    uint64_t layer_size = size_of_mips(texture, MIN(MAX(image->mips, 1), MAX_IMAGE_MIPS));
     uint64_t stride = (layer_size + alignment - 1) / alignment * alignment;
     return (struct range){layer * stride + before, size};
 }
@@ -48,12 +55,15 @@ static struct stream *open_surface(const struct image *image, uint32_t layer, ui
     struct range range = locate_surface(texture, layer, chain->first_mip + mip);
     struct stream *stored =
         stream_slice(chain->bytes, range.offset - chain->start, range.size, error);
-    if (!stored || !texture->is_morton)
+    if (!stored || !(texture->is_morton || texture->pixels.is_tiled))
         return stored;
+
     struct mip measures = image_mip(image, mip);
     struct morton_surface surface = {measures.width, measures.height};
     memcpy(surface.byte_of_channel, texture->byte_of_channel, RGBA_SIZE);
-    struct stream *rows = morton_to_rows(chain->cache, stored, &surface, error);
+    struct stream *rows = texture->is_morton
+                              ? morton_to_rows(chain->cache, stored, &surface, error)
+                              : ps4_tiles_to_rows(chain->cache, stored, image, mip, error);
     stream_release(stored);
     return rows;
 }
@@ -139,13 +149,21 @@ static bool find_texture(const struct subject *subject, const struct core *core,
     return is_found;
 }
 
+/* Other sizes mean another of the console's tile modes, and those are not described. */
+static bool has_known_order(const struct texture *texture)
+{
+    const struct stored_pixels *pixels = &texture->pixels;
+    return !pixels->is_tiled || size_of_mips(texture, image_mip_count(&texture->image)) ==
+                                    pixels->streamed_size + pixels->inline_range.size;
+}
+
 struct stream *open_picture(const struct subject *subject, const struct core *core,
                             texture_finder *find, struct error *error)
 {
     struct texture texture = {0};
     struct chain chain = {&texture, context_cache(subject->context)};
     if (!find_texture(subject, core, find, &texture) || !image_check(&texture.image, error) ||
-        !open_chain(subject, &chain, error))
+        !has_known_order(&texture) || !open_chain(subject, &chain, error))
         return NULL;
     struct stream *file = make_file(subject, &chain, error);
     stream_release(chain.bytes);

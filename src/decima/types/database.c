@@ -116,12 +116,12 @@ static bool contains(struct bytes head, const char *text)
     return memmem(head.data, head.size, text, strlen(text)) != NULL;
 }
 
-/* Spares parsing the other family's databases. A .json file of neither may be a broken one. */
+/* Horizon's come in both dialects. A .json file of neither may be a broken database. */
 static bool may_be(struct bytes head, const char *file_name, bool has_type_ids)
 {
     const char *start = (const char *)head.data + strspn((const char *)head.data, " \t\r\n");
     if (*start == '{' && contains(head, "\"kind\""))
-        return !has_type_ids;
+        return true;
     if (*start == '{' && contains(head, "\"type\""))
         return has_type_ids;
     return *start != '[' &&

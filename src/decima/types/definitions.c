@@ -1,7 +1,7 @@
 /*
  * A database is one object from type name to definition. The dialects differ only in spelling:
  *
- *     what         Killzone family                     Horizon family
+ *     what         Killzone family, one for Horizon    Horizon family
  *     the kind     kind: class|compound, enum,         type: class, enum, enum flags,
  *                  enum flags, primitive|atom, ...     primitive
  *     fields       attrs|attributes, with markers      members, each with its category
@@ -76,18 +76,28 @@ static bool is_definition(const cJSON *item)
     return item->string && item->string[0] != '$';
 }
 
-static const char *kind_of(const cJSON *definition, bool has_type_ids)
+static const char *kind_of(const cJSON *definition)
 {
-    return get_string(definition, has_type_ids ? "type" : "kind");
+    return get_string(definition, get(definition, "kind") ? "kind" : "type");
+}
+
+/* From Horizon on, every object has a UUID among its fields. */
+static bool root_class_has_uuid(const cJSON *root)
+{
+    const cJSON *fields = get(get(root, "RTTIRefObject"), "members|attrs|attributes");
+    for (const cJSON *field = fields ? fields->child : NULL; field; field = field->next) {
+        if (is_one_of(get_string(field, "name"), "ObjectUUID"))
+            return true;
+    }
+    return false;
 }
 
 bool definitions_are_of(const cJSON *root, bool has_type_ids)
 {
     for (const cJSON *item = root && cJSON_IsObject(root) ? root->child : NULL; item;
          item = item->next) {
-        if (is_definition(item) &&
-            is_one_of(kind_of(item, has_type_ids), "class|compound|enum|primitive|atom"))
-            return true;
+        if (is_definition(item) && is_one_of(kind_of(item), "class|compound|enum|primitive|atom"))
+            return has_type_ids == (!get(item, "kind") || root_class_has_uuid(root));
     }
     return false;
 }
@@ -261,7 +271,7 @@ static bool read_enum(const struct reading *reading, const cJSON *definition, st
 
 static bool read_definition(const struct reading *reading, const cJSON *definition)
 {
-    const char *kind = kind_of(definition, reading->database->has_type_ids);
+    const char *kind = kind_of(definition);
     struct type *type = type_named(reading, bytes_of_string(definition->string), 0);
     if (!type || !kind)
         return malformed(reading, "it has no kind");

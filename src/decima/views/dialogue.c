@@ -49,14 +49,6 @@ static struct bytes speaker_of(struct script *script, const struct link *sentenc
     return bytes_of_string(slash ? slash + 1 : voice.path);
 }
 
-/* Valid until the decoder's next read. */
-static struct bytes name_or_key(struct decoder *decoder, const struct object *object,
-                                char key[KEY_SIZE])
-{
-    struct bytes name = string_field(decoder, object, "Name");
-    return name.size > 0 ? name : bytes_of(key, (size_t)(key_write(key, object) - key));
-}
-
 static void put_column(struct buffer *out, struct bytes text, char end)
 {
     text_append_escaped(out, text);

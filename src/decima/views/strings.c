@@ -1,6 +1,8 @@
 /* strings/: stored tables, tables gathered from 2.12's objects, and localised text. */
+#include "base/key_set.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "decima/fields/keyed_text.h"
 #include "decima/fields/text.h"
 #include "decima/views/views.h"
 
@@ -14,6 +16,7 @@ enum table_kind {
     STORED,    /* the item is the table's number */
     COLLECTED, /* the item says whether they are the wide ones */
     LOCALISED, /* the item is the language */
+    KEYED,     /* before Horizon */
 };
 
 enum {
@@ -21,18 +24,19 @@ enum {
     STRING_COUNT_FIELD = 2, /* in the header; the count of wide ones follows */
 };
 
-static void put(const struct sink *sink, const struct object *keyed_by, struct bytes text)
+/* `key` is NULL in a table that has none. */
+static void put(const struct sink *sink, const struct bytes *key, struct bytes text)
 {
-    char key[KEY_SIZE];
-    struct bytes spelled = bytes_of(key, keyed_by ? (size_t)(key_write(key, keyed_by) - key) : 0);
     if (!sink->out) {
-        if (keyed_by)
-            json_key_text(sink->json, spelled);
+        if (key)
+            json_key_text(sink->json, *key);
         json_text(sink->json, text);
         return;
     }
-    buffer_append(sink->out, spelled.data, spelled.size);
-    buffer_append(sink->out, "\t", keyed_by != NULL);
+    if (key) {
+        text_append_escaped(sink->out, *key);
+        buffer_append_byte(sink->out, '\t');
+    }
     text_append_escaped(sink->out, text);
     buffer_append_byte(sink->out, '\n');
 }
@@ -116,18 +120,36 @@ static void put_localised(const struct sink *sink, struct decoder *decoder, unsi
     for (size_t i = 0; i < count; i++) {
         const struct object *object = &core->objects[core->grouped[positions[i]]];
         struct bytes text = text_in_language(decoder, object, language);
+        char spelled[KEY_SIZE];
+        struct bytes key = bytes_of(spelled, (size_t)(key_write(spelled, object) - spelled));
         if (object_is_located(object) && cursor_ok(decoder->in))
-            put(sink, object, text);
+            put(sink, &key, text);
     }
     free(positions);
 }
 
-static void put_table(const struct subject *subject, const struct sink *sink)
+static bool put_keyed(const struct sink *sink, struct decoder *decoder, struct error *error)
+{
+    struct keyed_text table = {0};
+    struct key_set keys = {0};
+    bool is_read = keyed_text_read(&table, decoder, error);
+    for (size_t i = 0; is_read && i < table.count; i++) {
+        struct bytes key = table.entries[i].key;
+        key = sink->json ? key_set_claim(&keys, key) : key;
+        put(sink, &key, table.entries[i].text);
+    }
+    key_set_free(&keys);
+    keyed_text_free(&table);
+    return is_read;
+}
+
+static bool put_table(const struct subject *subject, const struct sink *sink, struct error *error)
 {
     const struct core *core = core_of(subject);
     struct error ignored = {0}; /* each object's own JSON tells */
     struct decoder decoder;
     decoder_open(&decoder, core, &ignored);
+    bool is_put = subject->view->variant != KEYED || put_keyed(sink, &decoder, error);
     if (subject->view->variant == LOCALISED)
         put_localised(sink, &decoder, subject->item);
     else if (subject->view->variant == COLLECTED)
@@ -136,23 +158,21 @@ static void put_table(const struct subject *subject, const struct sink *sink)
          i++)
         put(sink, NULL, core->tables[subject->item].strings[i]);
     decoder_close(&decoder);
+    return is_put;
 }
 
 static bool write_json(const struct subject *subject, struct json *json, struct error *error)
 {
-    (void)error;
-    bool is_keyed = subject->view->variant == LOCALISED;
-    (is_keyed ? json_begin_object : json_begin_array)(json);
-    put_table(subject, &(struct sink){.json = json});
-    (is_keyed ? json_end_object : json_end_array)(json);
-    return true;
+    bool has_keys = subject->view->variant == LOCALISED || subject->view->variant == KEYED;
+    (has_keys ? json_begin_object : json_begin_array)(json);
+    bool is_put = put_table(subject, &(struct sink){.json = json}, error);
+    (has_keys ? json_end_object : json_end_array)(json);
+    return is_put;
 }
 
 static bool write_lines(const struct subject *subject, struct buffer *out, struct error *error)
 {
-    (void)error;
-    put_table(subject, &(struct sink){.out = out});
-    return true;
+    return put_table(subject, &(struct sink){.out = out}, error);
 }
 
 #define TABLE_VIEWS(kind)                                                                 \
@@ -169,7 +189,7 @@ struct adding {
 static void add_table(struct adding *adding, struct bytes name, enum table_kind kind, size_t item)
 {
     static const struct view views[][3] = {TABLE_VIEWS(STORED), TABLE_VIEWS(COLLECTED),
-                                           TABLE_VIEWS(LOCALISED)};
+                                           TABLE_VIEWS(LOCALISED), TABLE_VIEWS(KEYED)};
     if (adding->folder == ROOT_ROW)
         adding->folder = catalog_add_folder(
             adding->catalog, &(struct entry){.name = bytes_of_string("strings")}, LIST_TEXT);
@@ -192,6 +212,8 @@ void add_string_tables(const struct core *core, struct catalog *catalog)
     /* Index 0 is the empty string, which needs no table. */
     if (strings_are_collected(core) && core->header[STRING_COUNT_FIELD + 1].value > 1)
         add_table(&adding, bytes_of_string("WString"), COLLECTED, true);
+    if (core_has_keyed_text(core))
+        add_table(&adding, bytes_of_string(KEYED_TEXT_CLASS), KEYED, 0);
     for (unsigned language = 0; language < LANGUAGE_COUNT; language++) {
         if (core->languages >> language & 1)
             add_table(&adding, bytes_of_string(language_names[language]), LOCALISED, language);

@@ -18,6 +18,12 @@ struct bytes string_field(struct decoder *decoder, const struct object *object, 
     return is_string ? read_string(decoder, type) : bytes_of("", 0);
 }
 
+struct bytes name_or_key(struct decoder *decoder, const struct object *object, char key[KEY_SIZE])
+{
+    struct bytes name = string_field(decoder, object, "Name");
+    return name.size > 0 ? name : bytes_of(key, (size_t)(key_write(key, object) - key));
+}
+
 static bool opens_with_name(const struct core *core, const struct object *object)
 {
     const struct group *group = group_of(core, object);

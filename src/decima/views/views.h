@@ -14,7 +14,8 @@ const struct view *views_of_object(const struct core *core, const struct object 
 
 /* Add `strings/` and `dialogue/` if the core has any. */
 void add_string_tables(const struct core *core, struct catalog *catalog);
-void add_dialogue(const struct core *core, struct catalog *catalog);
+void add_dialogue(const struct core *core, struct catalog *catalog);  /* from Horizon on */
+void add_subtitles(const struct core *core, struct catalog *catalog); /* before Horizon */
 
 /* Whether its string tables are gathered from its objects, since the file stores none. */
 bool strings_are_collected(const struct core *core);

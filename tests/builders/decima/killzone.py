@@ -40,6 +40,46 @@ def level(version):
     return encode_core(TYPES, version, objects, values, words=["", "plain"])[0]
 
 
+TEXT_TYPES = define(
+    {
+        "Resource": "Name:String@8",
+        "LocalizedTextEntry": "ID:uint32 InGameID:String Localized:WString",
+        "LocalizedText": "Entries:Array<LocalizedTextEntry>",
+        "SentenceGroup:Resource": "Sentences:Array<String>",
+        "Said": "Speaker:ESpeaker Sentence:String",
+        "ConversationNode": "Sentences:Array<Said>",
+        "SMGMovieSubtitleDefintion:Resource": "EnglishSubtitles:Array<Ref<Resource>> "
+        "BrazilianPortugueseSubtitles:Array<Ref<Resource>> GermanSubtitles:Array<Ref<Resource>>",
+        "SMGMovieSubtitleFromString": "Text:WString SpeakerId:int",
+        "SMGMovieSubtitleFromMessage": "MessageID:String",
+        "TimedSubtitleBlock:Resource": "SubtitleText:WString",
+    },
+    {"ESpeaker": (4, {"Lucas": 0, "Echo": 1})},
+)
+
+
+def text_lump(version):
+    def entries(*pairs):
+        return {"Entries": [{"InGameID": key, "Localized": text} for key, text in pairs]}
+
+    film = {"EnglishSubtitles": [6, 7], "BrazilianPortugueseSubtitles": [8], "GermanSubtitles": []}
+    made = [
+        ("LocalizedText", entries(("START", "Start\tgame"), ("QUIT", "Quit"))),
+        ("LocalizedText", entries(("PAUSE_QUIT", "Quit"), ("START", "日本語"))),
+        ("SentenceGroup", {"Name": "menu", "Sentences": ["QUIT", "ELSEWHERE", "START"]}),
+        ("ConversationNode", {"Sentences": [{"Speaker": "Echo", "Sentence": "PAUSE_QUIT"}]}),
+        ("TimedSubtitleBlock", {"Name": "sign", "SubtitleText": "Keep out"}),
+        ("SMGMovieSubtitleDefintion", film | {"Name": "intro"}),
+        ("SMGMovieSubtitleFromString", {"Text": "Hello?", "SpeakerId": 4}),
+        ("SMGMovieSubtitleFromMessage", {"MessageID": "QUIT"}),
+        ("SMGMovieSubtitleFromString", {"Text": "Olá?", "SpeakerId": 4}),
+    ]
+    words = ",START,Start\tgame,QUIT,Quit,PAUSE_QUIT,日本語,menu,ELSEWHERE,sign,Keep out,intro"
+    objects, values = [Object(type) for type, _ in made], [value for _, value in made]
+    words = [*words.split(","), "Hello?", "Olá?"]
+    return encode_core(TEXT_TYPES, version, objects, values, words=words)[0]
+
+
 def stages():
     attributes = [("General.Name", "STR ", 0, None, 0), ("General.Next", "CORE", 0x8000, 4, 4)]
     payload = struct.pack(">2I8x", 0, 101)
@@ -59,5 +99,6 @@ def stages():
             "source/a.CoreStream": b"<CoreStreamData>1234",
         },
         "kz2": {"source/a.core": cores.rttibin("1.58", scripted, {"String": ["name"]})},
+        "text": {"source/a.core": text_lump("2.12"), "data/types.json": TEXT_TYPES.text()},
         "kz3": {"source/a.core": level("1.73"), "source/b.core": level("2.12")} | data,
     }
