@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "stream/cache.h"
 #include "tree/content.h"
-#include "tree/data_file.h"
+#include "tree/data/load.h"
 #include "tree/library.h"
 #include "tree/related.h"
 #include "tree/tree.h"

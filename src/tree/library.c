@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/string_set.h"
-#include "tree/data_file.h"
+#include "tree/data/load.h"
 #include "tree/tree.h"
 
 enum {

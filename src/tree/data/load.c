@@ -1,4 +1,4 @@
-#include "tree/data_file.h"
+#include "tree/data/load.h"
 
 #include <errno.h>
 #include <zlib.h>

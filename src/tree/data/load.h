@@ -1,6 +1,6 @@
 /* Reading a file of game knowledge: through gzip, and text as UTF-8 however it was saved. */
-#ifndef TREE_DATA_FILE_H
-#define TREE_DATA_FILE_H
+#ifndef TREE_DATA_LOAD_H
+#define TREE_DATA_LOAD_H
 
 #include "format/context.h"
 
