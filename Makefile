@@ -17,11 +17,13 @@ CFLAGS ?= -O2 -g -flto=auto
 PKG_CONFIG ?= pkg-config
 
 LIBRARY_PACKAGES := liblz4 libcjson zlib libzstd libmd opus
+# Loaded when first needed, so only their headers are used here.
+LOADED_PACKAGES := libarchive libcurl
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wstrict-prototypes \
             -Wmissing-prototypes -Wno-missing-field-initializers
 
 # As system headers, so that their warnings are not ours.
-PACKAGE_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I fuse3 $(LIBRARY_PACKAGES)))
+PACKAGE_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I fuse3 $(LIBRARY_PACKAGES) $(LOADED_PACKAGES)))
 SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc $(PACKAGE_INCLUDES)
 # So that the same objects serve the programs and the shared library.
 CODE_FLAGS := -fPIC -fno-semantic-interposition

@@ -83,6 +83,11 @@ class Mount:
     def log(self):
         return self.log_path.read_text(errors="replace")
 
+    def faults(self):
+        """The log, without the line about the data files that the game lacks."""
+        lines = self.log().splitlines(keepends=True)
+        return "".join(line for line in lines if "corefs-tool data --fetch" not in line)
+
     def stats(self):
         return read_json(self.path / ".corefs/stats.json")
 

@@ -14,7 +14,7 @@ if [[ $service == corefs ]]; then
     _arguments -s $common {-f,--foreground}'[stay in the foreground]' \
         {-d,--debug}'[trace every request]' '1:source:_files' '2:mount point:_files -/'
 elif ((CURRENT == 2)); then
-    _arguments $common '1:command:(ls cat extract verify diff refs)'
+    _arguments $common '1:command:(ls cat extract verify diff refs data)'
 else
     shift words
     ((CURRENT--))
@@ -22,6 +22,7 @@ else
     ls) common+=({-l,--long}'[show details]' {-R,--recursive}'[show every path]') ;;
     extract) common+=({-f,--force}'[replace files]' {-k,--keep}'[pass over files that exist]') ;;
     diff) common+=($json '--mod[compare a mod with its game]') ;;
+    data) common+=($json '--fetch[download what is lacking]') ;;
     verify | refs) common+=($json) ;;
     esac
     _arguments -s $common '*:file:_files'

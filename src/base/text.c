@@ -108,6 +108,20 @@ void text_append_escaped(struct buffer *out, struct bytes text)
         buffer_append(out, text.data + copied, text.size - copied);
 }
 
+void text_append_shell_word(struct buffer *out, const char *word)
+{
+    static const char safe[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./";
+    const char *quote = word[0] != '\0' && word[strspn(word, safe)] == '\0' ? "" : "'";
+    buffer_append_string(out, quote);
+    for (; *word != '\0'; word++) {
+        if (*word == '\'')
+            buffer_append_string(out, "'\\''");
+        else
+            buffer_append(out, word, 1);
+    }
+    buffer_append_string(out, quote);
+}
+
 void text_make_printable(char *text)
 {
     uint8_t *at = (uint8_t *)text;

@@ -38,6 +38,9 @@ void text_append(struct buffer *out, struct bytes text);
 /* The same, kept to one line: \\, \n, \r, \t, and \xNN for other control characters. */
 void text_append_escaped(struct buffer *out, struct bytes text);
 
+/* As one word for a shell, in quotes if it needs them. */
+void text_append_shell_word(struct buffer *out, const char *word);
+
 /* Replaces control characters and bytes that are not UTF-8 with '?', for logs and terminals. */
 void text_make_printable(char *text);
 

@@ -156,7 +156,7 @@ static inline const struct group *group_of(const struct core *core, const struct
     return &core->groups[object->group];
 }
 
-static inline const struct object *group_member(const struct core *core, const struct group *group,
+static inline const struct object *group_object(const struct core *core, const struct group *group,
                                                 size_t position)
 {
     return &core->objects[core->grouped[group->first + position]];

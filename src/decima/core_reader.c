@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "decima/decima.h"
+#include "decima/games.h"
 #include "decima/layouts/layouts.h"
 #include "decima/views/titles.h"
 #include "decima/views/views.h"
@@ -126,6 +127,7 @@ static void free_state(void *core)
 
 const struct reader decima_core_reader = {
     .name = "Decima core",
+    .guess_games = games_of_core_file,
     .extensions = (const char *const[]){".core", NULL},
     .probe = probe,
     .index = index_core,

@@ -136,11 +136,11 @@ static const struct object *find_position(const struct core *core, uint32_t posi
     const struct object *found = NULL;
     for (const struct group *group = core->groups; group < core->groups + core->group_count;
          group++) {
-        if (position >= group->count || group_member(core, group, position)->has_uuid)
+        if (position >= group->count || group_object(core, group, position)->has_uuid)
             continue;
         if (found)
             return NULL;
-        found = group_member(core, group, position);
+        found = group_object(core, group, position);
     }
     return found;
 }

@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "base/murmur3.h"
 #include "decima/decima.h"
+#include "decima/games.h"
 #include "stream/lz4_codec.h"
 #include "stream/stream_cursor.h"
 
@@ -137,8 +138,28 @@ static struct stream *unwrap(struct context *context, struct stream *stored,
     return content;
 }
 
+static game_set guess_games(const char *name, struct stream *stored)
+{
+    struct header header = {0};
+    struct stream_cursor window;
+    struct error ignored = {0};
+    struct cursor *in = stream_cursor_open(&window, stored, ORDER_LITTLE, &ignored);
+    uint8_t head[GUESS_HEAD_SIZE];
+    size_t size = 0;
+    if (read_header(in, &header) && header.chunk_size > 0 && header.total_size > 0) {
+        cursor_skip(in, ((header.total_size - 1) / header.chunk_size + 1) * sizeof(uint32_t));
+        size = (size_t)MIN(MIN(header.total_size, header.chunk_size), sizeof head);
+        if (!lz4_decode_start(cursor_bytes(in, MIN(cursor_remaining(in), 2 * size)), head, size))
+            size = 0;
+    }
+    stream_cursor_close(&window);
+    return size > 0 ? games_of_core(name, bytes_of(head, size))
+                    : FROM_SHADOW_FALL | FROM_UNTIL_DAWN;
+}
+
 const struct reader decima_lz4_reader = {
     .name = "Decima LZ4 container",
+    .guess_games = guess_games,
     .probe = probe,
     .unwrap = unwrap,
     .always_holds = &decima_core_reader,

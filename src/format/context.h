@@ -8,6 +8,7 @@
 #define FORMAT_CONTEXT_H
 
 #include "base/buffer.h"
+#include "format/games.h"
 #include "stream/stream.h"
 
 struct context;
@@ -47,11 +48,14 @@ bool context_list(struct context *context, enum find_scope scope,
                   bool (*visit)(void *argument, const char *name), void *argument,
                   struct error *error);
 
-/* A kind of game knowledge: type databases, name lists, dictionaries. */
+/* A kind of game knowledge: type databases, name lists, dictionaries. tree/data/kinds.c lists them.
+ */
 struct knowledge_kind {
+    const char *name; /* for people, with its article */
     /* Text is handed over as UTF-8 with no byte-order mark, also if it was saved as UTF-16. */
     bool is_text;
-    /* `head` is up to KNOWLEDGE_HEAD_SIZE bytes of the file after gunzip, with a NUL after them. */
+    /* `head` is up to KNOWLEDGE_HEAD_SIZE bytes of the file after unpacking, with a NUL after them.
+     */
     bool (*recognise)(struct bytes head, const char *file_name);
     /*
      * `content` has a NUL after it. To keep its memory, take it with buffer_detach. The result is
@@ -60,6 +64,8 @@ struct knowledge_kind {
      */
     void *(*load)(struct buffer *content, size_t *size, struct error *error);
     void (*free)(void *knowledge);
+    /* Optional: the games that it may be for. */
+    game_set (*games)(const void *knowledge);
 };
 
 enum {

@@ -11,6 +11,7 @@
 
 #include "format/catalog.h"
 #include "format/context.h"
+#include "format/games.h"
 #include "format/view.h"
 
 enum {
@@ -53,6 +54,11 @@ struct reader {
      * PROBE_SIZE bytes, or all that there are. Without a probe, only the name picks this reader.
      */
     bool (*probe)(struct bytes head, uint64_t size);
+
+    /* Optional: the games that such a file may be from, or a function that reads a little to tell.
+     */
+    game_set games;
+    game_set (*guess_games)(const char *name, struct stream *stored);
 
     /* Wrappers. Decompress in the stream's reads, not here, wherever the size is stored. */
     struct stream *(*unwrap)(struct context *context, struct stream *stored,

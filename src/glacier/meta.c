@@ -92,6 +92,7 @@ static bool claims_name(const char *name)
 
 const struct reader glacier_meta_reader = {
     .name = "RPKG Tool .meta",
+    .games = FROM_HITMAN,
     .claims_name = claims_name,
     .views = (const struct view[]){{".json", LIST_JSON, .json = write_loose_meta}, {0}},
 };

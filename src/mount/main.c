@@ -6,6 +6,7 @@
 #include "base/bounds.h"
 #include "mount/detach.h"
 #include "mount/session.h"
+#include "tree/data/notices.h"
 
 static void log_line(void *argument, const char *line)
 {
@@ -39,6 +40,16 @@ static void tune_memory(void)
     pthread_attr_destroy(&attributes);
 }
 
+static void report_data_files(struct corefs *tree, const char *source)
+{
+    struct survey survey;
+    if (survey_source(&survey, tree, SURVEY_QUICK)) {
+        notice_unusable(&survey, report);
+        notice_lacking(&survey, source, report);
+    }
+    survey_free(&survey);
+}
+
 static enum exit_status run(const struct arguments *arguments)
 {
     struct corefs *tree;
@@ -51,6 +62,7 @@ static enum exit_status run(const struct arguments *arguments)
     struct mount_point point;
     enum exit_status status = EXIT_MOUNT;
     if (mount_point_prepare(arguments, &point)) {
+        report_data_files(tree, arguments->source);
         status = arguments->foreground || detach_begin() ? session_run(tree, arguments, &point)
                                                          : EXIT_TROUBLE;
         mount_point_tidy(&point);

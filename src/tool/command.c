@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/memory.h"
+#include "tree/data/notices.h"
 
 static void log_line(void *argument, const char *line)
 {
@@ -20,20 +21,44 @@ static bool set_options(struct corefs_options *options, const char *const *list,
     return true;
 }
 
+struct corefs_options *make_options(const struct invocation *invocation,
+                                    const struct tree_needs *needs)
+{
+    struct corefs_options *options = allocated(corefs_options_new());
+    corefs_options_set_logger(options, needs->log ? needs->log : log_line, needs->log_argument);
+    if (set_options(options, &needs->default_option, 1) &&
+        set_options(options, invocation->options, invocation->option_count) &&
+        set_options(options, needs->forced_options, COUNT_OF(needs->forced_options)))
+        return options;
+    corefs_options_free(options);
+    return NULL;
+}
+
+/* Once, though diff opens two trees. */
+static void warn_of_unusable_data(const struct corefs_options *options)
+{
+    static bool has_warned;
+    if (has_warned)
+        return;
+    has_warned = true;
+    struct survey survey;
+    need_memory(survey_data_files(&survey, options, SURVEY_QUICK));
+    notice_unusable(&survey, warn_user);
+    survey_free(&survey);
+}
+
 struct corefs *open_tree(const struct invocation *invocation, const char *source,
                          const struct tree_needs *needs)
 {
     static const struct tree_needs no_needs;
     needs = needs ? needs : &no_needs;
     struct corefs *tree = NULL;
-    struct corefs_options *options = allocated(corefs_options_new());
+    struct corefs_options *options = make_options(invocation, needs);
     char message[COREFS_MESSAGE_SIZE];
-    corefs_options_set_logger(options, needs->log ? needs->log : log_line, needs->log_argument);
-    if (set_options(options, &needs->default_option, 1) &&
-        set_options(options, invocation->options, invocation->option_count) &&
-        set_options(options, needs->forced_options, COUNT_OF(needs->forced_options)) &&
-        corefs_open(source, options, &tree, message) != 0)
+    if (options && corefs_open(source, options, &tree, message) != 0)
         complain("%s", message);
+    if (tree && !needs->surveys_data)
+        warn_of_unusable_data(options);
     corefs_options_free(options);
     return tree;
 }

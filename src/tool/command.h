@@ -13,6 +13,7 @@ struct invocation {
     bool is_long, is_recursive; /* ls */
     bool overwrites, keeps;     /* extract */
     bool is_mod;                /* diff */
+    bool fetches;               /* data */
     bool wants_json;
 };
 
@@ -22,6 +23,7 @@ enum exit_status run_extract(const struct invocation *invocation);
 enum exit_status run_verify(const struct invocation *invocation);
 enum exit_status run_diff(const struct invocation *invocation);
 enum exit_status run_refs(const struct invocation *invocation);
+enum exit_status run_data(const struct invocation *invocation);
 
 /* What a command adds to the user's options. Every member is optional. */
 struct tree_needs {
@@ -29,9 +31,12 @@ struct tree_needs {
     const char *forced_options[3];
     corefs_logger *log; /* in place of standard error */
     void *log_argument;
+    bool surveys_data; /* so the command itself tells of the data files that nothing can use */
 };
 
-/* NULL after a complaint. `needs` may be NULL. */
+/* These give NULL after a complaint. `needs` may be NULL for open_tree. */
+struct corefs_options *make_options(const struct invocation *invocation,
+                                    const struct tree_needs *needs);
 struct corefs *open_tree(const struct invocation *invocation, const char *source,
                          const struct tree_needs *needs);
 /* Looks up a path that the user gave. False after a complaint. */

@@ -109,7 +109,7 @@ static bool name_is_taken(const struct new_file *file)
 static int create(struct new_file *file)
 {
     static atomic_uint draft_count;
-    if (file->stat.size <= READ_STEP) {
+    if (file->stat.size <= READ_STEP && !file->is_atomic) {
         int result = open_new(file);
         if (result != -EEXIST || !file->overwrites)
             return result;

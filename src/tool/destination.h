@@ -25,6 +25,7 @@ struct new_file {
     const char *name;
     struct corefs_stat stat;
     bool overwrites;
+    bool is_atomic; /* even a small file is written under another name first */
 
     int result; /* the first failure; the caller may set one, to give the file up */
     bool is_open;

@@ -25,12 +25,16 @@ static const struct command commands[] = {
     {"verify", "[--json] SOURCE", "check every checksum, table and view", "j", 1, 1, run_verify},
     {"diff", "[--json] [--mod] OLD NEW", "show what a patch or mod changed", "jm", 2, 2, run_diff},
     {"refs", "[--json] SOURCE ID", "find an object, its uses and its users", "j", 2, 2, run_refs},
+    {"data", "[--json] [--fetch] [SOURCE]", "list data files, and get what a game lacks", "jF", 0,
+     1, run_data},
 };
 
 static const struct option flags[] = {
-    {.name = "long", .val = 'l'}, {.name = "recursive", .val = 'R'}, {.name = "force", .val = 'f'},
-    {.name = "keep", .val = 'k'}, {.name = "json", .val = 'j'},      {.name = "mod", .val = 'm'},
-    {.name = "help", .val = 'h'}, {.name = "version", .val = 'V'},   {0},
+    {.name = "long", .val = 'l'},    {.name = "recursive", .val = 'R'},
+    {.name = "force", .val = 'f'},   {.name = "keep", .val = 'k'},
+    {.name = "json", .val = 'j'},    {.name = "mod", .val = 'm'},
+    {.name = "fetch", .val = 'F'},   {.name = "help", .val = 'h'},
+    {.name = "version", .val = 'V'}, {0},
 };
 
 static void print_help(void)
@@ -45,14 +49,16 @@ static void print_help(void)
            "  -R, --recursive    ls: show every path below the folder\n"
            "  -f, --force        extract: replace files that exist\n"
            "  -k, --keep         extract: pass over files that exist\n"
-           "      --json         verify, diff, refs: write JSON\n"
+           "      --json         verify, diff, refs, data: write JSON\n"
            "      --mod          diff: OLD is a game, and NEW a mod of it\n"
+           "      --fetch        data: download what SOURCE lacks, or else everything\n"
            "  -h, --help         show this help\n"
            "  -V, --version      show the version\n"
            "\n"
            "%s"
            "\n"
-           "Exit status: 0, 1 for a difference, a fault or an unknown id, 2 for trouble.\n"
+           "Exit status: 0, 1 for a difference, a fault, an unknown id or a lacking data file,\n"
+           "2 for trouble.\n"
            "See corefs-tool(1) and corefs-tree(5).\n",
            corefs_options_help());
 }
@@ -102,7 +108,8 @@ static const struct command *find_command(const char *name)
     if (name)
         complain("unknown command '%s' (see corefs-tool --help)", name);
     else
-        complain("usage: corefs-tool ls|cat|extract|verify|diff|refs ... (see corefs-tool --help)");
+        complain(
+            "usage: corefs-tool ls|cat|extract|verify|diff|refs|data ... (see corefs-tool --help)");
     return NULL;
 }
 
@@ -134,6 +141,7 @@ static const struct command *parse(int count, char **words, struct invocation *i
     invocation->overwrites = given['f'];
     invocation->keeps = given['k'];
     invocation->wants_json = given['j'];
+    invocation->fetches = given['F'];
     invocation->is_mod = given['m'];
     return suits(command, invocation->operand_count, given) ? command : NULL;
 }

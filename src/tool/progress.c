@@ -61,11 +61,17 @@ static void draw(const char *end)
     fprintf(stderr, ERASE_LINE "%.*s%s", terminal_columns() - 1, line, end);
 }
 
-static void draw_if_due(void)
+static bool is_due(void)
 {
     int64_t now = clock_ms();
     int64_t drawn = progress.drawn_ms;
-    if (now - drawn >= REDRAW_MS && atomic_compare_exchange_strong(&progress.drawn_ms, &drawn, now))
+    return now - drawn >= REDRAW_MS &&
+           atomic_compare_exchange_strong(&progress.drawn_ms, &drawn, now);
+}
+
+static void draw_if_due(void)
+{
+    if (is_due())
         draw("");
 }
 
@@ -102,6 +108,25 @@ void progress_end(void)
 {
     if (progress.is_shown)
         draw("\n");
+    progress.is_shown = false;
+}
+
+void progress_show_transfer(const char *name, uint64_t done, uint64_t total)
+{
+    if (!progress.is_shown || (!is_due() && (total == 0 || done < total)))
+        return;
+    double share = total > 0 ? (double)MIN(done, total) / (double)total : 0;
+    char bar[BAR_WIDTH + 1] = "";
+    memset(bar, '#', (size_t)(share * BAR_WIDTH));
+    char line[2 * USUAL_COLUMNS];
+    snprintf(line, sizeof line, "[%-*s] %3d%%  %.1f MB  %s", BAR_WIDTH, bar, (int)(share * 100),
+             (double)done / 1e6, name);
+    fprintf(stderr, ERASE_LINE "%.*s", terminal_columns() - 1, line);
+}
+
+void progress_erase(void)
+{
+    fputs(progress_eraser(), stderr);
     progress.is_shown = false;
 }
 

@@ -16,6 +16,11 @@ void progress_add(uint64_t files, uint64_t bytes);
 /* Leaves the last state on a line of its own. */
 void progress_end(void);
 
+/* In place of counting files: shows one transfer. `total` is 0 if it is not known. */
+void progress_show_transfer(const char *name, uint64_t done, uint64_t total);
+/* Ends it, and leaves nothing on the screen. */
+void progress_erase(void);
+
 /* What to write before a message, to take the bar off its line. */
 const char *progress_eraser(void);
 

@@ -8,6 +8,8 @@
 #include "corefs/corefs.h"
 #include "tool/output.h"
 
+#define NO_FORMAT "other"
+
 static const char *const headings[TALLY_COLUMNS] = {"files", "objects", "decoded", "unsplit"};
 
 static struct tally *tally_of(struct summary *summary, const char *format)
@@ -28,8 +30,14 @@ void summary_add(struct summary *summary, const char *format, enum tally_column 
                  uint64_t amount)
 {
     pthread_mutex_lock(&summary->lock);
-    tally_of(summary, format ? format : "other")->counts[column] += amount;
+    tally_of(summary, format ? format : NO_FORMAT)->counts[column] += amount;
     pthread_mutex_unlock(&summary->lock);
+}
+
+bool summary_has_format(const struct summary *summary)
+{
+    return summary->count > 1 ||
+           (summary->count == 1 && strcmp(summary->tallies->format, NO_FORMAT) != 0);
 }
 
 static void print_table(const struct summary *summary)

@@ -28,6 +28,9 @@ struct summary {
 void summary_add(struct summary *summary, const char *format, enum tally_column column,
                  uint64_t amount);
 
+/* Whether any file was of a known format. */
+bool summary_has_format(const struct summary *summary);
+
 void summary_print(const struct summary *summary, const struct faults *faults);
 void summary_print_json(const struct summary *summary, const struct faults *faults);
 

@@ -1,4 +1,5 @@
 /* Reads every file of the tree, and looks for the marks of damage that corefs-tree(5) lists. */
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "base/memory.h"
@@ -7,12 +8,15 @@
 #include "tool/summary.h"
 #include "tool/tree_files.h"
 #include "tool/walk.h"
+#include "tree/data/notices.h"
 
 #define TEXT_ERROR_MARK "$error\t"
 
 struct verification {
     struct faults faults;
     struct summary summary;
+    bool is_open;
+    atomic_size_t objects, objects_with_fields; /* of Decima cores */
 };
 
 /* Each line is "name: fault", where the name is the last of `subject`. */
@@ -65,8 +69,10 @@ static void check_json(struct verification *verification, const struct step *ste
     if (step->origin.flags & COREFS_STORED) {
         count_object(&verification->summary, step->origin.format, !has_failed);
     } else if (json_is_object_view(view)) {
-        count_object(&verification->summary, step->origin.container,
-                     json_member(view, "fields").size > 0);
+        bool has_fields = json_member(view, "fields").size > 0;
+        count_object(&verification->summary, step->origin.container, has_fields);
+        verification->objects++;
+        verification->objects_with_fields += has_fields;
         add_quoted(&verification->faults, bytes_of_string(step->path), json_member(view, "error"));
     }
 }
@@ -135,17 +141,48 @@ static enum walk_verdict check_entry(void *argument, const struct step *step)
     return WALK_ON;
 }
 
+/* What is logged while the tree opens concerns the options, and is no fault of the source. */
+static void log_line(void *argument, const char *line)
+{
+    struct verification *verification = argument;
+    if (verification->is_open)
+        faults_log(&verification->faults, line);
+    else
+        warn_user("%s", line);
+}
+
+/* No faults is little comfort if little was decoded. */
+static void tell_what_is_lacking(const struct verification *verification,
+                                 const struct survey *survey, const char *source)
+{
+    fflush(stdout);
+    notice_unusable(survey, warn_user);
+    if (notice_lacking(survey, source, warn_user))
+        return;
+    if (verification->objects > 0 && verification->objects_with_fields == 0)
+        warn_user("none of the %zu objects has its fields decoded; a core's info.json says why",
+                  (size_t)verification->objects);
+    else if (!summary_has_format(&verification->summary))
+        warn_user("nothing was decoded: no file is of a format that corefs knows");
+}
+
 enum exit_status run_verify(const struct invocation *invocation)
 {
     struct verification verification = {
         .faults.lock = PTHREAD_MUTEX_INITIALIZER,
         .summary.lock = PTHREAD_MUTEX_INITIALIZER,
     };
-    struct tree_needs needs = {
-        .forced_options = {"verify"}, .log = faults_log, .log_argument = &verification.faults};
+    struct tree_needs needs = {.forced_options = {"verify"},
+                               .log = log_line,
+                               .log_argument = &verification,
+                               .surveys_data = true};
     struct corefs *tree = open_tree(invocation, invocation->operands[0], &needs);
     if (!tree)
         return EXIT_TROUBLE;
+    verification.is_open = true;
+    struct survey survey;
+    need_memory(survey_source(&survey, tree, SURVEY_THOROUGH));
+
     walk_tree(tree, &(struct walker){
                         .visit = check_entry, .argument = &verification, .fail = note_failure});
     corefs_close(tree);
@@ -154,6 +191,8 @@ enum exit_status run_verify(const struct invocation *invocation)
         summary_print_json(&verification.summary, &verification.faults);
     else
         summary_print(&verification.summary, &verification.faults);
+    tell_what_is_lacking(&verification, &survey, invocation->operands[0]);
+    survey_free(&survey);
     enum exit_status status = verification.faults.count > 0 ? EXIT_FINDING : EXIT_OK;
     faults_free(&verification.faults);
     free(verification.summary.tallies);

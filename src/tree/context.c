@@ -50,7 +50,8 @@ static bool fill_knowledge(void *argument, struct cache_item *item, struct error
     *item = (struct cache_item){.kind = CACHE_TABLE, .destroy = request->kind->free};
     int outer = trouble_watch();
     struct stream *stream = content_stream(request->found, error);
-    if (stream && data_file_from_stream(stream, request->kind->is_text, &content, error))
+    if (stream && data_read_stream(stream, &content, error) &&
+        data_finish(&content, request->kind->is_text, error))
         item->value = request->kind->load(&content, &item->size, error);
     stream_release(stream);
     buffer_free(&content);

@@ -1,23 +1,11 @@
 #include "tree/library.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <limits.h>
-#include <stdio.h>
-#include <sys/stat.h>
-
 #include "base/memory.h"
-#include "base/path.h"
-#include "base/string_set.h"
-#include "tree/data/load.h"
+#include "tree/data/data_files.h"
 #include "tree/tree.h"
 
-enum {
-    DEEPEST_FOLDER = 6,
-};
-
 struct book {
-    const char *path;
+    const struct data_file *file;
     pthread_mutex_t lock; /* held while it loads, so that other books need not wait */
     bool is_loaded;
     void *value;
@@ -33,9 +21,10 @@ struct shelf {
 };
 
 struct library {
-    pthread_mutex_t lock; /* guards the search for files, and the adding of shelves */
-    struct string_set paths;
-    bool has_paths;
+    pthread_mutex_t lock; /* guards the search for files and games, and the adding of shelves */
+    struct data_files files;
+    struct game_guess games;
+    bool has_files, has_games;
     _Atomic(struct shelf *) shelves;
     atomic_size_t footprint;
 };
@@ -66,7 +55,7 @@ void library_free(struct library *library)
         next = shelf->next;
         free_shelf(shelf);
     }
-    string_set_free(&library->paths);
+    data_files_free(&library->files);
     free(library);
 }
 
@@ -75,67 +64,51 @@ size_t library_footprint(const struct library *library)
     return library->footprint;
 }
 
-static int is_visible(const struct dirent *entry)
+/* Needs the lock. */
+static const struct game_guess *find_games(const struct corefs *tree)
 {
-    return entry->d_name[0] != '.';
-}
-
-static int compare_names(const struct dirent **a, const struct dirent **b)
-{
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
-static void add_paths(const struct corefs *tree, const char *path, int depth)
-{
-    const struct corefs_server *server = &tree->server;
-    struct stat status;
-    if ((server->mount_point && strcmp(path, server->mount_point) == 0) ||
-        stat(path, &status) != 0 || (server->mount_point && status.st_dev == server->mount_device))
-        return;
-    if (S_ISREG(status.st_mode))
-        string_set_add(&tree->library->paths, bytes_of_string(path));
-    if (!S_ISDIR(status.st_mode) || depth > DEEPEST_FOLDER)
-        return;
-    struct dirent **entries = NULL;
-    int count = scandir(path, &entries, is_visible, compare_names);
-    if (count < 0 && (errno == ENOMEM || errno == EMFILE))
-        trouble_note(errno);
-    for (int i = 0; i < count; i++) {
-        char below[PATH_MAX];
-        if (path_join(below, path, entries[i]->d_name))
-            add_paths(tree, below, depth + 1);
-        free(entries[i]);
+    struct library *library = tree->library;
+    if (!library->has_games) {
+        int outer = trouble_watch();
+        library->games = game_guess_make(tree, false);
+        library->has_games = !trouble_seen(outer, &(struct error){0});
     }
-    free(entries);
+    return &library->games;
 }
 
-static void find_paths(const struct corefs *tree)
+struct game_guess library_games(struct corefs *tree)
 {
-    for (size_t i = 0; i < tree->options.data_count; i++)
-        add_paths(tree, tree->options.data[i], 0);
-    if (tree->options.data_count > 0)
-        return;
-    char path[PATH_MAX] = "";
-    const char *data_home = getenv("XDG_DATA_HOME");
-    const char *home = getenv("HOME");
-    if (data_home && data_home[0] == '/')
-        snprintf(path, sizeof path, "%s/corefs", data_home);
-    else if (home)
-        snprintf(path, sizeof path, "%s/.local/share/corefs", home);
-    add_paths(tree, path, 0);
+    pthread_mutex_lock(&tree->library->lock);
+    struct game_guess games = *find_games(tree);
+    pthread_mutex_unlock(&tree->library->lock);
+    return games;
 }
 
-static void shelve_if_recognised(struct shelf *shelf, const char *path)
+/* A file that cannot be read may be of any kind; loading it will report it. */
+static bool may_be_of_kind(const struct data_file *file, const struct knowledge_kind *kind)
 {
-    struct buffer head;
-    struct error error = {0};
-    /* A file that cannot be read may be of any kind; loading it will report it. */
-    bool belongs = !data_file_read_head(path, shelf->kind->is_text, &head, &error) ||
-                   shelf->kind->recognise(buffer_bytes(&head), strrchr(path, '/') + 1);
-    buffer_free(&head);
-    if (belongs && ARRAY_RESERVE(shelf->books, shelf->capacity, shelf->count + 1))
-        shelf->books[shelf->count++] =
-            (struct book){.path = path, .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (file->published && !file->published->purpose->kind)
+        return false;
+    return file->fault || file->kinds & data_kind_bit(kind);
+}
+
+/* With every game's data files present, the first that is tried should be the source's own. */
+static bool is_for_other_game(const struct corefs *tree, const struct data_file *file)
+{
+    return file->published && !(file->published->games & game_guess_any(find_games(tree)));
+}
+
+static void shelve(const struct corefs *tree, struct shelf *shelf, bool takes_other_games)
+{
+    const struct data_files *files = &tree->library->files;
+    for (size_t i = 0; i < files->count; i++) {
+        const struct data_file *file = &files->all[i];
+        if (may_be_of_kind(file, shelf->kind) &&
+            is_for_other_game(tree, file) == takes_other_games &&
+            ARRAY_RESERVE(shelf->books, shelf->capacity, shelf->count + 1))
+            shelf->books[shelf->count++] =
+                (struct book){.file = file, .lock = PTHREAD_MUTEX_INITIALIZER};
+    }
 }
 
 static struct shelf *find_shelf(const struct library *library, const struct knowledge_kind *kind)
@@ -151,37 +124,39 @@ static struct shelf *make_shelf(const struct corefs *tree, const struct knowledg
     struct library *library = tree->library;
     struct error error = {0};
     int outer = trouble_watch();
-    if (!library->has_paths) {
-        string_set_free(&library->paths);
-        find_paths(tree);
+    if (!library->has_files) {
+        data_files_free(&library->files);
+        library->files = (struct data_files){.server = &tree->server};
+        data_files_add_all(&library->files, tree->options.data, tree->options.data_count);
     }
     struct shelf *shelf = memory_zeroed(1, sizeof *shelf);
-    if (shelf)
+    if (shelf) {
         *shelf = (struct shelf){.next = library->shelves, .kind = kind};
-    for (size_t i = 0; shelf && i < library->paths.count; i++)
-        shelve_if_recognised(shelf, (const char *)library->paths.strings[i].data);
+        shelve(tree, shelf, false);
+        shelve(tree, shelf, true);
+    }
     if (trouble_seen(outer, &error)) {
         if (shelf)
             free_shelf(shelf);
         return NULL;
     }
-    library->has_paths = true;
+    library->has_files = true;
     library->shelves = shelf;
     return shelf;
 }
 
 static void load_book(struct corefs *tree, const struct knowledge_kind *kind, struct book *book)
 {
-    struct buffer content;
     size_t size = 0;
     error_clear(&book->fault);
     int outer = trouble_watch();
-    if (data_file_read(book->path, kind->is_text, &content, &book->fault))
-        book->value = kind->load(&content, &size, &book->fault);
-    buffer_free(&content);
+    if (book->file->fault)
+        book->fault = *book->file->fault;
+    else
+        book->value = data_load(&book->file->location, kind, &size, &book->fault);
     book->is_loaded = !trouble_seen(outer, &book->fault);
     if (book->fault.code != 0)
-        tree_log(tree, (uintptr_t)book->path, book->path, &book->fault);
+        tree_log(tree, (uintptr_t)book->file, book->file->label, &book->fault);
     if (book->value && !book->is_loaded) {
         kind->free(book->value);
         book->value = NULL;
@@ -207,7 +182,7 @@ bool library_get(struct corefs *tree, const struct knowledge_kind *kind, size_t 
     if (!book->is_loaded)
         load_book(tree, kind, book);
     *knowledge = (struct knowledge){
-        .file_name = strrchr(book->path, '/') + 1,
+        .file_name = book->file->name,
         .value = book->value,
         .fault = book->fault.code != 0 ? &book->fault : NULL,
     };

@@ -36,7 +36,7 @@ def test_mips_match_their_hashes(mount, corpus, has_database):
             assert sha256(pixels[: top_mip_size(image)]).hexdigest() == image["mip0_sha256"]
         else:
             assert sha256(pixels).hexdigest() == image["inline_sha256"]
-    assert mounted.log() == ""
+    assert mounted.faults() == ""
 
 
 def test_pngs_agree_with_pillow(mount, corpus):

@@ -160,7 +160,8 @@ def test_an_ordinary_user_mounts_through_fusermount(public):
         (public / "source" / name).chmod(0o600)
     commands = """./corefs source m && cat m/a.core/groups/A/000000.bin && echo && ls m
         ls m/secret.core; cat m/secret; fusermount3 -u m"""
-    lines = as_nobody(public, 666, commands).splitlines()
+    lacking, *lines = as_nobody(public, 666, commands).splitlines()
+    assert "corefs-tool data --fetch" in lacking
     assert lines[:4] == ["payload", "a.core", "secret", "secret.core"]
     assert len(lines) == 6 and "Permission denied" in lines[4]
 

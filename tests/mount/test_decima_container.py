@@ -60,7 +60,7 @@ def test_a_damaged_chunk_fails_alone_with_one_log_line(mount):
             (mounted / "a.core/groups/A/000002.bin").read_bytes()
         assert failure.value.errno == errno.EIO
     assert (mounted / "a.core/groups/A/000003.bin").read_bytes() == objects[3].payload
-    [line] = mounted.log().splitlines()
+    [line] = mounted.faults().splitlines()
     assert "a.core/groups/A/000002.bin: offset" in line and "chunk 5" in line
 
 

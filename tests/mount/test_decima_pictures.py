@@ -100,7 +100,7 @@ def test_a_format_without_a_decoder_has_only_a_dds(mount):
     mounted = mount({name: build.texture(n, (4, 4), bytes(16)) for name, n in files.items()})
     assert (pictures(mounted), pictures(mounted, "unknown")) == ([".dds"], [])
     assert read_dds(view(mounted, ".dds")).format == 95
-    assert mounted.log() == ""
+    assert mounted.faults() == ""
 
 
 def test_rows_longer_than_a_deflate_block(mount):
@@ -147,7 +147,7 @@ def test_a_texture_follows_its_stream_file(mount, game):
     alone = mount({"a.core": core})
     assert read_dds(view(alone, ".dds")) == Dds((2, 1), 0, 2, 61, 1, False, chain[40:])
     assert read_picture(view(alone, ".png")).getchannel("G").tobytes() == chain[40:42]
-    assert whole.log() + alone.log() == ""
+    assert whole.faults() + alone.faults() == ""
 
 
 def test_slices_are_regrouped_for_a_dds(mount):
@@ -283,7 +283,7 @@ def test_no_picture_where_the_layout_is_not_established(mount):
     data = {"types.json": build.KILLZONE_3.text()}
     mounted = mount({f"{name}.core": core for name, core in files.items()}, data=data)
     assert {name: pictures(mounted, name) for name in files} == dict.fromkeys(files, [])
-    assert mounted.log() == ""
+    assert mounted.faults() == ""
 
 
 def test_a_killzone_hd_texture_with_no_range_has_no_stream(mount):
@@ -323,3 +323,10 @@ def test_ps4_pixels_of_another_size_give_no_picture(mount):
     image = build.ps4_image(build.RGBA8, (8, 8), noise(512))
     tree = mount({"a.core": build.ui_texture("hzd", image, b"")})
     assert pictures(tree, type="UITexture") == []
+
+
+def test_a_length_of_0_does_not_take_in_the_next_textures_pixels(mount):
+    image = build.image("hzd", build.RGBA8, (2, 2), b"", streamed=(1, 16))
+    image = image[:-8] + bytes(8)
+    tree = mount({"a.core": build.known_core("hzd", "Texture", image), STREAM: noise(99)})
+    assert view(tree, ".stream").read_bytes() == noise(99)[3:19]

@@ -3,12 +3,16 @@
 import json
 import os
 import subprocess
+import tempfile
+from pathlib import Path
 
 from builders import rpkg
 from builders.decima import container, cores, horizon, killzone
-from support import BUILD
+from support import BUILD, write_files
 
 TOOL = BUILD / "corefs-tool"
+PISTOL = 0x003A5492CD41B759
+HASH_LIST = b"003A5492CD41B759.PRIM,[assembly:/_pro/items/pistol.prim].pc_prim\n"
 
 
 def tool(*arguments, status=0, **options):
@@ -37,6 +41,15 @@ def contents(folder):
         )
         for path in folder.rglob("*")
     }
+
+
+def packed(format, files):
+    """A zip or 7zip archive."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = write_files(Path(name, "files"), files)
+        command = ["bsdtar", "-cf", f"{name}/packed", "--format", format, "-C", folder, *files]
+        subprocess.run(command, check=True)
+        return Path(name, "packed").read_bytes()
 
 
 def key(name):

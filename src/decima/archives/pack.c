@@ -4,6 +4,8 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
+#include "codec/oodle.h"
+#include "decima/games.h"
 #include "stream/stream_cursor.h"
 
 enum {
@@ -12,6 +14,7 @@ enum {
     FILE_KEY_OFFSET = 4,
     CHUNK_KEY_OFFSET = 12,
     LAST_KEY_OFFSET = 28,
+    SAMPLED_CHUNKS = 4,
 };
 
 struct header {
@@ -78,6 +81,19 @@ static bool read_files(struct cursor *in, const struct header *header, struct pa
     return cursor_ok(in);
 }
 
+static struct pack_chunk read_chunk(struct cursor *in, const struct header *header)
+{
+    uint8_t record[PACK_RECORD_SIZE];
+    struct cursor fields = read_record(in, header->is_obfuscated, CHUNK_KEY_OFFSET, record);
+    struct pack_chunk chunk;
+    chunk.label.offset = cursor_u64(&fields);
+    chunk.label.size = cursor_u32(&fields);
+    chunk.label.key = cursor_u32(&fields);
+    chunk.stored_offset = cursor_u64(&fields);
+    chunk.stored_size = cursor_u32(&fields);
+    return chunk;
+}
+
 static bool read_chunks(struct cursor *in, const struct header *header, struct chunk_table *table)
 {
     table->is_obfuscated = header->is_obfuscated;
@@ -87,15 +103,8 @@ static bool read_chunks(struct cursor *in, const struct header *header, struct c
     table->chunks = memory_zeroed(table->count, sizeof *table->chunks);
     if (!table->chunks)
         return error_no_memory(in->error);
-    for (struct pack_chunk *chunk = table->chunks; chunk < table->chunks + table->count; chunk++) {
-        uint8_t record[PACK_RECORD_SIZE];
-        struct cursor fields = read_record(in, header->is_obfuscated, CHUNK_KEY_OFFSET, record);
-        chunk->label.offset = cursor_u64(&fields);
-        chunk->label.size = cursor_u32(&fields);
-        chunk->label.key = cursor_u32(&fields);
-        chunk->stored_offset = cursor_u64(&fields);
-        chunk->stored_size = cursor_u32(&fields);
-    }
+    for (size_t i = 0; i < table->count; i++)
+        table->chunks[i] = read_chunk(in, header);
     return cursor_ok(in);
 }
 
@@ -123,4 +132,51 @@ struct pack_data *pack_read(struct context *context, struct stream *stored,
         error_remedy(error, "copy it again");
     }
     return data;
+}
+
+static game_set games_of_chunk(struct stream *stored, const struct header *header,
+                               const struct pack_chunk *chunk)
+{
+    if (chunk->label.size > PACK_CHUNK_SIZE || chunk->stored_size > 2 * PACK_CHUNK_SIZE)
+        return 0;
+    struct error ignored = {0};
+    game_set games = 0;
+    uint8_t *coded = memory_new(chunk->stored_size);
+    uint8_t *out = memory_new((size_t)chunk->label.size + OODLE_OUTPUT_SLACK);
+    if (coded && out &&
+        stream_read(stored, chunk->stored_offset, coded, chunk->stored_size, &ignored)) {
+        struct bytes stream = bytes_of(coded, chunk->stored_size);
+        if (header->is_obfuscated)
+            pack_reveal_chunk(&chunk->label, stream, coded);
+        if (oodle_decode(stream, out, chunk->label.size, &ignored))
+            games = games_of_type_ids(bytes_of(out, chunk->label.size));
+    }
+    free(coded);
+    free(out);
+    return games;
+}
+
+game_set pack_guess_games(const char *name, struct stream *stored)
+{
+    (void)name;
+    struct header header = {0};
+    struct error ignored = {0};
+    struct stream_cursor window;
+    struct cursor *in = stream_cursor_open(&window, stored, ORDER_LITTLE, &ignored);
+    bool is_pack = read_header(in, &header);
+    uint64_t table = cursor_offset(in) + header.file_count * PACK_RECORD_SIZE;
+
+    game_set games = 0;
+    uint64_t count = MIN(header.chunk_count, SAMPLED_CHUNKS);
+    for (uint64_t i = 0; i < count && cursor_ok(in) && __builtin_popcount(games) != 1; i++) {
+        cursor_seek(in, table + i * header.chunk_count / count * PACK_RECORD_SIZE);
+        struct pack_chunk chunk = read_chunk(in, &header);
+        game_set found = cursor_ok(in) ? games_of_chunk(stored, &header, &chunk) : 0;
+        games = found != 0 ? found : games;
+    }
+    stream_cursor_close(&window);
+
+    if (games == 0)
+        games = header.is_obfuscated ? FROM_EITHER_STRANDING : FROM_HORIZON;
+    return is_pack ? games | NEEDS_PATH_LIST : 0;
 }

@@ -40,6 +40,9 @@ bool pack_has_magic(struct bytes head);
 struct pack_data *pack_read(struct context *context, struct stream *stored,
                             struct pack_files *files, struct error *error);
 
+/* For a reader's `guess_games`. It decompresses a few chunks, and reads no whole table. */
+game_set pack_guess_games(const char *name, struct stream *stored);
+
 static inline struct stream *pack_file_open(const struct pack_file *file, struct error *error)
 {
     return pack_data_open(file->data, file->offset, file->size, error);

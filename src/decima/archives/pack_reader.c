@@ -192,6 +192,7 @@ static void free_folder(void *state)
 
 const struct reader decima_pack_reader = {
     .name = "Decima pack",
+    .guess_games = pack_guess_games,
     .probe = probe,
     .index = index_packs,
     .free_state = free_folder,

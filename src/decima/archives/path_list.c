@@ -78,6 +78,7 @@ static void *load(struct buffer *content, size_t *size, struct error *error)
 }
 
 const struct knowledge_kind pack_path_lists = {
+    .name = "a list of the paths in Decima packs",
     .is_text = true,
     .recognise = recognise,
     .load = load,

@@ -9,6 +9,8 @@
 #include "base/text.h"
 #include "decima/archives/archives.h"
 #include "decima/archives/volumes.h"
+#include "decima/games.h"
+#include "decima/layouts/layouts.h"
 #include "stream/blocks.h"
 #include "stream/stream_cursor.h"
 
@@ -23,6 +25,8 @@ enum {
     FLAGS_OFFSET = 0x1C,
     ENTRY_SIZE = 30,
     U40_SIZE = 5,
+    SAMPLED_ENTRIES = 16,
+    SAMPLE_SIZE = 1024, /* holds the first bytes of a block, whatever its Huffman tables take */
     FLAG_IGNORES_CASE = 1,
     FLAG_ENCRYPTED = 4,
 };
@@ -254,8 +258,42 @@ static void free_archive(void *state)
     free(archive);
 }
 
+static game_set games_of_entry(struct bytes stored)
+{
+    uint8_t head[MAGIC_SIZE];
+    uLongf size = sizeof head;
+    uncompress(head, &size, stored.data, stored.size); /* gives what fits, though it then fails */
+    return games_of_core("", size == sizeof head ? bytes_of(head, sizeof head) : stored);
+}
+
+/* The first core among a few entries tells. */
+static game_set guess_games(const char *name, struct stream *stored)
+{
+    (void)name;
+    struct header header = {0};
+    struct error ignored = {0};
+    struct stream_cursor window;
+    struct cursor *in = stream_cursor_open(&window, stored, ORDER_BIG, &ignored);
+    bool is_valid = read_header(in, &header) && check_header(&header, &ignored);
+    uint64_t table = cursor_offset(in);
+
+    game_set games = 0;
+    uint64_t count = is_valid ? MIN(header.entry_count, SAMPLED_ENTRIES) : 0;
+    for (uint64_t i = 0; i < count && games == 0 && cursor_ok(in); i++) {
+        cursor_seek(in, table + (i * header.entry_count / count + 1) * ENTRY_SIZE - U40_SIZE);
+        uint64_t offset = cursor_unsigned(in, U40_SIZE);
+        uint8_t sample[SAMPLE_SIZE];
+        size_t size = (size_t)MIN(stored->size - MIN(offset, stored->size), sizeof sample);
+        if (stream_read(stored, offset, sample, size, &(struct error){0}))
+            games = games_of_entry(bytes_of(sample, size));
+    }
+    stream_cursor_close(&window);
+    return games;
+}
+
 const struct reader psarc_reader = {
     .name = "PSARC",
+    .guess_games = guess_games,
     .extensions = (const char *const[]){".psarc", NULL},
     .claims_name = claims_name,
     .probe = probe,

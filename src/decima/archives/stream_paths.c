@@ -10,10 +10,8 @@ enum {
 static bool starts_with_frame(struct stream *file)
 {
     uint8_t header[FRAME_HEADER_SIZE];
-    if (!stream_read(file, 0, header, sizeof header, &(struct error){0}))
-        return false;
-    uint32_t size = load_u32(header + sizeof(uint64_t), ORDER_LITTLE);
-    return size >= UUID_SIZE && size <= file->size - sizeof header;
+    return stream_read(file, 0, header, sizeof header, &(struct error){0}) &&
+           core_starts_with_frame(bytes_of(header, sizeof header), file->size);
 }
 
 static bool is_path_byte(uint8_t byte)

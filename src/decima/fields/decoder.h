@@ -15,6 +15,7 @@ struct data_source {
     bool is_present;
     char path[512];     /* from the game's root; empty for the core's own companion */
     struct range range; /* a size of 0 means "to the end", which only Horizon's format can say */
+    uint64_t data_size; /* if the object states it elsewhere, "to the end" is no more than this */
 };
 
 struct decoder {

@@ -32,11 +32,8 @@ static void end_list(struct decoder *decoder)
         json_end_array(decoder->json);
 }
 
-/*
- * The decoder keeps an object's first source, and `source` gets this one. A length of 0 stands for
- * `known_size` if the object states one elsewhere, since the file may hold other objects' data too.
- */
-static void read_source(struct decoder *decoder, const char *key, uint64_t known_size,
+/* The decoder keeps an object's first source, and `source` gets this one. */
+static void read_source(struct decoder *decoder, const char *key, uint64_t data_size,
                         struct data_source *source)
 {
     struct data_source first = decoder->source;
@@ -44,8 +41,7 @@ static void read_source(struct decoder *decoder, const char *key, uint64_t known
     tail_begin(decoder, key);
     tail_source(decoder);
     tail_end(decoder);
-    if (decoder->source.range.size == 0)
-        decoder->source.range.size = known_size;
+    decoder->source.data_size = data_size;
     *source = decoder->source;
     if (first.is_present)
         decoder->source = first;

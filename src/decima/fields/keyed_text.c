@@ -55,7 +55,7 @@ bool keyed_text_read(struct keyed_text *table, struct decoder *decoder, struct e
     for (const struct group *group = core->groups; group < core->groups + core->group_count;
          group++) {
         for (size_t i = 0; holds_keyed_text(core, group) && i < group->count; i++) {
-            if (!read_object(table, decoder, group_member(core, group, i), error))
+            if (!read_object(table, decoder, group_object(core, group, i), error))
                 return false;
         }
     }

@@ -105,6 +105,7 @@ static void set_source_path(const struct decoder *decoder, struct bytes location
 void tail_source(struct decoder *decoder)
 {
     struct data_source source;
+    source.data_size = 0;
     struct bytes location = cursor_text(decoder->in, cursor_u32(decoder->in));
     set_source_path(decoder, location, &source);
     if (decoder->json)

@@ -105,7 +105,7 @@ static void sample(const struct core *core, uint64_t end, struct candidate *cand
     for (const struct group *group = core->groups; group < core->groups + core->group_count;
          group++) {
         for (size_t i = 0; group->type && i < MIN(group->count, SAMPLES_PER_GROUP); i++) {
-            const struct object *object = group_member(core, group, i);
+            const struct object *object = group_object(core, group, i);
             if (!object_is_located(object) || object->offset >= end)
                 continue;
             if (decoder_check(&decoder, object)) {

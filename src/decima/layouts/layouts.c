@@ -8,7 +8,6 @@
 
 #define RTTIBIN_PREFIX "RTTIBin<"
 #define CORE_PREFIX "Core<"
-#define DIRECT_STORAGE_MAGIC "DSAR"
 
 static bool has_magic(struct bytes head)
 {
@@ -28,6 +27,21 @@ static unsigned parse_version(const uint8_t *text)
         text[4] != '>')
         return 0;
     return (unsigned)((text[0] - '0') * 100 + (text[2] - '0') * 10 + text[3] - '0');
+}
+
+unsigned core_version(struct bytes head)
+{
+    if (head.size < MAGIC_SIZE || !has_magic(head))
+        return 0;
+    return parse_version((const uint8_t *)memchr(head.data, '<', MAGIC_SIZE) + 1);
+}
+
+bool core_starts_with_frame(struct bytes head, uint64_t size)
+{
+    if (head.size < FRAME_HEADER_SIZE)
+        return false;
+    uint32_t payload_size = load_u32(head.data + sizeof(uint64_t), ORDER_LITTLE);
+    return payload_size >= UUID_SIZE && payload_size <= size - FRAME_HEADER_SIZE;
 }
 
 static enum generation read_magic(struct core *core, const uint8_t magic[MAGIC_SIZE])

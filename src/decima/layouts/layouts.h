@@ -4,6 +4,9 @@
 
 #include "decima/core.h"
 
+/* Starts the packages of the games after Death Stranding, which are also called .core. */
+#define DIRECT_STORAGE_MAGIC "DSAR"
+
 enum {
     MAGIC_SIZE = 16,
     FRAME_HEADER_SIZE = 12,
@@ -11,6 +14,10 @@ enum {
 
 /* Whether a file that starts so is surely a core. */
 bool core_has_signature(struct bytes head);
+/* The number in its magic, as in core.h, or 0. */
+unsigned core_version(struct bytes head);
+/* Whether a file of `size` bytes may be a core of Horizon or Death Stranding. */
+bool core_starts_with_frame(struct bytes head, uint64_t size);
 
 /*
  * Picks the version by the content. NULL only if memory is short: with damage in `error`, the core

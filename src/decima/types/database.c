@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "decima/games.h"
 #include "decima/types/definitions.h"
 #include "decima/types/plan.h"
 #include "decima/types/type_id.h"
@@ -148,16 +149,25 @@ static void *load_hashed(struct buffer *content, size_t *size, struct error *err
     return load(content, true, size, error);
 }
 
+static game_set games(const void *database)
+{
+    return games_of_database(database);
+}
+
 const struct knowledge_kind named_type_databases = {
+    .name = "a type database",
     .is_text = true,
     .recognise = recognise_named,
     .load = load_named,
     .free = free_database,
+    .games = games,
 };
 
 const struct knowledge_kind hashed_type_databases = {
+    .name = "a type database",
     .is_text = true,
     .recognise = recognise_hashed,
     .load = load_hashed,
     .free = free_database,
+    .games = games,
 };

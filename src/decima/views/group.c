@@ -13,7 +13,7 @@ static void write_objects(const struct subject *subject, const struct group *gro
     struct titles titles;
     titles_open(&titles, core, subject->name);
     for (size_t i = 0; i < group->count; i++) {
-        struct bytes title = titles_find(&titles, group_member(core, group, i));
+        struct bytes title = titles_find(&titles, group_object(core, group, i));
         titles_by_position[i] = arena_copy_bytes(&kept, title);
         /* Objects can share one long string, so this fails the view before memory runs out. */
         if (kept.footprint > MAX_VIEW_SIZE && !buffer_reserve(json->out, kept.footprint))
@@ -27,7 +27,7 @@ static void write_objects(const struct subject *subject, const struct group *gro
     json_begin_array(json);
     for (size_t i = 0; i < group->count; i++) {
         json_begin_line_object(json);
-        json_put_key(json, "key", group_member(core, group, positions[i]));
+        json_put_key(json, "key", group_object(core, group, positions[i]));
         json_put_text(json, "title", titles_by_position[positions[i]]);
         json_end_object(json);
     }

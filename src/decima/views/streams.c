@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/memory.h"
 #include "decima/archives/archives.h"
 #include "decima/fields/tails.h"
 #include "decima/layouts/described.h"
@@ -43,7 +44,8 @@ struct stream *open_data_source(const struct subject *subject, const struct data
         return NULL;
     struct range range = source->range;
     if (range.size == 0 && range.offset <= file->size)
-        range.size = file->size - range.offset;
+        range.size =
+            MIN(file->size - range.offset, source->data_size > 0 ? source->data_size : UINT64_MAX);
     struct stream *part = stream_slice(file, range.offset, range.size, error);
     if (!part && error_is_damage(error))
         error_prefix(error, "its stream file is too short: ");

@@ -179,7 +179,7 @@ static uint32_t find_languages(const struct core *core)
         languages |= (uint32_t)(group->count > 0 && line_class_of(group)) << NO_LANGUAGE;
         for (size_t i = 0; group_is(group, FILM_CLASS) && i < group->count; i++) {
             for (size_t language = 0; language < NO_LANGUAGE; language++) {
-                if (film_subtitles(&decoder, group_member(core, group, i), language).left > 0)
+                if (film_subtitles(&decoder, group_object(core, group, i), language).left > 0)
                     languages |= 1U << language;
             }
         }

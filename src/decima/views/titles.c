@@ -137,9 +137,9 @@ static void ask_owners(struct titles *titles)
     for (const struct group *group = core->groups; group < core->groups + core->group_count;
          group++) {
         for (size_t i = 0; group_is(group, "SentenceResource") && i < group->count; i++)
-            ask_sentence(titles, group_member(core, group, i));
+            ask_sentence(titles, group_object(core, group, i));
         for (size_t i = 0; group_is(group, "TextureSet") && i < group->count; i++)
-            ask_texture_set(titles, group_member(core, group, i));
+            ask_texture_set(titles, group_object(core, group, i));
     }
 }
 

@@ -119,6 +119,7 @@ static bool claims_movie(const char *name)
 
 const struct reader glacier_string_table_reader = {
     .name = "Glacier LOCR",
+    .games = FROM_HITMAN,
     .extensions = (const char *const[]){".locr", NULL},
     .claims_name = claims_string_table,
     .views = (const struct view[]){{".json", LIST_JSON, .json = write_document},
@@ -136,6 +137,7 @@ const struct reader glacier_movie_reader = {
 
 const struct reader glacier_document_reader = {
     .name = "Glacier resource",
+    .games = FROM_HITMAN,
     /* These mean nothing else, so they need no id before them. */
     .extensions = (const char *const[]){".clng", ".ditl", ".dlge", ".rtlv", ".tblu", NULL},
     .claims_name = claims_document,

@@ -18,6 +18,7 @@
 #include "glacier/lists/lines.h"
 #include "glacier/resource_id.h"
 
+#define SEPARATORS ",;\t|"
 #define CONTRACT_ENDING ".pc_json"
 #define LARGEST_SOURCE_FORM (128 * MIB)
 
@@ -33,14 +34,17 @@ struct hash_list {
     struct hash_index index;
 };
 
+/* A spreadsheet may have saved it with another separator, and with the id in quotes. */
 static bool split_line(struct bytes line, uint64_t *id, struct bytes *title)
 {
-    if (line.size <= ID_DIGITS || !resource_id_parse((const char *)line.data, id))
+    size_t quotes = bytes_start_with(line, "\"");
+    size_t separator = quotes + ID_DIGITS;
+    if (line.size <= separator || !resource_id_parse((const char *)line.data + quotes, id))
         return false;
-    size_t separator = ID_DIGITS;
-    if (line.data[separator] == '.')
-        separator += 1 + TYPE_LENGTH;
-    if (separator >= line.size || line.data[separator] != ',')
+    bool has_type = line.data[separator] == '.';
+    const char *separators = has_type ? SEPARATORS : ","; /* other tables start with such ids too */
+    separator += (has_type ? 1U + TYPE_LENGTH : 0U) + quotes;
+    if (separator >= line.size || !memchr(separators, line.data[separator], strlen(separators)))
         return false;
     *title = lines_trim(bytes_of(line.data + separator + 1, line.size - separator - 1));
     return true;
@@ -177,7 +181,8 @@ static void *load(struct buffer *content, size_t *size, struct error *error)
     return list;
 }
 
-static const struct knowledge_kind hash_lists = {
+const struct knowledge_kind glacier_hash_lists = {
+    .name = "a list of HITMAN's resource paths",
     .is_text = true,
     .recognise = recognise,
     .load = load,
@@ -195,7 +200,7 @@ struct resource_title hash_list_find(struct context *context, uint64_t id)
 {
     struct resource_title hint = {.text = bytes_of("", 0)};
     struct knowledge list;
-    for (size_t i = 0; context_knowledge(context, &hash_lists, i, &list); i++) {
+    for (size_t i = 0; context_knowledge(context, &glacier_hash_lists, i, &list); i++) {
         struct hash_probe probe;
         struct bytes text = list.value ? search(list.value, id, &probe) : bytes_of("", 0);
         if (text.size == 0)

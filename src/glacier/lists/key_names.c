@@ -163,7 +163,8 @@ static void *load(struct buffer *content, size_t *size, struct error *error)
     return list;
 }
 
-static const struct knowledge_kind key_lists = {
+const struct knowledge_kind glacier_key_lists = {
+    .name = "a list of HITMAN's keys",
     .is_text = true,
     .recognise = recognise,
     .load = load,
@@ -173,7 +174,7 @@ static const struct knowledge_kind key_lists = {
 struct bytes key_name_find(struct context *context, uint32_t key)
 {
     struct knowledge knowledge;
-    for (size_t i = 0; context_knowledge(context, &key_lists, i, &knowledge); i++) {
+    for (size_t i = 0; context_knowledge(context, &glacier_key_lists, i, &knowledge); i++) {
         const struct key_list *list = knowledge.value;
         struct hash_probe probe;
         const struct named_key *found = list ? search(list, key, &probe) : NULL;

@@ -152,6 +152,7 @@ static bool claims_name(const char *name)
 
 const struct reader glacier_texture_reader = {
     .name = "Glacier texture",
+    .games = FROM_HITMAN,
     .claims_name = claims_name,
     .views =
         (const struct view[]){

@@ -88,6 +88,7 @@ static void free_state(void *inventory)
 
 const struct reader glacier_package_reader = {
     .name = "Glacier RPKG",
+    .games = FROM_HITMAN,
     .extensions = (const char *const[]){PACKAGE_EXTENSION, NULL},
     .probe = tables_probe,
     .index = index_package,

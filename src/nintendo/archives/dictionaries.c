@@ -101,7 +101,8 @@ static bool recognise(struct bytes head, const char *file_name)
     return bytes_start_with(head, DICTIONARY_MAGIC);
 }
 
-static const struct knowledge_kind dictionary_files = {
+const struct knowledge_kind zstd_dictionary_files = {
+    .name = "a set of zstd dictionaries",
     .recognise = recognise,
     .load = load,
     .free = free_dictionaries,
@@ -123,7 +124,8 @@ static const ZSTD_DDict *find_in_game(struct context *context, unsigned id, stru
     static const char *const paths[] = {"Pack/ZsDic.pack", "ZsDic.pack", "romfs/Pack/ZsDic.pack"};
     for (size_t i = 0; i < COUNT_OF(paths) && fault->code == 0; i++) {
         const ZSTD_DDict *found = pick(
-            context_load(context, FIND_FROM_ROOT, paths[i], &dictionary_files, hold, fault), id);
+            context_load(context, FIND_FROM_ROOT, paths[i], &zstd_dictionary_files, hold, fault),
+            id);
         if (found)
             return found;
         loan_return(hold);
@@ -137,7 +139,7 @@ const ZSTD_DDict *dictionary_find(struct context *context, unsigned id, struct l
     struct error fault = {0};
     const ZSTD_DDict *found = find_in_game(context, id, hold, &fault);
     struct knowledge file;
-    for (size_t i = 0; !found && context_knowledge(context, &dictionary_files, i, &file); i++)
+    for (size_t i = 0; !found && context_knowledge(context, &zstd_dictionary_files, i, &file); i++)
         found = pick(file.value, id);
     if (found)
         return found;

@@ -86,6 +86,7 @@ static const char *const extensions[] = {
 
 const struct reader sarc_reader = {
     .name = "SARC archive",
+    .games = FROM_EITHER_ZELDA,
     .extensions = extensions,
     .probe = probe,
     .index = index_archive,

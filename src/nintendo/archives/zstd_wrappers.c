@@ -8,6 +8,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "nintendo/archives/dictionaries.h"
 #include "nintendo/archives/frame.h"
 #include "nintendo/media/media.h"
@@ -106,8 +107,19 @@ static bool probe_model(struct bytes head, uint64_t size)
     return size > MCPK_HEADER_SIZE && bytes_start_with(head, "MCPK");
 }
 
+static game_set guess_games(const char *name, struct stream *stored)
+{
+    uint8_t head[LONGEST_FRAME_HEADER];
+    size_t size = (size_t)MIN(stored->size, sizeof head);
+    if (!text_ends_with(name, ".zs") || !stream_read(stored, 0, head, size, &(struct error){0}))
+        return 0;
+    return FROM_TEARS_OF_THE_KINGDOM |
+           (ZSTD_getDictID_fromFrame(head, size) ? NEEDS_DICTIONARY : 0);
+}
+
 const struct reader zstd_reader = {
     .name = "Zstandard frame",
+    .guess_games = guess_games,
     .probe = probe_frame,
     .unwrap = unwrap_frame,
     .dropped_suffix = ".zs",

@@ -248,6 +248,7 @@ static const char *const extensions[] = {
 
 const struct reader aamp_reader = {
     .name = "AAMP",
+    .games = FROM_EITHER_ZELDA,
     .extensions = extensions,
     .probe = probe,
     .views =

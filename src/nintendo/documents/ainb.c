@@ -284,6 +284,7 @@ static bool probe(struct bytes head, uint64_t size)
 
 const struct reader ainb_reader = {
     .name = "AINB",
+    .games = FROM_TEARS_OF_THE_KINGDOM,
     .extensions = (const char *const[]){".ainb", NULL},
     .probe = probe,
     .views =

@@ -192,6 +192,7 @@ bool byml_write_json(const struct subject *subject, struct json *json, struct er
 
 const struct reader byml_reader = {
     .name = "BYML",
+    .games = FROM_EITHER_ZELDA,
     .extensions =
         (const char *const[]){".byml", ".bgyml", ".byaml", ".sbyml", ".mubin", ".smubin", NULL},
     .probe = byml_probe,

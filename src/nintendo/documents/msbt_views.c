@@ -166,6 +166,7 @@ static const struct view views[] = {
 
 const struct reader msbt_reader = {
     .name = "MSBT",
+    .games = FROM_EITHER_ZELDA,
     .extensions = (const char *const[]){".msbt", NULL},
     .probe = probe,
     .views = views,

@@ -177,18 +177,21 @@ static bool recognise(struct bytes head, const char *file_name)
     return 2 * foreign_count <= line_count;
 }
 
+const struct knowledge_kind aamp_name_lists = {
+    .name = "a list of AAMP keys",
+    .is_text = true,
+    .recognise = recognise,
+    .load = load,
+    .free = free_list,
+};
+
 void name_lists_gather(struct name_lists *lists, struct context *context)
 {
-    static const struct knowledge_kind kind = {
-        .is_text = true,
-        .recognise = recognise,
-        .load = load,
-        .free = free_list,
-    };
     lists->count = 0;
     struct knowledge file;
     for (size_t i = 0;
-         lists->count < MOST_NAME_LISTS && context_knowledge(context, &kind, i, &file); i++) {
+         lists->count < MOST_NAME_LISTS && context_knowledge(context, &aamp_name_lists, i, &file);
+         i++) {
         if (file.value)
             lists->lists[lists->count++] = file.value;
     }

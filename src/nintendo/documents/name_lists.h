@@ -21,4 +21,6 @@ struct bytes name_lists_find(const struct name_lists *lists, uint32_t hash);
 
 uint32_t name_hash(struct bytes name);
 
+extern const struct knowledge_kind aamp_name_lists;
+
 #endif

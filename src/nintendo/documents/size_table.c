@@ -142,6 +142,7 @@ static bool probe(struct bytes head, uint64_t size)
 
 const struct reader size_table_reader = {
     .name = "resource size table",
+    .games = FROM_EITHER_ZELDA,
     .extensions = (const char *const[]){".rsizetable", ".srsizetable", NULL},
     .probe = probe,
     .views =

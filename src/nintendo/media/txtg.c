@@ -271,6 +271,7 @@ static struct stream *open_picture(const struct subject *subject, struct error *
 
 const struct reader nintendo_txtg_reader = {
     .name = "TXTG texture",
+    .games = FROM_TEARS_OF_THE_KINGDOM,
     .extensions = (const char *const[]){".txtg", NULL},
     .probe = probe,
     .views =

@@ -6,10 +6,11 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "tree/data/unpack.h"
 
-static bool finish(struct buffer *content, bool is_text, struct error *error)
+bool data_finish(struct buffer *content, bool is_text, struct error *error)
 {
-    struct bytes bytes = buffer_bytes(content);
+    struct bytes bytes = bytes_of(buffer_string(content), content->failed ? 0 : content->size);
     bool is_big = bytes_start_with(bytes, "\xFE\xFF");
     if (is_text && (is_big || bytes_start_with(bytes, "\xFF\xFE"))) {
         struct buffer utf8 = buffer_empty(content->limit);
@@ -39,9 +40,8 @@ static bool report(gzFile file, size_t offset, struct error *error)
     return error_remedy(error, "download it again");
 }
 
-static bool read_up_to(const char *path, size_t wanted, struct buffer *content, struct error *error)
+static bool read_file(const char *path, size_t wanted, struct buffer *content, struct error *error)
 {
-    *content = buffer_empty(MAX_DATA_FILE_SIZE);
     errno = ENOMEM; /* the one failure for which zlib sets none */
     gzFile file = gzopen(path, "rbe");
     if (!file && (errno == ENOMEM || errno == EMFILE))
@@ -61,24 +61,43 @@ static bool read_up_to(const char *path, size_t wanted, struct buffer *content, 
     return is_read;
 }
 
-bool data_file_read_head(const char *path, bool is_text, struct buffer *content,
-                         struct error *error)
+static bool read_member(const struct data_location *location, size_t wanted, struct buffer *content,
+                        struct error *error)
 {
-    return read_up_to(path, KNOWLEDGE_HEAD_SIZE, content, error) && finish(content, is_text, error);
+    struct unpacker *unpacker = unpack_open(location->path, error);
+    bool is_found = unpacker != NULL;
+    for (unsigned i = 0; is_found && i <= location->member; i++)
+        is_found = unpack_next(unpacker, error) || error_damage(error, NO_OFFSET, "it has changed");
+    bool is_read = is_found && unpack_read(unpacker, wanted, content, error);
+    unpack_close(unpacker);
+    return is_read;
 }
 
-bool data_file_read(const char *path, bool is_text, struct buffer *content, struct error *error)
+bool data_read(const struct data_location *location, size_t wanted, struct buffer *content,
+               struct error *error)
 {
-    return read_up_to(path, SIZE_MAX, content, error) && finish(content, is_text, error);
+    *content = buffer_empty(MAX_DATA_FILE_SIZE);
+    return location->is_packed ? read_member(location, wanted, content, error)
+                               : read_file(location->path, wanted, content, error);
 }
 
-bool data_file_from_stream(struct stream *stream, bool is_text, struct buffer *content,
-                           struct error *error)
+bool data_read_stream(struct stream *stream, struct buffer *content, struct error *error)
 {
     *content = buffer_empty(MAX_BLOCK_SIZE);
     uint8_t *to = buffer_reserve(content, (size_t)MIN(stream->size, MAX_BLOCK_SIZE));
     if (!to)
         return buffer_check(content, error);
     content->size = (size_t)stream->size;
-    return stream_read(stream, 0, to, content->size, error) && finish(content, is_text, error);
+    return stream_read(stream, 0, to, content->size, error);
+}
+
+void *data_load(const struct data_location *location, const struct knowledge_kind *kind,
+                size_t *size, struct error *error)
+{
+    struct buffer content;
+    bool is_read = data_read(location, SIZE_MAX, &content, error) &&
+                   data_finish(&content, kind->is_text, error);
+    void *value = is_read ? kind->load(&content, size, error) : NULL;
+    buffer_free(&content);
+    return value;
 }

@@ -1,14 +1,25 @@
-/* Reading a file of game knowledge: through gzip, and text as UTF-8 however it was saved. */
+/* Reading a data file: unpacked, and text as UTF-8 however it was saved. */
 #ifndef TREE_DATA_LOAD_H
 #define TREE_DATA_LOAD_H
 
 #include "format/context.h"
 
-/* Each sets up `content`, which has a NUL after it and must be freed also on failure. */
-bool data_file_read_head(const char *path, bool is_text, struct buffer *content,
-                         struct error *error);
-bool data_file_read(const char *path, bool is_text, struct buffer *content, struct error *error);
-bool data_file_from_stream(struct stream *stream, bool is_text, struct buffer *content,
-                           struct error *error);
+struct data_location {
+    const char *path;
+    bool is_packed;  /* in one of the ways of unpack.h; gzip needs no mention */
+    unsigned member; /* then its number among the archive's regular files */
+};
+
+/* Up to `wanted` bytes as they are. These two set up `content`; free it also on failure. */
+bool data_read(const struct data_location *location, size_t wanted, struct buffer *content,
+               struct error *error);
+bool data_read_stream(struct stream *stream, struct buffer *content, struct error *error);
+
+/* Makes `content` what a knowledge_kind expects. */
+bool data_finish(struct buffer *content, bool is_text, struct error *error);
+
+/* Reads the file, and gives what `kind` loads from it. */
+void *data_load(const struct data_location *location, const struct knowledge_kind *kind,
+                size_t *size, struct error *error);
 
 #endif

@@ -1,0 +1,80 @@
+/* corefs-tool data: which data files are in use and which a source lacks, and fetching those. */
+#include "tool/command.h"
+#include "tool/data/fetch.h"
+#include "tool/data/report.h"
+
+struct survey_input {
+    struct corefs *tree; /* NULL if there is no source */
+    struct corefs_options *options;
+};
+
+static void make_survey(struct survey *survey, const struct survey_input *input)
+{
+    need_memory(input->tree ? survey_source(survey, input->tree, SURVEY_FULL)
+                            : survey_data_files(survey, input->options, SURVEY_FULL));
+}
+
+static bool is_wanted(const struct survey *survey, const struct published_file *file,
+                      bool wants_all)
+{
+    for (size_t i = 0; i < survey->lack_count; i++) {
+        if (survey->lacks[i].file == file)
+            return true;
+    }
+    return wants_all;
+}
+
+/* What the default folder has, and can use, stays as it is. Returns whether anything came. */
+static bool fetch_lacking(const struct survey *survey, bool wants_all)
+{
+    bool is_default_in_use = survey->uses_default_folder;
+    if (survey->default_folder[0] == '\0')
+        return complain("there is no folder to fetch into: set HOME or XDG_DATA_HOME");
+    struct data_inventory hidden = {0};
+    need_memory(is_default_in_use || data_inventory_make(&hidden, NULL, 0, SURVEY_FULL));
+
+    bool has_fetched = false;
+    for (const struct published_file *file = published_files; file->name; file++) {
+        if (file->url && is_wanted(survey, file, wants_all) &&
+            !data_inventory_provides(is_default_in_use ? &survey->inventory : &hidden, file))
+            has_fetched |= fetch_file(file, survey->default_folder);
+    }
+    data_inventory_free(&hidden);
+    return has_fetched;
+}
+
+static enum exit_status status_of(const struct survey *survey)
+{
+    for (size_t i = 0; i < survey->lack_count; i++) {
+        const struct lack *lack = &survey->lacks[i];
+        if (!lack->is_optional && (lack->file->url || lack->is_in_default_folder))
+            return EXIT_FINDING;
+    }
+    return EXIT_OK;
+}
+
+enum exit_status run_data(const struct invocation *invocation)
+{
+    const char *source = invocation->operand_count > 0 ? invocation->operands[0] : NULL;
+    const struct tree_needs needs = {.surveys_data = true};
+    struct survey_input input = {
+        .tree = source ? open_tree(invocation, source, &needs) : NULL,
+        .options = source ? NULL : make_options(invocation, &needs),
+    };
+    if (!input.tree && !input.options)
+        return EXIT_TROUBLE;
+
+    struct survey survey;
+    make_survey(&survey, &input);
+    if (invocation->fetches && fetch_lacking(&survey, !source)) {
+        survey_free(&survey);
+        make_survey(&survey, &input);
+    }
+    (invocation->wants_json ? data_report_print_json : data_report_print)(&survey, source);
+
+    enum exit_status status = status_of(&survey);
+    survey_free(&survey);
+    corefs_close(input.tree);
+    corefs_options_free(input.options);
+    return status;
+}

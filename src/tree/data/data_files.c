@@ -1,0 +1,208 @@
+#include "tree/data/data_files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "tree/data/unpack.h"
+
+enum {
+    MAX_FOLDER_DEPTH = 6,
+    MAX_MEMBERS = 256,
+    MAX_QUICK_FILES = 64,
+};
+
+bool data_default_folder(char path[PATH_MAX])
+{
+    const char *data_home = getenv("XDG_DATA_HOME");
+    const char *home = getenv("HOME");
+    if (data_home && data_home[0] == '/')
+        return path_join(path, data_home, "corefs");
+    return home && path_join(path, home, ".local/share/corefs");
+}
+
+/* `member` is its path in the archive, or empty. */
+static struct data_file *add_file(struct data_files *files, const struct data_file *like,
+                                  const char *member)
+{
+    const char *path = like->location.path;
+    char *label = arena_new(&files->arena, strlen(path) + 1 + strlen(member) + 1, 1);
+    if (!label || !ARRAY_RESERVE(files->all, files->capacity, files->count + 1))
+        return NULL;
+    stpcpy(stpcpy(stpcpy(label, path), member[0] != '\0' ? "/" : ""), member);
+
+    struct data_file *file = &files->all[files->count++];
+    *file = *like;
+    file->label = label;
+    file->name = basename(label);
+    file->published = published_file_named(file->name);
+    return file;
+}
+
+static void add_faulty(struct data_files *files, const struct data_file *like, const char *member,
+                       const struct error *fault)
+{
+    struct data_file *file = add_file(files, like, member);
+    struct error *copy = arena_new(&files->arena, 1, sizeof *copy);
+    if (file && copy) {
+        *copy = *fault;
+        file->fault = copy;
+    }
+}
+
+static kind_set recognise(struct buffer *head, const char *name, bool is_text)
+{
+    kind_set kinds = 0;
+    if (!data_finish(head, is_text, &(struct error){0}))
+        return 0;
+    for (size_t i = 0; data_kind_at(i); i++) {
+        if (data_kind_at(i)->is_text == is_text &&
+            data_kind_at(i)->recognise(buffer_bytes(head), name))
+            kinds |= 1U << i;
+    }
+    return kinds;
+}
+
+static void add_recognised(struct data_files *files, const struct data_file *like,
+                           const char *member, struct buffer *head)
+{
+    struct data_file *file = add_file(files, like, member);
+    if (file) {
+        file->kinds = recognise(head, file->name, false);
+        file->kinds |= recognise(head, file->name, true);
+    }
+}
+
+/* Without reading them, which in a solid archive would decompress them all. */
+static unsigned count_members(const char *path, struct error *error)
+{
+    unsigned count = 0;
+    struct unpacker *unpacker = unpack_open(path, error);
+    for (const char *member;
+         unpacker && count <= MAX_MEMBERS && (member = unpack_next(unpacker, error));) {
+        count++;
+        if (member[0] == '\0')
+            break;
+    }
+    unpack_close(unpacker);
+    if (count > MAX_MEMBERS) {
+        error_damage(error, NO_OFFSET, "it has more files than the limit of %d", MAX_MEMBERS);
+        error_remedy(error, "unpack those that you need");
+    }
+    return count;
+}
+
+static void add_members(struct data_files *files, struct data_file *like)
+{
+    struct error fault = {0};
+    unsigned count = count_members(like->location.path, &fault);
+    struct unpacker *unpacker = fault.code == 0 ? unpack_open(like->location.path, &fault) : NULL;
+    like->location.is_packed = true;
+
+    for (const char *member;
+         unpacker && like->location.member < count && (member = unpack_next(unpacker, &fault));
+         like->location.member++) {
+        struct error own_fault = {0};
+        struct buffer head = buffer_empty(SIZE_MAX);
+        if (unpack_read(unpacker, KNOWLEDGE_HEAD_SIZE, &head, &own_fault))
+            add_recognised(files, like, member, &head);
+        else
+            add_faulty(files, like, member, &own_fault);
+        buffer_free(&head);
+    }
+    unpack_close(unpacker);
+    if (fault.code != 0)
+        add_faulty(files, like, "", &fault);
+    else if (count == 0)
+        add_file(files, like, "");
+}
+
+/* `path` lasts as long as `files`. */
+static void add_stored(struct data_files *files, const char *path, uint64_t size)
+{
+    struct data_file like = {.location.path = path, .size = size};
+    const struct published_file *published = published_file_named(basename(path));
+    if (files->is_quick && published) {
+        like.kinds = data_kind_bit(published->purpose->kind);
+        add_file(files, &like, "");
+        return;
+    }
+
+    struct error fault = {0};
+    struct buffer head;
+    if (!data_read(&like.location, KNOWLEDGE_HEAD_SIZE, &head, &fault))
+        add_faulty(files, &like, "", &fault);
+    else if (!unpack_recognises(buffer_bytes(&head), path))
+        add_recognised(files, &like, "", &head);
+    else if (!files->is_quick)
+        add_members(files, &like);
+    else
+        files->is_incomplete = true;
+    buffer_free(&head);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static int compare_names(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static void add_path(struct data_files *files, const char *path, int depth)
+{
+    const char *mount_point = files->server ? files->server->mount_point : NULL;
+    struct stat status;
+    if (files->is_quick && files->paths.count >= MAX_QUICK_FILES) {
+        files->is_incomplete = true;
+        return;
+    }
+    if ((mount_point && strcmp(path, mount_point) == 0) || stat(path, &status) != 0 ||
+        (mount_point && status.st_dev == files->server->mount_device))
+        return;
+    size_t known = files->paths.count;
+    if (string_set_add(&files->paths, bytes_of_string(path)) != known)
+        return;
+    if (S_ISREG(status.st_mode))
+        add_stored(files, (const char *)files->paths.strings[known].data, (uint64_t)status.st_size);
+    if (!S_ISDIR(status.st_mode) || depth > MAX_FOLDER_DEPTH)
+        return;
+
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, is_visible, compare_names);
+    if (count < 0 && (errno == ENOMEM || errno == EMFILE))
+        trouble_note(errno);
+    for (int i = 0; i < count; i++) {
+        char below[PATH_MAX];
+        if (path_join(below, path, entries[i]->d_name))
+            add_path(files, below, depth + 1);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+void data_files_add(struct data_files *files, const char *path)
+{
+    add_path(files, path, 0);
+}
+
+void data_files_add_all(struct data_files *files, char *const *paths, size_t count)
+{
+    char folder[PATH_MAX];
+    for (size_t i = 0; i < count; i++)
+        data_files_add(files, paths[i]);
+    if (count == 0 && data_default_folder(folder))
+        data_files_add(files, folder);
+}
+
+void data_files_free(struct data_files *files)
+{
+    free(files->all);
+    string_set_free(&files->paths);
+    arena_free(&files->arena);
+}

@@ -1,0 +1,15 @@
+/* Every kind of data file. */
+#ifndef TREE_DATA_KINDS_H
+#define TREE_DATA_KINDS_H
+
+#include "format/context.h"
+
+/* A bit for each kind, by its number. */
+typedef unsigned kind_set;
+
+/* NULL after the last. Those that are surer of their files come first. */
+const struct knowledge_kind *data_kind_at(size_t number);
+
+kind_set data_kind_bit(const struct knowledge_kind *kind);
+
+#endif

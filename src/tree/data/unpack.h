@@ -1,0 +1,27 @@
+/* Reads the members of a file that is packed with xz, zstd, zip or 7z, through libarchive. */
+#ifndef TREE_DATA_UNPACK_H
+#define TREE_DATA_UNPACK_H
+
+#include "base/buffer.h"
+
+/* Whether a file that starts so, and has this name, is one. */
+bool unpack_recognises(struct bytes head, const char *name);
+
+struct unpacker;
+
+/* NULL is a failure. */
+struct unpacker *unpack_open(const char *path, struct error *error);
+/* Accepts NULL. */
+void unpack_close(struct unpacker *unpacker);
+
+/*
+ * Goes to the next regular file, and gives its path in the archive, which lasts until the next
+ * call: "" for the content of xz and zstd. NULL after the last, and on failure.
+ */
+const char *unpack_next(struct unpacker *unpacker, struct error *error);
+
+/* Appends that file, up to `wanted` bytes of it. */
+bool unpack_read(struct unpacker *unpacker, size_t wanted, struct buffer *content,
+                 struct error *error);
+
+#endif
