@@ -146,6 +146,7 @@ def titled(source, data):
         ("list.zip", lambda text: packed("zip", {"read me.md": b"a, b", "in/list.txt": text})),
         ("list.7z", lambda text: packed("7zip", {"a.txt": b"a, b" * 9999, "list.txt": text})),
         ("semicolons.csv", lambda text: text.replace(b",", b";")),
+        ("columns.csv", lambda text: text.replace(b"\n", b",checked,\n")),
         ("tabs.tsv", lambda text: text.replace(b",", b"\t")),
         ("quotes.csv", lambda text: b'"' + text.strip().replace(b",", b'","') + b'"\r\n'),
     ],

@@ -19,7 +19,7 @@
 #include "glacier/resource_id.h"
 
 #define SEPARATORS ",;\t|"
-#define CONTRACT_ENDING ".pc_json"
+#define PLATFORM_PREFIX ".pc_" /* starts the extension of a path */
 #define LARGEST_SOURCE_FORM (128 * MIB)
 
 enum {
@@ -189,11 +189,15 @@ const struct knowledge_kind glacier_hash_lists = {
     .free = free_list,
 };
 
-/* A contract's path has its kind and name appended, from an opening parenthesis on. */
-static struct bytes without_contract_note(struct bytes text)
+/* A note may follow the path: a contract's kind and name in parentheses, or further columns. */
+static struct bytes without_note(struct bytes text)
 {
-    const uint8_t *at = memmem(text.data, text.size, CONTRACT_ENDING "(", sizeof CONTRACT_ENDING);
-    return at ? bytes_of(text.data, (size_t)(at - text.data) + strlen(CONTRACT_ENDING)) : text;
+    const uint8_t *end = text.data + text.size;
+    const uint8_t *start = text.data + bytes_start_with(text, "\"");
+    const uint8_t *at = memmem(text.data, text.size, PLATFORM_PREFIX, strlen(PLATFORM_PREFIX));
+    while (at && at < end && !strchr(SEPARATORS "\"(", *at))
+        at++;
+    return at ? bytes_of(start, (size_t)(at - start)) : text;
 }
 
 struct resource_title hash_list_find(struct context *context, uint64_t id)
@@ -205,7 +209,9 @@ struct resource_title hash_list_find(struct context *context, uint64_t id)
         struct bytes text = list.value ? search(list.value, id, &probe) : bytes_of("", 0);
         if (text.size == 0)
             continue;
-        struct bytes path = without_contract_note(text);
+        if (resource_id_of_path(text) == id)
+            return (struct resource_title){text, true};
+        struct bytes path = without_note(text);
         if (resource_id_of_path(path) == id)
             return (struct resource_title){path, true};
         if (hint.text.size == 0)
