@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import subprocess
 import threading
 import time
@@ -11,17 +12,21 @@ from pathlib import Path
 from statistics import median
 
 from builders.decima import container, cores
+from support import CORPUS
 
 from . import generate
 from .generate import MIB
 from .harness import BUILD, Figure, Setting, corefs, medians, timed, warm
 
 CACHE_MIB = 64
+REAL_DATA = ("decima-horizon/types/*", "decima-horizon/paths/*", "decima-killzone/*.json.gz",
+             "glacier/files/names/*", "nintendo/files/names/*")
 
 
-def mount_seconds(source: Path, point: Path) -> float:
+def mount_seconds(source: Path, point: Path, data: Path) -> float:
     start = time.perf_counter()
-    subprocess.run([BUILD / "corefs", source, point], check=True)
+    command: list[str | Path] = [BUILD / "corefs", "-o", f"data={data}", source, point]
+    subprocess.run(command, stderr=subprocess.DEVNULL, check=True)
     seconds = time.perf_counter() - start
     subprocess.run(["fusermount3", "-u", point], check=True)
     return seconds
@@ -29,18 +34,39 @@ def mount_seconds(source: Path, point: Path) -> float:
 
 def mounting(scratch: Path, count: int) -> Figure:
     (scratch / "point").mkdir()
+    (scratch / "no-data").mkdir()
     for name, files in (("one", 1), ("many", count)):
         (scratch / name).mkdir()
         for number in range(files):
             (scratch / name / f"{number}.core").write_bytes(cores.frames([(1, bytes(16))]))
     runs = {
-        name: partial(mount_seconds, scratch / name, scratch / "point") for name in ("one", "many")
+        name: partial(mount_seconds, scratch / name, scratch / "point", scratch / "no-data")
+        for name in ("one", "many")
     }
     one, many = medians(11, runs).values()
     return Figure(
         f"mounting {count:,} cores",
         f"{many * 1e3:.1f} ms",
         f"one core {one * 1e3:.1f} ms ({one / many:.2f}x)",
+    )
+
+
+def mounting_with_data(scratch: Path) -> Figure:
+    """A real Horizon pack, with the real type databases and name lists of all games."""
+    (scratch / "all-data").mkdir()
+    files = [path for pattern in REAL_DATA for path in CORPUS.glob(pattern)]
+    for path in files:
+        shutil.copy(path, scratch / "all-data")
+    source = CORPUS / "oodle/files/packs/hzd"
+    runs = {
+        name: partial(mount_seconds, source, scratch / "point", scratch / name)
+        for name in ("no-data", "all-data")
+    }
+    none, every = medians(21, runs).values()
+    return Figure(
+        f"mounting a Horizon pack, with {len(files)} data files",
+        f"{every * 1e3:.1f} ms",
+        f"with none {none * 1e3:.1f} ms ({none / every:.2f}x)",
     )
 
 
@@ -132,6 +158,8 @@ def beside_slow_work(scratch: Path, size: int) -> Figure:
 def run(setting: Setting) -> Iterator[Figure]:
     share = 20 if setting.quick else 1
     yield mounting(setting.scratch, 20_000 // share)
+    if CORPUS.is_dir():
+        yield mounting_with_data(setting.scratch)
     data = generate.write_data(setting.scratch / "data")
     yield from walking(setting.scratch, data, 1_000_000 // share, min(setting.runs, 3))
     yield looking_up(setting.scratch, 500_000 // share)
