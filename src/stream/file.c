@@ -193,14 +193,12 @@ static bool read_file(struct stream *stream, uint64_t offset, void *to, size_t s
     int descriptor = acquire(file, error);
     if (descriptor < 0)
         return false;
-    /* An identity must know the file before its first bytes are read. */
-    int failure = file->identity ? check_unchanged(file, descriptor) : 0;
-    if (failure == 0) {
-        failure = file_read_fully(descriptor, offset, to, size);
-        /* Checked afterwards, because a writer moves the times before it changes the bytes. */
-        int change = check_unchanged(file, descriptor);
-        failure = change != 0 ? change : failure;
-    }
+    if (file->identity)
+        file_identity_learn(file->identity, descriptor);
+    int failure = file_read_fully(descriptor, offset, to, size);
+    /* Checked afterwards, because a writer moves the times before it changes the bytes. */
+    int change = check_unchanged(file, descriptor);
+    failure = change != 0 ? change : failure;
     release(file);
 
     if (failure == ESTALE)

@@ -3,32 +3,25 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/bounds.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "stream/file.h"
+#include "stream/write_watch.h"
 
 #define MAX_HASHED_SIZE (256 * KIB)
 #define HASH_STEP (32 * KIB)
 
-enum {
-    /* Half of a process's usual allowance. Past it, a new number counts as a new file. */
-    MAX_MAPPINGS = 32768,
-};
-
 struct file_identity {
     atomic_uint references;
     pthread_mutex_t lock; /* guards the rest */
-    bool is_known, is_hashed;
+    bool is_known, is_hashed, has_changed;
     uint64_t stamp; /* the latest that the file had, inode number included */
     uint64_t hash;
-    void *mapping;
+    struct write_watch watch; /* unless it is hashed */
 };
-
-static atomic_uint mapping_count;
 
 struct file_identity *file_identity_new(void)
 {
@@ -49,10 +42,7 @@ void file_identity_release(struct file_identity *identity)
 {
     if (!identity || --identity->references > 0)
         return;
-    if (identity->mapping) {
-        munmap(identity->mapping, 1);
-        mapping_count--;
-    }
+    write_watch_stop(&identity->watch);
     free(identity);
 }
 
@@ -71,61 +61,53 @@ static int hash_content(int descriptor, size_t size, uint64_t *hash)
     return 0;
 }
 
-static void pin(struct file_identity *identity, int descriptor)
+void file_identity_learn(struct file_identity *identity, int descriptor)
 {
-    void *mapping = ++mapping_count <= MAX_MAPPINGS
-                        ? mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, descriptor, 0)
-                        : MAP_FAILED;
-    if (mapping != MAP_FAILED)
-        identity->mapping = mapping;
-    else
-        mapping_count--;
-}
-
-static void learn(struct file_identity *identity, int descriptor, size_t size)
-{
-    /* If it cannot be read whole, its readable parts must not be lost for that. */
-    identity->is_hashed =
-        size <= MAX_HASHED_SIZE && hash_content(descriptor, size, &identity->hash) == 0;
-    if (!identity->is_hashed)
-        pin(identity, descriptor);
-    identity->is_known = true;
-}
-
-static int compare_content(const struct file_identity *identity, int descriptor, size_t size)
-{
-    if (!identity->is_hashed)
-        return ESTALE;
-    uint64_t hash;
-    int failure = hash_content(descriptor, size, &hash);
-    return failure == 0 && hash != identity->hash ? ESTALE : failure;
+    struct stat status;
+    pthread_mutex_lock(&identity->lock);
+    if (!identity->is_known && fstat(descriptor, &status) == 0) {
+        /* If it cannot be read whole, its readable parts must not be lost for that. */
+        size_t size = (size_t)MIN((uint64_t)status.st_size, MAX_HASHED_SIZE + 1);
+        identity->is_hashed =
+            size <= MAX_HASHED_SIZE && hash_content(descriptor, size, &identity->hash) == 0;
+        if (!identity->is_hashed)
+            write_watch_start(&identity->watch, descriptor);
+        identity->stamp = file_stamp(&status, STAMP_FULL);
+        identity->is_known = true;
+    }
+    pthread_mutex_unlock(&identity->lock);
 }
 
 int file_identity_check(struct file_identity *identity, int descriptor, const struct stat *status)
 {
     uint64_t stamp = file_stamp(status, STAMP_FULL);
-    int result = 0;
+    uint64_t hash;
+    int failure = 0;
     pthread_mutex_lock(&identity->lock);
-    if (!identity->is_known)
-        learn(identity, descriptor, (size_t)status->st_size);
-    else if (stamp != identity->stamp)
-        result = compare_content(identity, descriptor, (size_t)status->st_size);
-    if (result == 0)
+    if (!identity->is_hashed)
+        identity->has_changed |=
+            stamp != identity->stamp || write_watch_has_fired(&identity->watch);
+    else if ((failure = hash_content(descriptor, (size_t)status->st_size, &hash)) == 0)
+        identity->has_changed |= hash != identity->hash;
+    if (identity->has_changed)
+        failure = ESTALE;
+    else if (failure == 0)
         identity->stamp = stamp;
     pthread_mutex_unlock(&identity->lock);
-    return result;
+    return failure;
 }
 
 bool file_identity_differs(struct file_identity *identity, int directory, const char *path,
                            const struct stat *status)
 {
     pthread_mutex_lock(&identity->lock);
+    bool has_changed = identity->has_changed;
     bool is_in_doubt = identity->is_known && identity->stamp != file_stamp(status, STAMP_FULL);
     pthread_mutex_unlock(&identity->lock);
 
     int descriptor = is_in_doubt ? openat(directory, path, FILE_OPEN_FLAGS) : -1;
     if (descriptor < 0)
-        return false; /* a read would check again */
+        return has_changed; /* a read would check again */
     struct stat opened;
     bool differs = fstat(descriptor, &opened) == 0 &&
                    (opened.st_size != status->st_size ||

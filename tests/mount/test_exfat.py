@@ -66,8 +66,9 @@ def test_an_unchanged_file_stays_readable(card, mount, size):
         assert os.fstat(read.fileno()).st_ino == (tree / "a/read.stream").stat().st_ino
 
 
+@pytest.mark.parametrize("command", ["mv", "cp --preserve=timestamps"])
 @pytest.mark.parametrize("size", [SMALL, LARGE])
-def test_a_replacement_with_the_same_size_and_time_is_never_mixed_in(card, mount, size):
+def test_a_replacement_with_the_same_size_and_time_is_never_mixed_in(card, mount, size, command):
     old = bytes(size)
     new = old[: size - 9000] + b"new" * 3000
     write_files(card, OTHERS | {"a/file.stream": old, "b/next": new})
@@ -78,7 +79,7 @@ def test_a_replacement_with_the_same_size_and_time_is_never_mixed_in(card, mount
         os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_RANDOM)
         assert read_at(file, 0) == old[:4096]
         close_and_forget(tree, card)
-        (card / "b/next").rename(card / "a/file.stream")
+        shell(command + ' "$1/b/next" "$1/a/file.stream"', card)
         assert (card / "a/file.stream").stat().st_mtime == 1e9
         with pytest.raises(OSError) as failure:
             read_at(file, size - 4096)
@@ -91,6 +92,15 @@ def test_a_replacement_with_the_same_size_and_time_is_never_mixed_in(card, mount
             return False
 
     wait_until(is_new)
+
+
+def test_a_folder_can_be_deleted_after_a_large_file_in_it_was_read(card, mount):
+    write_files(card, OTHERS | {"mod/large.stream": bytes(LARGE)})
+    tree = mount(card, "nopush")
+    assert (tree / "mod/large.stream").read_bytes() == bytes(LARGE)
+    close_and_forget(tree, card)
+    shutil.rmtree(card / "mod")
+    wait_until(lambda: not (tree / "mod").exists())
 
 
 def test_extract_writes_every_file(card, tmp_path):
