@@ -17,6 +17,7 @@ from .running import HASH_LIST, PISTOL, lines, packed, report, tool
 HORIZON_CORE = archives.horizon_texture("a", 0, 4)
 STRANDING_CORE = archives.stranding_texture("a", 0, 4)
 DIRECTORS_CUT_CORE = archives.frame(0x3B7A8F4FBDDCD834, bytes(9))
+LIST = b"Name\n" * 40_000
 HITMAN = {"Runtime/chunk0.rpkg": rpkg.package([rpkg.Resource(PISTOL, "PRIM", b"mesh")])}
 INSTALLED_HORIZON = {
     "HorizonZeroDawn.exe": b"MZ",
@@ -92,6 +93,17 @@ def test_the_game_and_what_it_lacks(folder, mount, source, game, lacking):
         assert line.endswith(f"; run: corefs-tool data --fetch {source}")
 
 
+def test_other_files_in_the_top_folder_do_not_use_up_the_sample(mount):
+    others = {f"shader{n}.bin": b"not a pack" for n in range(100)}
+    assert "Horizon Zero Dawn: without" in mount(INSTALLED_HORIZON | others).log()
+
+
+def test_what_the_other_of_two_possible_games_would_lack_is_told(folder, default):
+    write_files(default, {"killzone4_rtti.json": killzone.TYPES.text()})
+    said = lines("data", folder({"a.core": older("2.12")}))
+    assert said[-1].startswith("If the game is Until Dawn, it lacks until_dawn_rtti.json")
+
+
 def test_the_command_can_be_pasted_into_a_shell(tmp_path, mount):
     source = write_files(tmp_path / "Director's $(Cut)", INSTALLED_HORIZON)
     for said in mount(source).log(), tool("data", source, status=1).stdout.decode():
@@ -100,7 +112,7 @@ def test_the_command_can_be_pasted_into_a_shell(tmp_path, mount):
 
 
 def test_dictionaries_cannot_be_fetched_and_do_not_count_as_a_finding(folder, default):
-    write_files(default, dict.fromkeys(["botw_hashed_names.txt", "botw_numbered_names.txt"], b"A"))
+    write_files(default, dict.fromkeys(["botw_hashed_names.txt", "botw_numbered_names.txt"], LIST))
     mod = {"romfs/A.byml.zs": bytes.fromhex("28b52ffd 21 07 00 010000")}
     [lack] = report("data", folder(mod))["lacking"]
     assert lack["name"] == "ZsDic.pack.zs" and lack["url"] is None and "base=" in lack["remedy"]
@@ -118,6 +130,8 @@ def test_a_database_counts_by_its_content_and_a_short_list_does_not(folder, defa
     assert names_in(found, "used") == ["few.txt", "mine.json"]
     assert names_in(found, "lacking") == ["hzd_paths.txt.gz"]
     write_files(default, {"hzd_paths.txt": b"a/b.core\n"})
+    assert names_in(report("data", source, status=1), "lacking") == ["hzd_paths.txt.gz"]
+    write_files(default, {"hzd_paths.txt": b"a/b.core\n" * 20_000})
     assert lines("data", source)[-1] == "Nothing is lacking."
     assert mount(source).log() == ""
 
@@ -168,6 +182,7 @@ def test_forms_of_a_data_file(folder, name, make):
         ("hzd_paths.txt", b"<html>404</html>", "it is not a list of the paths in Decima packs"),
         ("cut.7z", packed("7zip", {"list.txt": HASH_LIST})[:-9], "it cannot be unpacked"),
         ("cut.xz", lzma.compress(HASH_LIST)[:-30], "it cannot be unpacked"),
+        ("twice.xz", lzma.compress(gzip.compress(HASH_LIST)), "it is packed twice"),
         ("many.zip", packed("zip", {f"{n}": b"" for n in range(257)}), "the limit of 256"),
         ("mod.json", b'{"name": "a mod"}', "it is no type database, name list or"),
     ],
@@ -182,9 +197,19 @@ def test_a_file_that_nothing_can_use_is_named(folder, name, content, cause):
     assert f"nothing can use {data / name}: " in said and cause in said
 
 
-def test_a_mount_and_every_command_name_it_too(folder, mount):
-    source, data = folder({"a.txt": b"text"}), folder({"photo.png": b"\x89PNG\r\n\0\0"})
-    assert f"nothing can use {data}/photo.png" in mount(source, data=data).log()
+@pytest.mark.parametrize(
+    "name, content",
+    [
+        ("photo.png", b"\x89PNG\r\n\0\0"),
+        ("hzd_paths.txt.gz", b"<!DOCTYPE html>"),
+        ("hzd_types.json.gz", b"<!DOCTYPE html>"),
+        ("hzd_types.json.gz", gzip.compress(b" " * 9000 + horizon.TYPES.text())[:-30]),
+        ("hash_list.txt", HASH_LIST.replace(b",", b" ")),
+    ],
+)
+def test_a_mount_and_every_command_name_it_too(folder, mount, name, content):
+    source, data = folder({"a.txt": b"text"}), folder({name: content})
+    assert f"nothing can use {data}/{name}" in mount(source, data=data).log()
     assert tool("diff", source, source, f"-odata={data}").stderr.count(b"nothing can use") == 1
 
 

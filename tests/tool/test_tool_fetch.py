@@ -64,7 +64,7 @@ def hitman(folder, default):
     """A source that lacks only the hash list, which has no checksum, so a test can make one."""
     default.mkdir(parents=True)
     for name in "properties.txt", "hash_list.hmla":
-        (default / name).write_bytes(b"m_name\n")
+        (default / name).write_bytes(b"Name\n" * 50_000)
     return folder(HITMAN)
 
 
@@ -124,6 +124,13 @@ def test_with_no_source_everything_is_tried_and_one_failure_stops_no_other(serve
     server.files = {HASHES: GOOD_HASHES}
     assert complaint("data", "--fetch").count("cannot fetch") == 17
     assert len(set(server.requests)) == 18 and fetched(default) == {HASHES}
+
+
+def test_a_short_list_of_the_users_own_is_not_overwritten(server, hitman, default):
+    (default / "properties.txt").write_bytes(b"m_mine\n")
+    server.files = {HASHES: GOOD_HASHES}
+    assert b"properties.txt is not the" in tool("data", "--fetch", hitman, status=2).stderr
+    assert (default / "properties.txt").read_bytes() == b"m_mine\n"
 
 
 def test_a_damaged_copy_is_replaced(server, hitman, default):

@@ -125,7 +125,7 @@ static bool may_be(struct bytes head, const char *file_name, bool has_type_ids)
         return true;
     if (*start == '{' && contains(head, "\"type\""))
         return has_type_ids;
-    return *start != '[' &&
+    return *start != '[' && *start != '<' &&
            (text_ends_with(file_name, ".json") || text_ends_with(file_name, ".json.gz"));
 }
 

@@ -1,4 +1,5 @@
 /* corefs-tool data: which data files are in use and which a source lacks, and fetching those. */
+#include "base/path.h"
 #include "tool/command.h"
 #include "tool/data/fetch.h"
 #include "tool/data/report.h"
@@ -24,6 +25,18 @@ static bool is_wanted(const struct survey *survey, const struct published_file *
     return wants_all;
 }
 
+/* A list that is too short to count may be the user's own work. */
+static bool may_replace(const struct data_inventory *inventory, const char *folder,
+                        const char *name)
+{
+    char path[PATH_MAX];
+    for (size_t i = 0; path_join(path, folder, name) && i < inventory->found.count; i++) {
+        if (inventory->files[i].kind && strcmp(inventory->files[i].file->label, path) == 0)
+            return complain("%s is not the published file; rename it, and fetch again", path);
+    }
+    return true;
+}
+
 /* What the default folder has, and can use, stays as it is. Returns whether anything came. */
 static bool fetch_lacking(const struct survey *survey, bool wants_all)
 {
@@ -33,10 +46,12 @@ static bool fetch_lacking(const struct survey *survey, bool wants_all)
     struct data_inventory hidden = {0};
     need_memory(is_default_in_use || data_inventory_make(&hidden, NULL, 0, SURVEY_FULL));
 
+    const struct data_inventory *present = is_default_in_use ? &survey->inventory : &hidden;
     bool has_fetched = false;
     for (const struct published_file *file = published_files; file->name; file++) {
         if (file->url && is_wanted(survey, file, wants_all) &&
-            !data_inventory_provides(is_default_in_use ? &survey->inventory : &hidden, file))
+            !data_inventory_provides(present, file) &&
+            may_replace(present, survey->default_folder, file->name))
             has_fetched |= fetch_file(file, survey->default_folder);
     }
     data_inventory_free(&hidden);

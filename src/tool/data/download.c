@@ -17,7 +17,7 @@ static struct {
 static struct dynamic_library libcurl = DYNAMIC_LIBRARY("libcurl.so.4", FUNCTIONS, api);
 
 enum {
-    PATIENCE_SECONDS = 30, /* for connecting, and for a transfer that has stalled */
+    TIMEOUT_SECONDS = 30, /* for connecting, and for a transfer that has stalled */
     MAX_REDIRECTS = 10,
 };
 
@@ -52,8 +52,8 @@ bool download(const char *url, const char *name, size_t max_size, struct buffer 
     api.curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
     api.curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
     api.curl_easy_setopt(curl, CURLOPT_MAXREDIRS, (long)MAX_REDIRECTS);
-    api.curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)PATIENCE_SECONDS);
-    api.curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)PATIENCE_SECONDS);
+    api.curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)TIMEOUT_SECONDS);
+    api.curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)TIMEOUT_SECONDS);
     api.curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
     api.curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, append);
     api.curl_easy_setopt(curl, CURLOPT_WRITEDATA, content);

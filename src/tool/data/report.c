@@ -96,7 +96,13 @@ static void print_lacks(const struct survey *survey, const char *source, struct 
         text_make_printable(remedy);
         printf("    %s\n", remedy);
     }
-    if (count == 0 && survey->games.count > 0)
+    for (size_t i = 0; i < survey->lack_count; i++) {
+        const struct published_file *file = survey->lacks[i].file;
+        if (survey->lacks[i].is_optional)
+            printf("If the game is %s, it lacks %s, which --fetch gets.\n",
+                   games_text(file->games, text), file->name);
+    }
+    if (survey->lack_count == 0 && survey->games.count > 0)
         puts("Nothing is lacking.");
 }
 

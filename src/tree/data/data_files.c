@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "tree/data/unpack.h"
 
 enum {
@@ -95,6 +96,14 @@ static unsigned count_members(const char *path, struct error *error)
     return count;
 }
 
+static bool check_packed_once(struct bytes head, const char *member, struct error *error)
+{
+    if (!bytes_start_with(head, "\x1F\x8B") && !unpack_recognises(head, member))
+        return true;
+    error_damage(error, NO_OFFSET, "it is packed twice");
+    return error_remedy(error, "take it out of the outer archive");
+}
+
 static void add_members(struct data_files *files, struct data_file *like)
 {
     struct error fault = {0};
@@ -107,7 +116,8 @@ static void add_members(struct data_files *files, struct data_file *like)
          like->location.member++) {
         struct error own_fault = {0};
         struct buffer head = buffer_empty(SIZE_MAX);
-        if (unpack_read(unpacker, KNOWLEDGE_HEAD_SIZE, &head, &own_fault))
+        if (unpack_read(unpacker, KNOWLEDGE_HEAD_SIZE, &head, &own_fault) &&
+            check_packed_once(buffer_bytes(&head), member, &own_fault))
             add_recognised(files, like, member, &head);
         else
             add_faulty(files, like, member, &own_fault);
@@ -120,25 +130,38 @@ static void add_members(struct data_files *files, struct data_file *like)
         add_file(files, like, "");
 }
 
+static void add_unread(struct data_files *files, struct data_file *like,
+                       const struct published_file *published)
+{
+    like->kinds = data_kind_bit(published->purpose->kind);
+    add_file(files, like, "");
+}
+
 /* `path` lasts as long as `files`. */
 static void add_stored(struct data_files *files, const char *path, uint64_t size)
 {
     struct data_file like = {.location.path = path, .size = size};
     const struct published_file *published = published_file_named(basename(path));
-    if (files->is_quick && published) {
-        like.kinds = data_kind_bit(published->purpose->kind);
-        add_file(files, &like, "");
+    if (files->is_quick && published && size == published->size) {
+        add_unread(files, &like, published);
         return;
     }
 
+    /* Smaller than published, it may be a download that was cut, which shows only at its end. */
+    bool may_be_cut = published && size < published->size && text_ends_with(path, ".gz");
     struct error fault = {0};
     struct buffer head;
-    if (!data_read(&like.location, KNOWLEDGE_HEAD_SIZE, &head, &fault))
+    bool is_read =
+        data_read(&like.location, may_be_cut ? SIZE_MAX : KNOWLEDGE_HEAD_SIZE, &head, &fault);
+    head.size = MIN(head.size, KNOWLEDGE_HEAD_SIZE);
+    if (!is_read)
         add_faulty(files, &like, "", &fault);
     else if (!unpack_recognises(buffer_bytes(&head), path))
         add_recognised(files, &like, "", &head);
     else if (!files->is_quick)
         add_members(files, &like);
+    else if (published)
+        add_unread(files, &like, published);
     else
         files->is_incomplete = true;
     buffer_free(&head);

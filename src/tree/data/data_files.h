@@ -25,8 +25,8 @@ struct data_file {
 struct data_files {
     const struct corefs_server *server; /* whose mount is not to be entered; or NULL */
     /*
-     * Bounds the time: takes published names at their word, opens no archive and gives up on large
-     * folders. `is_incomplete` then says whether anything was passed over.
+     * Bounds the time: trusts a published name with the published size, opens no archive and gives
+     * up on large folders. `is_incomplete` then says whether anything was passed over.
      */
     bool is_quick;
     bool is_incomplete;

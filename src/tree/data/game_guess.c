@@ -22,7 +22,8 @@ enum {
     MAX_FOLDERS = 64,
     MAX_FILES = 32,
     MAX_ENTRIES_PER_FOLDER = 200,
-    MAX_FILES_PER_FOLDER = 4,
+    MAX_FILES_PER_FOLDER = 8,
+    MAX_HITS_PER_FOLDER = 4, /* files that tell a game */
     MAX_SUBFOLDERS = 12,
     THOROUGH_FACTOR = 32,
 };
@@ -137,8 +138,7 @@ static bool is_worth_sampling(const char *name)
     return text_ends_with(name, ".bin") || name_length_unwrapped(name) < strlen(name);
 }
 
-/* Once the tree is mounted, a link or a folder could lead into that mount, which would wait for us.
- */
+/* Once mounted, a link or a folder could lead into the mount itself, which would deadlock. */
 static unsigned char type_of(const struct sampler *sampler, const char *path, unsigned char type)
 {
     const char *mount_point = sampler->tree->server.mount_point;
@@ -160,7 +160,8 @@ static void sample_folder(struct sampler *sampler, const char *path)
     sampler->folders_left--;
 
     char first[PATH_MAX] = "";
-    size_t files = 0;
+    size_t hits = 0;
+    size_t files_at_start = sampler->files_left;
     size_t subfolders = 0;
     const struct dirent *entry;
     for (size_t i = 0; i < MAX_ENTRIES_PER_FOLDER * sampler->factor && (entry = readdir(folder));
@@ -173,9 +174,10 @@ static void sample_folder(struct sampler *sampler, const char *path)
             stpcpy(first, below);
         else if (type == DT_DIR && subfolders <= MAX_SUBFOLDERS * sampler->factor)
             string_set_add(&sampler->folders, bytes_of_string(below));
-        else if (type == DT_REG && files < MAX_FILES_PER_FOLDER * sampler->factor &&
+        else if (type == DT_REG && hits < MAX_HITS_PER_FOLDER * sampler->factor &&
+                 files_at_start - sampler->files_left < MAX_FILES_PER_FOLDER * sampler->factor &&
                  sampler->files_left > 0 && is_worth_sampling(entry->d_name))
-            files += sample_file(sampler, below) != 0;
+            hits += sample_file(sampler, below) != 0;
     }
     closedir(folder);
     if (first[0] != '\0')

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 
 enum {
-    MAX_PACKING_GAIN = 4, /* a list so much smaller than the published one is only a part of it */
+    MAX_PACKING_GAIN = 6, /* a list so much smaller than the published one is only a part of it */
 };
 
 /* Whether `kind` loads it. If it gives a reason why not, that is kept. */
@@ -88,8 +88,8 @@ static bool provides(const struct surveyed_file *surveyed, const struct publishe
         return strcmp(file->name, wanted->name) == 0;
     if (!(surveyed->kinds & data_kind_bit(kind)) || !(surveyed->games & wanted->games))
         return false;
-    if (file->published)
-        return file->published == wanted;
+    if (file->published && file->published != wanted)
+        return false;
     return kind->games || file->size >= wanted->size / MAX_PACKING_GAIN;
 }
 
