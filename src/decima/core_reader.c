@@ -2,12 +2,12 @@
 #include <ctype.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "decima/decima.h"
-#include "decima/games.h"
-#include "decima/layouts/layouts.h"
+#include "decima/versions/detect.h"
+#include "decima/versions/games.h"
 #include "decima/views/titles.h"
 #include "decima/views/views.h"
+#include "text/text.h"
 
 enum {
     TITLE_ROOM = 180, /* leaves room in a name for the key and any suffix */

@@ -9,9 +9,9 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "base/murmur3.h"
+#include "codec/lz4.h"
 #include "decima/decima.h"
-#include "decima/games.h"
-#include "stream/lz4_codec.h"
+#include "decima/versions/games.h"
 #include "stream/stream_cursor.h"
 
 enum {

@@ -1,5 +1,5 @@
 /*
- * What a format fills in: one constant descriptor, listed in tree/readers.c. A reader is a
+ * What a format fills in: one constant descriptor, listed in tree/identify.c. A reader is a
  * wrapper (`unwrap`), a container (`index`) or a document (`views`); with none of the three it
  * only marks its files as known, so that they are unwrapped but never sniffed.
  *

@@ -2,8 +2,8 @@
 #ifndef FORMAT_VIEW_H
 #define FORMAT_VIEW_H
 
-#include "base/json.h"
 #include "stream/stream.h"
+#include "text/json.h"
 
 /* Which word of `-o views=` lists it. Whatever is not listed still opens by name. */
 enum listing {

@@ -3,8 +3,8 @@
 #include <getopt.h>
 #include <stdio.h>
 
-#include "base/option_list.h"
 #include "corefs/corefs.h"
+#include "text/option_list.h"
 
 static void print_help(void)
 {

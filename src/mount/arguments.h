@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "corefs/options.h"
-#include "mount/report.h"
+#include "mount/log.h"
 
 struct arguments {
     const char *source, *mount_point;

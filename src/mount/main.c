@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/bounds.h"
-#include "mount/detach.h"
+#include "mount/daemonize.h"
 #include "mount/session.h"
 #include "tree/data/notices.h"
 

@@ -12,7 +12,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "base/path.h"
+#include "text/path.h"
 
 enum {
     LOCK_TRIES = 200,

@@ -7,11 +7,11 @@
 #include <errno.h>
 #include <limits.h>
 
+#include "mount/ahead/caller_profile.h"
+#include "mount/ahead/page_push.h"
+#include "mount/ahead/read_prefetch.h"
 #include "mount/attributes.h"
-#include "mount/callers.h"
-#include "mount/directory.h"
-#include "mount/prefetcher.h"
-#include "mount/pusher.h"
+#include "mount/readdir.h"
 
 enum {
     BLOCK_SIZE = 4096,

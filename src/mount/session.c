@@ -8,14 +8,14 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/option_list.h"
-#include "mount/callers.h"
-#include "mount/detach.h"
+#include "mount/ahead/caller_profile.h"
+#include "mount/ahead/dir_prefetch.h"
+#include "mount/ahead/page_push.h"
+#include "mount/ahead/read_prefetch.h"
+#include "mount/daemonize.h"
 #include "mount/operations.h"
-#include "mount/prefetcher.h"
-#include "mount/pusher.h"
-#include "mount/scout.h"
 #include "mount/workers.h"
+#include "text/option_list.h"
 
 #define DEVICE "/dev/fuse"
 #define READ_AHEAD_KIB "1024"

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "mount/linger.h"
-#include "mount/scout.h"
+#include "mount/ahead/dir_prefetch.h"
+#include "mount/ahead/linger.h"
 
 #define WAKE_SIGNAL SIGUSR1
 

@@ -7,7 +7,7 @@
 #ifndef NINTENDO_SWITCH_HEADER_H
 #define NINTENDO_SWITCH_HEADER_H
 
-#include "base/json.h"
+#include "text/json.h"
 
 enum {
     SWITCH_MARK_OFFSET = 12,

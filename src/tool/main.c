@@ -5,7 +5,7 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
-#include "base/option_list.h"
+#include "text/option_list.h"
 #include "tool/command.h"
 
 struct command {

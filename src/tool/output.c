@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "text/text.h"
 #include "tool/progress.h"
 
 static atomic_bool has_complained;

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/path.h"
+#include "text/path.h"
 #include "walk.h"
 
 int stage_open(const char *stage, uint8_t variant, struct corefs **tree)

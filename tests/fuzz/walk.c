@@ -7,8 +7,8 @@
 
 #include "base/bounds.h"
 #include "base/hash.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "text/path.h"
+#include "text/text.h"
 
 /* A few bytes can rightly declare a tree of any size. */
 #define MOST_ENTRIES 3000

@@ -1,4 +1,4 @@
-#include "tree/catalog.h"
+#include "tree/catalog/build.h"
 #include "unit.h"
 
 static struct catalog catalog;

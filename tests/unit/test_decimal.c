@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/decimal.h"
+#include "text/decimal.h"
 #include "unit.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "base/json.h"
-#include "base/text.h"
+#include "text/json.h"
+#include "text/text.h"
 #include "unit.h"
 
 static char storage[512];

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "base/text.h"
+#include "text/text.h"
 
 enum {
     TIMEOUT_SECONDS = 60,

@@ -5,7 +5,7 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "codec/oodle.h"
-#include "decima/games.h"
+#include "decima/versions/games.h"
 #include "stream/stream_cursor.h"
 
 enum {

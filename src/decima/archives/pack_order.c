@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "base/murmur3.h"
-#include "base/text.h"
 #include "decima/archives/pack.h"
+#include "text/text.h"
 
 #define PATCH "patch"
 

@@ -1,11 +1,11 @@
 /* A pack, or all the packs of a game, as a folder. */
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "decima/archives/archives.h"
 #include "decima/archives/pack_names.h"
 #include "decima/archives/pack_order.h"
 #include "decima/decima.h"
+#include "text/text.h"
 
 #define MERGED_FOLDER "game"
 

@@ -6,13 +6,13 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "decima/archives/archives.h"
 #include "decima/archives/volumes.h"
-#include "decima/games.h"
-#include "decima/layouts/layouts.h"
+#include "decima/versions/detect.h"
+#include "decima/versions/games.h"
 #include "stream/blocks.h"
 #include "stream/stream_cursor.h"
+#include "text/text.h"
 
 #define MAGIC "PSAR"
 #define LARGEST_MANIFEST (64 * MIB)

@@ -1,6 +1,6 @@
 #include "decima/archives/stream_paths.h"
 
-#include "decima/layouts/layouts.h"
+#include "decima/versions/detect.h"
 
 enum {
     LENGTH_SIZE = 4,

@@ -3,9 +3,9 @@
 #include <fnmatch.h>
 #include <stdio.h>
 
-#include "base/text.h"
 #include "decima/archives/archives.h"
 #include "stream/compose.h"
+#include "text/text.h"
 
 enum {
     NUMBER_DIGITS = 2,

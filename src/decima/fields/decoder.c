@@ -5,10 +5,10 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
+#include "decima/core/known_classes.h"
 #include "decima/fields/shape.h"
 #include "decima/fields/tails.h"
 #include "decima/fields/values.h"
-#include "decima/known_classes.h"
 
 enum {
     FREE_STEPS = 1 << 16, /* classes may be empty, so bytes alone do not bound the work */

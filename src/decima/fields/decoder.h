@@ -7,7 +7,7 @@
 #ifndef DECIMA_FIELDS_DECODER_H
 #define DECIMA_FIELDS_DECODER_H
 
-#include "decima/core.h"
+#include "decima/core/core.h"
 #include "stream/stream_cursor.h"
 
 /* A range of a stream file that a tail points to. */

@@ -2,10 +2,10 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "decima/core/location.h"
 #include "decima/fields/media_tails.h"
 #include "decima/fields/tails.h"
 #include "decima/fields/text.h"
-#include "decima/location.h"
 
 enum {
     SIDE_MASK = 0x3FFF, /* the top two bits count the padding that made it a multiple of 4 */

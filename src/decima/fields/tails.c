@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "decima/core/known_classes.h"
+#include "decima/core/location.h"
 #include "decima/fields/shape.h"
-#include "decima/known_classes.h"
-#include "decima/location.h"
 
 static const struct tail *find(const struct core *core, enum game game, const char *class_name)
 {

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/text.h"
+#include "text/text.h"
 
 enum {
     VARINT_U32 = 0x80,

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "decima/layouts/layouts.h"
 #include "decima/media/pictures.h"
+#include "decima/versions/detect.h"
 #include "decima/views/views.h"
 #include "media/image_view.h"
 #include "stream/compose.h"

@@ -7,11 +7,11 @@
 #include "base/bounds.h"
 #include "base/hash.h"
 #include "base/memory.h"
-#include "base/text.h"
-#include "decima/games.h"
 #include "decima/types/definitions.h"
 #include "decima/types/plan.h"
 #include "decima/types/type_id.h"
+#include "decima/versions/games.h"
+#include "text/text.h"
 
 #define LARGEST_DATABASE (32 * MIB) /* five times the largest known */
 

@@ -1,8 +1,8 @@
 #include "decima/types/plan.h"
 
-#include "base/json.h"
 #include "base/memory.h"
 #include "decima/types/engine_sort.h"
+#include "text/json.h"
 
 enum {
     NOT_STORED = 2, /* a flag of fields that only saved games hold */

@@ -11,9 +11,9 @@
 #include "decima/types/type_id.h"
 
 #include "base/bounds.h"
-#include "base/decimal.h"
 #include "base/hash.h"
-#include "base/text.h"
+#include "text/decimal.h"
+#include "text/text.h"
 
 enum {
     HASHED_FIELD_FLAGS = 0xDEB,

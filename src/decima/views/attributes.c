@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "decima/fields/values.h"
-#include "decima/layouts/described.h"
+#include "decima/versions/core_179.h"
 
 #define STRING_LAYOUT UINT32_MAX
 #define LETTER_MASK 0x7F7F7F7FU

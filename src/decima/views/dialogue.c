@@ -4,12 +4,12 @@
  * none. Death Stranding names neither, so there the key stands in.
  */
 #include "base/memory.h"
-#include "base/text.h"
 #include "decima/fields/text.h"
 #include "decima/fields/values.h"
 #include "decima/views/links.h"
 #include "decima/views/titles.h"
 #include "decima/views/views.h"
+#include "text/text.h"
 
 #define SENTENCE_CLASS "SentenceResource"
 

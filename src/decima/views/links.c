@@ -6,7 +6,7 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "decima/fields/values.h"
-#include "decima/layouts/layouts.h"
+#include "decima/versions/detect.h"
 
 /* Past this no more are read: one large core can go by any number of paths. */
 #define LARGEST_FOOTPRINT (64 * MIB)

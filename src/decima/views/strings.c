@@ -1,10 +1,10 @@
 /* strings/: stored tables, tables gathered from 2.12's objects, and localised text. */
-#include "base/key_set.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "decima/fields/keyed_text.h"
 #include "decima/fields/text.h"
 #include "decima/views/views.h"
+#include "text/key_set.h"
+#include "text/text.h"
 
 /* Where each string goes: into JSON, or else onto a line of `out`. */
 struct sink {

@@ -8,12 +8,12 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "decima/fields/elements.h"
 #include "decima/fields/keyed_text.h"
 #include "decima/views/titles.h"
 #include "decima/views/views.h"
 #include "format/reader.h"
+#include "text/text.h"
 
 #define FILM_CLASS "SMGMovieSubtitleDefintion" /* so spelled */
 

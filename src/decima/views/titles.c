@@ -1,10 +1,10 @@
 #include "decima/views/titles.h"
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "decima/fields/shape.h"
 #include "decima/fields/values.h"
 #include "decima/views/attributes.h"
+#include "text/text.h"
 
 enum {
     LONGEST_TITLE = 512,   /* objects may share one string of any length, and titles are copied */

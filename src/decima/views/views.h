@@ -2,7 +2,7 @@
 #ifndef DECIMA_VIEWS_VIEWS_H
 #define DECIMA_VIEWS_VIEWS_H
 
-#include "decima/core.h"
+#include "decima/core/core.h"
 
 bool write_core_info(const struct subject *subject, struct json *json, struct error *error);
 

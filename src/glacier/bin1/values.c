@@ -6,8 +6,8 @@
 #include "glacier/bin1/bin1.h"
 #include "glacier/bin1/layouts.h"
 #include "glacier/documents/document.h"
-#include "glacier/lists/hash_list.h"
-#include "glacier/lists/key_names.h"
+#include "glacier/names/hash_list.h"
+#include "glacier/names/key_names.h"
 
 enum {
     LONGEST_TYPE_NAME = 1024,

@@ -15,8 +15,8 @@
 #include "glacier/documents/cipher.h"
 #include "glacier/documents/document.h"
 #include "glacier/documents/languages.h"
-#include "glacier/lists/hash_list.h"
-#include "glacier/lists/key_names.h"
+#include "glacier/names/hash_list.h"
+#include "glacier/names/key_names.h"
 
 enum kind {
     KIND_CLIP = 1,

@@ -2,10 +2,10 @@
  * A DITL is a u32 count and pairs of u32: the reference index of a WWEV, and a sound tag. A CLNG is
  * a byte for each language.
  */
-#include "base/key_set.h"
 #include "glacier/documents/document.h"
 #include "glacier/documents/languages.h"
-#include "glacier/lists/key_names.h"
+#include "glacier/names/key_names.h"
+#include "text/key_set.h"
 
 bool write_sound_tags(const struct document *document)
 {

@@ -1,6 +1,6 @@
 #include "glacier/documents/document.h"
 
-#include "glacier/lists/hash_list.h"
+#include "glacier/names/hash_list.h"
 
 struct cursor document_cursor(const struct document *document)
 {

@@ -3,7 +3,7 @@
 #define GLACIER_DOCUMENTS_DOCUMENT_H
 
 #include "base/cursor.h"
-#include "glacier/references.h"
+#include "glacier/meta/references.h"
 
 #define NO_REFERENCE UINT32_MAX
 

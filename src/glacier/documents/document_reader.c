@@ -2,12 +2,12 @@
 #include <ctype.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "glacier/bin1/bin1.h"
 #include "glacier/bin1/layouts.h"
 #include "glacier/documents/document.h"
 #include "glacier/glacier.h"
 #include "stream/compose.h"
+#include "text/text.h"
 
 struct document_type {
     const char *code;

@@ -2,11 +2,11 @@
  * JSON, REPO and BLOB are JSON text. ASET and ASEB are a run of u32 reference indices. An ORES is a
  * BIN1 whose root is either a string of JSON text or an array of (string, resource id).
  */
-#include "base/key_set.h"
 #include "glacier/bin1/bin1.h"
 #include "glacier/documents/document.h"
 #include "glacier/documents/reindent.h"
-#include "glacier/lists/hash_list.h"
+#include "glacier/names/hash_list.h"
+#include "text/key_set.h"
 
 bool write_json_text(const struct document *document)
 {

@@ -1,8 +1,8 @@
 /* A LINE names one string: a u32 key, and the u8 reference index of the LOCR that has it. */
 #include "glacier/documents/document.h"
 #include "glacier/documents/string_table.h"
-#include "glacier/lists/key_names.h"
-#include "glacier/resource_search.h"
+#include "glacier/names/key_names.h"
+#include "glacier/packages/resource_search.h"
 
 static bool find_string(struct string_table *table, size_t slot, uint32_t key,
                         struct stored_string *string)

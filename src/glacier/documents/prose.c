@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
-#include "base/text.h"
+#include "text/text.h"
 
 struct tag {
     const char *name;

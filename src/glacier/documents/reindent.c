@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 
-#include "base/key_set.h"
-#include "base/text.h"
+#include "text/key_set.h"
+#include "text/text.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 

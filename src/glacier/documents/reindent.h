@@ -2,7 +2,7 @@
 #ifndef GLACIER_DOCUMENTS_REINDENT_H
 #define GLACIER_DOCUMENTS_REINDENT_H
 
-#include "base/json.h"
+#include "text/json.h"
 
 /* `offset` is where `text` starts in its file, for errors. */
 bool reindent(struct bytes text, uint64_t offset, struct json *json, struct error *error);

@@ -5,9 +5,9 @@
  */
 #include <zlib.h>
 
-#include "base/text.h"
 #include "glacier/documents/cipher.h"
 #include "glacier/glacier.h"
+#include "text/text.h"
 
 #define SIGNATURE "\x22\x3D\x6F\x9A\xB3\xF8\xFE\xB6\x61\xD9\xCC\x1C\x62\xDE\x83\x41"
 

@@ -1,6 +1,6 @@
 #include "glacier/documents/string_table.h"
 
-#include "base/text.h"
+#include "text/text.h"
 
 #define ABSENT UINT32_MAX
 

@@ -1,10 +1,10 @@
 /* A LOCR as JSON, and as plain lines for grep. */
-#include "base/key_set.h"
-#include "base/text.h"
 #include "glacier/documents/document.h"
 #include "glacier/documents/prose.h"
 #include "glacier/documents/string_table.h"
-#include "glacier/lists/key_names.h"
+#include "glacier/names/key_names.h"
+#include "text/key_set.h"
+#include "text/text.h"
 
 static void write_language(const struct document *document, struct string_table *table)
 {

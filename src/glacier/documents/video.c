@@ -2,11 +2,11 @@
  * An RTLV is a BIN1 whose root is four arrays, which pair up: languages and the ids of their
  * videos, then languages and their subtitles. Every string is encrypted.
  */
-#include "base/key_set.h"
 #include "glacier/bin1/bin1.h"
 #include "glacier/documents/cipher.h"
 #include "glacier/documents/document.h"
-#include "glacier/lists/hash_list.h"
+#include "glacier/names/hash_list.h"
+#include "text/key_set.h"
 
 struct video {
     const struct document *document;

@@ -15,7 +15,7 @@
 
 #include "base/memory.h"
 #include "glacier/media/media.h"
-#include "glacier/references.h"
+#include "glacier/meta/references.h"
 #include "stream/compose.h"
 #include "stream/stream_cursor.h"
 

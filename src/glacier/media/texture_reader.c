@@ -1,11 +1,11 @@
 /* A TEXT's views: its header, and its picture, from its TEXD or else from its own mips. */
+#include "codec/lz4.h"
 #include "glacier/media/media.h"
 #include "glacier/media/texture.h"
-#include "glacier/references.h"
-#include "glacier/resource_search.h"
+#include "glacier/meta/references.h"
+#include "glacier/packages/resource_search.h"
 #include "media/image_view.h"
 #include "stream/compose.h"
-#include "stream/lz4_codec.h"
 
 /* Consecutive mips of a texture, and where they are. */
 struct chain {

@@ -1,12 +1,12 @@
 /* An RPKG, or a partition's packages merged, as a folder. */
 #include "base/memory.h"
 #include "glacier/glacier.h"
+#include "glacier/names/resource_id.h"
 #include "glacier/packages/package_views.h"
 #include "glacier/packages/partition.h"
 #include "glacier/packages/payload.h"
 #include "glacier/packages/placement.h"
 #include "glacier/packages/tables.h"
-#include "glacier/resource_id.h"
 
 /* Damage in one part is reported, and leaves the others in place. */
 static void read_part(struct container *container, struct inventory *inventory, const char *name)

@@ -2,11 +2,11 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
-#include "glacier/lists/hash_list.h"
-#include "glacier/meta.h"
+#include "glacier/meta/meta.h"
+#include "glacier/names/hash_list.h"
+#include "glacier/names/resource_id.h"
 #include "glacier/packages/resource_types.h"
 #include "glacier/packages/tables.h"
-#include "glacier/resource_id.h"
 #include "stream/compose.h"
 #include "stream/stream_cursor.h"
 

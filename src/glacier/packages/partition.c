@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/path.h"
-#include "base/text.h"
+#include "text/path.h"
+#include "text/text.h"
 
 #define PATCH_WORD "patch"
 

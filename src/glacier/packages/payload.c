@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "codec/lz4.h"
 #include "stream/compose.h"
-#include "stream/lz4_codec.h"
 
 enum {
     KEY_SIZE = 8,

@@ -4,10 +4,10 @@
 
 #include "base/memory.h"
 #include "base/string_set.h"
-#include "base/text.h"
-#include "glacier/lists/hash_list.h"
+#include "glacier/names/hash_list.h"
+#include "glacier/names/resource_id.h"
 #include "glacier/packages/package_views.h"
-#include "glacier/resource_id.h"
+#include "text/text.h"
 
 enum {
     TITLE_ROOM = 180, /* leaves room in a name for the id, the type and any suffix */

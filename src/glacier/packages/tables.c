@@ -5,7 +5,7 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
-#include "glacier/meta.h"
+#include "glacier/meta/meta.h"
 #include "stream/stream_cursor.h"
 
 enum {

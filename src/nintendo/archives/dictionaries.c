@@ -5,7 +5,7 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
-#include "nintendo/archives/frame.h"
+#include "codec/zstd.h"
 #include "nintendo/archives/sarc.h"
 
 #define DICTIONARY_MAGIC "\x37\xA4\x30\xEC"

@@ -8,13 +8,13 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "base/text.h"
+#include "codec/zstd.h"
 #include "nintendo/archives/dictionaries.h"
-#include "nintendo/archives/frame.h"
 #include "nintendo/media/media.h"
 #include "nintendo/nintendo.h"
 #include "stream/blocks.h"
 #include "stream/compose.h"
+#include "text/text.h"
 
 enum {
     MCPK_HEADER_SIZE = 12,

@@ -15,9 +15,9 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
-#include "base/key_set.h"
 #include "nintendo/documents/aamp_names.h"
 #include "nintendo/nintendo.h"
+#include "text/key_set.h"
 
 enum {
     FORMAT_VERSION = 2,

@@ -2,7 +2,7 @@
 #ifndef NINTENDO_DOCUMENTS_AAMP_H
 #define NINTENDO_DOCUMENTS_AAMP_H
 
-#include "nintendo/documents/document.h"
+#include "format/document.h"
 
 #define AAMP_MAGIC "AAMP"
 

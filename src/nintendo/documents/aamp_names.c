@@ -1,7 +1,7 @@
 #include "nintendo/documents/aamp_names.h"
 
-#include "base/decimal.h"
 #include "base/memory.h"
+#include "text/decimal.h"
 
 enum {
     WIDEST_NUMBER = 3,

@@ -7,7 +7,7 @@
 #ifndef NINTENDO_DOCUMENTS_AINB_H
 #define NINTENDO_DOCUMENTS_AINB_H
 
-#include "nintendo/documents/document.h"
+#include "format/document.h"
 
 /* Where the header has each u32. */
 enum ainb_field {

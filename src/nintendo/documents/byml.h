@@ -17,7 +17,7 @@
 #ifndef NINTENDO_DOCUMENTS_BYML_H
 #define NINTENDO_DOCUMENTS_BYML_H
 
-#include "nintendo/documents/document.h"
+#include "format/document.h"
 
 enum byml_type {
     BYML_FIRST_HASH_MAP = 0x20, /* the low four bits give the width of the hashes */

@@ -1,9 +1,9 @@
 /* An emitter set: a BYML dictionary whose blob PtclBin is a particle file. */
-#include "base/text.h"
 #include "nintendo/documents/byml.h"
 #include "nintendo/documents/headers.h"
 #include "nintendo/nintendo.h"
 #include "stream/compose.h"
+#include "text/text.h"
 
 /* Empty if there is none. */
 static struct bytes find_particles(struct document *document)

@@ -1,10 +1,10 @@
 /* A BYML document as JSON. */
 #include "base/bounds.h"
-#include "base/key_set.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "nintendo/documents/byml.h"
 #include "nintendo/nintendo.h"
+#include "text/key_set.h"
+#include "text/text.h"
 
 enum {
     LONGEST_VECTOR = 4,

@@ -8,10 +8,10 @@
 #include <strings.h>
 
 #include "base/bounds.h"
-#include "base/key_set.h"
-#include "base/text.h"
 #include "nintendo/documents/byml.h"
 #include "nintendo/nintendo.h"
+#include "text/key_set.h"
+#include "text/text.h"
 
 enum {
     PATH_PARTS = 3,

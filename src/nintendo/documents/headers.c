@@ -1,11 +1,11 @@
 #include "nintendo/documents/headers.h"
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "nintendo/documents/aamp.h"
 #include "nintendo/nintendo.h"
 #include "nintendo/signature.h"
 #include "nintendo/switch_header.h"
+#include "text/text.h"
 
 enum {
     MOST_FIELDS = 3,

@@ -2,7 +2,7 @@
 #ifndef NINTENDO_DOCUMENTS_HEADERS_H
 #define NINTENDO_DOCUMENTS_HEADERS_H
 
-#include "nintendo/documents/document.h"
+#include "format/document.h"
 
 /* Whether the magic alone tells the format. */
 bool header_is_known(struct bytes head);

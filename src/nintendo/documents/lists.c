@@ -4,7 +4,7 @@
  *     "STAR", u32 version, u32 count, terminated strings
  *     "BLAL", byte-order mark, u16 version, u32 count, u32 CRC32 of each looping sound's name
  */
-#include "nintendo/documents/document.h"
+#include "format/document.h"
 #include "nintendo/nintendo.h"
 #include "nintendo/signature.h"
 

@@ -4,8 +4,8 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "nintendo/signature.h"
+#include "text/text.h"
 
 #define MOST_ENTRIES MIB
 

@@ -14,7 +14,7 @@
 #ifndef NINTENDO_DOCUMENTS_MSBT_H
 #define NINTENDO_DOCUMENTS_MSBT_H
 
-#include "nintendo/documents/document.h"
+#include "format/document.h"
 
 #define MSBT_MAGIC "MsgStdBn"
 

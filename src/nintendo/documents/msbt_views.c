@@ -3,11 +3,11 @@
 #include <stdio.h>
 
 #include "base/bounds.h"
-#include "base/key_set.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "nintendo/documents/msbt.h"
 #include "nintendo/nintendo.h"
+#include "text/key_set.h"
+#include "text/text.h"
 
 enum {
     ATTRIBUTES_HEADER_SIZE = 8,

@@ -9,7 +9,7 @@
 #include "base/hash.h"
 #include "base/hash_index.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "text/text.h"
 
 #define LARGEST_LIST (16 * MIB) /* ten times the largest known */
 #define MOST_NUMBERED_NAMES (256 * KIB)

@@ -6,9 +6,9 @@
  *     for each hash, ascending: u32 CRC32 of a path, u32 size
  *     for each name: a path padded with NULs, u32 size
  */
-#include "base/key_set.h"
-#include "nintendo/documents/document.h"
+#include "format/document.h"
 #include "nintendo/nintendo.h"
+#include "text/key_set.h"
 
 enum {
     RESTBL_NAME_WIDTH = 160,

@@ -11,8 +11,8 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
+#include "codec/zstd.h"
 #include "media/image_view.h"
-#include "nintendo/archives/frame.h"
 #include "nintendo/media/media.h"
 #include "nintendo/media/tiling.h"
 #include "stream/compose.h"

@@ -1,5 +1,5 @@
 /* corefs-tool data: which data files are in use and which a source lacks, and fetching those. */
-#include "base/path.h"
+#include "text/path.h"
 #include "tool/command.h"
 #include "tool/data/fetch.h"
 #include "tool/data/report.h"

@@ -13,7 +13,7 @@
 
 #include "base/bounds.h"
 #include "tool/data/download.h"
-#include "tool/destination.h"
+#include "tool/extract/destination.h"
 #include "tool/output.h"
 #include "tree/data/inventory.h"
 

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "base/json.h"
-#include "base/text.h"
+#include "text/json.h"
+#include "text/text.h"
 #include "tool/data/fetch.h"
 #include "tool/output.h"
 #include "tree/data/notices.h"

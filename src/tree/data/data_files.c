@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "text/path.h"
+#include "text/text.h"
 #include "tree/data/unpack.h"
 
 enum {

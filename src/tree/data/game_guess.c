@@ -9,12 +9,12 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "base/string_set.h"
-#include "base/text.h"
-#include "tree/folder.h"
-#include "tree/readers.h"
-#include "tree/tree.h"
+#include "text/path.h"
+#include "text/text.h"
+#include "tree/identify.h"
+#include "tree/source/folder.h"
+#include "tree/state.h"
 
 /* The limits of a quick look. */
 #define MAX_BYTES (2 * MIB)

@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "decima/archives/path_list.h"
 #include "decima/types/database.h"
-#include "glacier/lists/hash_list.h"
-#include "glacier/lists/key_names.h"
+#include "glacier/names/hash_list.h"
+#include "glacier/names/key_names.h"
 #include "nintendo/archives/dictionaries.h"
 #include "nintendo/documents/name_lists.h"
 

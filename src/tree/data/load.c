@@ -5,7 +5,7 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "text/text.h"
 #include "tree/data/unpack.h"
 
 bool data_finish(struct buffer *content, bool is_text, struct error *error)

@@ -1,6 +1,6 @@
 #include "tree/data/notices.h"
 
-#include "base/text.h"
+#include "text/text.h"
 
 enum {
     MAX_UNUSABLE_LINES = 3,

@@ -4,13 +4,13 @@
 #include <strings.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "decima/archives/path_list.h"
 #include "decima/types/database.h"
-#include "glacier/lists/hash_list.h"
-#include "glacier/lists/key_names.h"
+#include "glacier/names/hash_list.h"
+#include "glacier/names/key_names.h"
 #include "nintendo/archives/dictionaries.h"
 #include "nintendo/documents/name_lists.h"
+#include "text/text.h"
 
 #define AT(repository, commit) "https://raw.githubusercontent.com/" repository "/" commit "/"
 #define WORKSHOP                                                                   \

@@ -1,8 +1,8 @@
 #include "tree/data/survey.h"
 
 #include "base/memory.h"
-#include "tree/library.h"
-#include "tree/tree.h"
+#include "tree/data/registry.h"
+#include "tree/state.h"
 
 static bool is_needed(const struct published_file *file, game_set games)
 {

@@ -7,7 +7,7 @@
 #include "base/bounds.h"
 #include "base/dynamic_library.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "text/text.h"
 
 /* clang-format off */
 #define FUNCTIONS(X)                                                                     \

@@ -1,0 +1,91 @@
+#include "codec/zstd.h"
+
+#include <zstd_errors.h>
+
+#include "base/bounds.h"
+
+static bool check(size_t result, struct error *error)
+{
+    if (!ZSTD_isError(result))
+        return true;
+    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
+        return error_no_memory(error);
+    error_damage(error, 0, "the zstd frame is damaged or cut short (%s)",
+                 ZSTD_getErrorName(result));
+    return error_remedy(error, "copy the file again");
+}
+
+/* Serving the first of several frames would pass off a part as the whole. */
+static bool keep_only_frame(struct bytes *frame, struct error *error)
+{
+    size_t end = ZSTD_findFrameCompressedSize(frame->data, frame->size);
+    if (!check(end, error))
+        return false;
+    if (bytes_start_with(bytes_of(frame->data + end, frame->size - end), FRAME_MAGIC)) {
+        error_damage(error, end, "a second zstd frame follows the first");
+        return error_remedy(error, "compress the file again as one frame");
+    }
+    frame->size = end;
+    return true;
+}
+
+bool frame_states_size(struct bytes head)
+{
+    return ZSTD_getFrameContentSize(head.data, head.size) < ZSTD_CONTENTSIZE_ERROR;
+}
+
+/* Stops once the count has passed the limit. */
+static bool count_output(struct bytes frame, const ZSTD_DDict *dictionary, uint64_t *size,
+                         struct error *error)
+{
+    ZSTD_DCtx *decoder = ZSTD_createDCtx();
+    if (!decoder)
+        return error_no_memory(error);
+    ZSTD_DCtx_refDDict(decoder, dictionary);
+    uint8_t scratch[16 * KIB];
+    ZSTD_inBuffer in = {.src = frame.data, .size = frame.size};
+    size_t pending;
+    do {
+        ZSTD_outBuffer out = {.dst = scratch, .size = sizeof scratch};
+        pending = ZSTD_decompressStream(decoder, &out, &in);
+        *size += out.pos;
+    } while (pending != 0 && !ZSTD_isError(pending) && *size <= MAX_BLOCK_SIZE);
+    ZSTD_freeDCtx(decoder);
+    return check(pending, error);
+}
+
+bool frame_measure(struct bytes frame, const ZSTD_DDict *dictionary, size_t *size,
+                   struct error *error)
+{
+    uint64_t found = 0;
+    if (frame_states_size(frame))
+        found = ZSTD_getFrameContentSize(frame.data, frame.size);
+    else if (!keep_only_frame(&frame, error) || !count_output(frame, dictionary, &found, error))
+        return false;
+    *size = (size_t)found;
+    return found <= MAX_BLOCK_SIZE ||
+           error_damage(error, 0, "the zstd frame's content passes the limit of %zu MiB",
+                        MAX_BLOCK_SIZE / MIB);
+}
+
+bool frame_decode_within(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out,
+                         size_t room, size_t *made, struct error *error)
+{
+    if (!keep_only_frame(&frame, error))
+        return false;
+    ZSTD_DCtx *decoder = ZSTD_createDCtx();
+    if (!decoder)
+        return error_no_memory(error);
+    *made = ZSTD_decompress_usingDDict(decoder, out, room, frame.data, frame.size, dictionary);
+    ZSTD_freeDCtx(decoder);
+    return check(*made, error);
+}
+
+bool frame_decode(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out, size_t size,
+                  struct error *error)
+{
+    size_t made = 0;
+    return frame_decode_within(frame, dictionary, out, size, &made, error) &&
+           (made == size ||
+            error_damage(error, 0, "the zstd frame gives %zu bytes, not %zu", made, size));
+}

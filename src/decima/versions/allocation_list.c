@@ -1,0 +1,23 @@
+#include "decima/versions/allocation_list.h"
+
+#include "decima/fields/values.h"
+
+enum {
+    RECORD_VALUES = 5, /* size, alignment, bin, offset, owner */
+};
+
+bool allocation_list_pass(struct cursor *in, struct allocation_list *list)
+{
+    struct allocation_list found = {.has_one_owner = true};
+    found.count = cursor_count(in, read_varint(in), RECORD_VALUES, "allocations");
+    for (size_t i = 0; i < found.count && cursor_ok(in); i++) {
+        for (int value = 1; value < RECORD_VALUES; value++)
+            read_varint(in);
+        uint32_t owner = read_varint(in);
+        found.has_one_owner &= i == 0 || owner == found.owner;
+        found.owner = owner;
+    }
+    if (list)
+        *list = found;
+    return cursor_ok(in);
+}

@@ -1,0 +1,291 @@
+#include "decima/versions/locate.h"
+
+#include "base/memory.h"
+#include "decima/fields/shape.h"
+#include "decima/versions/allocation_list.h"
+#include "decima/versions/resync.h"
+
+enum {
+    VAIN_PASSES = 4, /* over the file, by decoding that failed; more would be quadratic */
+};
+
+static const char for_want_of_database[] =
+    "an object of size 0 has no length, and no type database fits";
+
+enum outcome {
+    WALK_GOES_ON,
+    WALK_MET_UNKNOWN, /* nothing is wrong, but an object's length cannot be had */
+    WALK_MET_DAMAGE,
+};
+
+struct walk {
+    struct core *core;
+    struct decoder decoder;
+    struct resync resync;
+    size_t next; /* the object at `offset` */
+    uint64_t offset, end;
+    size_t confirmed;   /* the objects before this one are certainly where they were found */
+    size_t first_guess; /* the first whose end was found by resynchronising */
+    bool is_certain;    /* no unsized object has been passed since `confirmed` */
+    size_t anchor;      /* the last whose own allocation list showed that it was in its place */
+    size_t examined;    /* has_strayed has seen those before this one */
+    uint64_t decoded_in_vain;
+    bool used_remainder;
+    bool overruled_decoder; /* the remainder was not the length that decoding gave */
+};
+
+static bool pass_lists(struct walk *walk)
+{
+    struct cursor *in = walk->decoder.in;
+    struct allocation_list owned;
+    cursor_reset(in, walk->offset, walk->end);
+    if (!allocation_list_pass(in, &owned) || !allocation_list_pass(in, NULL))
+        return false;
+    walk->offset = cursor_offset(in);
+    if (owned.count > 0 && owned.has_one_owner && owned.owner == walk->next) {
+        walk->confirmed = walk->anchor = walk->next;
+        walk->is_certain = true;
+    }
+    return true;
+}
+
+static enum outcome decode_length(struct walk *walk, const struct object *object, uint64_t *end)
+{
+    struct decoder *decoder = &walk->decoder;
+    const struct group *group = group_of(walk->core, object);
+    const struct type *class = walk->core->choice.file_name ? group->type : NULL;
+    const char *shape = class ? NULL : shape_of_unsized(walk->core, group);
+    if (!class && !shape)
+        return WALK_MET_UNKNOWN;
+    decoder_start_unsized(decoder, object, (struct range){walk->offset, walk->end - walk->offset});
+    bool is_decoded = shape ? shape_pass(decoder, shape)
+                            : decode_fields(decoder, class) &&
+                                  (!class->tail_class || decode_tail(decoder, class));
+    *end = cursor_offset(decoder->in);
+    if (is_decoded)
+        return WALK_GOES_ON;
+    walk->decoded_in_vain += *end - walk->offset;
+    return decoder->met_unknown ? WALK_MET_UNKNOWN : WALK_MET_DAMAGE;
+}
+
+/* The first of these located objects that does not decode, or `end`. */
+static size_t find_misfit(struct walk *walk, size_t first, size_t end)
+{
+    const struct core *core = walk->core;
+    for (size_t i = first; core->choice.file_name && i < end; i++) {
+        const struct object *object = &core->objects[i];
+        if (!object->is_unsized && group_of(core, object)->type &&
+            !decoder_check(&walk->decoder, object) && !walk->decoder.met_unknown)
+            return i;
+    }
+    return end;
+}
+
+/* Whether an object that only decoded lengths have placed turns out not to decode. */
+static bool has_strayed(struct walk *walk)
+{
+    size_t first = MAX(walk->confirmed, walk->examined);
+    walk->examined = walk->next;
+    return find_misfit(walk, first, walk->next) < walk->next;
+}
+
+static enum outcome find_end(struct walk *walk, const struct object *object, bool is_last,
+                             uint64_t *end)
+{
+    enum outcome outcome = decode_length(walk, object, end);
+    /* From here on, reaching the end of the file can no longer bear out the lengths so far. */
+    if (outcome != WALK_GOES_ON && has_strayed(walk))
+        return WALK_MET_DAMAGE;
+    if (is_last && (outcome != WALK_GOES_ON || (*end != walk->end && walk->is_certain))) {
+        /* It is what remains. If it does not decode to that, its own view will say so. */
+        walk->used_remainder = true;
+        walk->overruled_decoder = outcome != WALK_MET_UNKNOWN;
+        *end = walk->end;
+        return walk->is_certain || outcome == WALK_MET_UNKNOWN ? WALK_GOES_ON : outcome;
+    }
+    if (outcome == WALK_GOES_ON || walk->core->generation != GENERATION_ATOMS ||
+        walk->decoded_in_vain > VAIN_PASSES * walk->end ||
+        !resync_find_end(&walk->resync, walk->next, walk->offset, end))
+        return outcome;
+    walk->first_guess = MIN(walk->first_guess, walk->next);
+    return WALK_GOES_ON;
+}
+
+/* Whether decoding it would notice a wrong size. */
+static bool is_checkable(const struct core *core, const struct object *object)
+{
+    const struct type *class = group_of(core, object)->type;
+    return class && !class->tail_class && core->choice.file_name;
+}
+
+/* A sized object that decodes exactly bears out the lengths found before it. */
+static void seek_confirmation(struct walk *walk, const struct object *object)
+{
+    if (!walk->is_certain && is_checkable(walk->core, object))
+        walk->is_certain = decoder_check(&walk->decoder, object);
+}
+
+/* Locates the objects before `count`, which must end at `walk->end`. */
+static enum outcome walk_forward(struct walk *walk, size_t count)
+{
+    for (; walk->next < count; walk->next++) {
+        struct object *object = &walk->core->objects[walk->next];
+        if (walk->core->generation == GENERATION_ATOMS && !pass_lists(walk))
+            return WALK_MET_DAMAGE;
+        uint64_t end = walk->offset + object->size;
+        enum outcome outcome = object->is_unsized
+                                   ? find_end(walk, object, walk->next + 1 == count, &end)
+                                   : WALK_GOES_ON;
+        if (outcome != WALK_GOES_ON)
+            return outcome;
+        if (end > walk->end || end - walk->offset > UINT32_MAX)
+            return WALK_MET_DAMAGE;
+        object_locate(object, walk->offset);
+        object->size = (uint32_t)(end - walk->offset);
+        walk->offset = end;
+        if (object->is_unsized)
+            walk->is_certain = false;
+        else
+            seek_confirmation(walk, object);
+        if (walk->is_certain)
+            walk->confirmed = walk->next + 1;
+    }
+    return walk->offset == walk->end ? WALK_GOES_ON : WALK_MET_DAMAGE;
+}
+
+static void forget(struct core *core, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++) {
+        struct object *object = &core->objects[i];
+        object->offset = UNLOCATED;
+        if (object->is_unsized)
+            object->size = 0;
+    }
+}
+
+/*
+ * With nothing between payloads, those after the last unsized object count back from the end of the
+ * file. Returns the first of them, and brings `walk->end` forward to it.
+ */
+static size_t walk_backward(struct walk *walk)
+{
+    struct core *core = walk->core;
+    size_t first = core->object_count;
+    uint64_t sized = 0;
+    while (first > 0 && !core->objects[first - 1].is_unsized)
+        first--;
+    for (size_t i = 0; i < core->object_count; i++)
+        sized += core->objects[i].size;
+    if (first == 0 || core->generation != GENERATION_INLINE || sized > walk->end - walk->offset)
+        return core->object_count;
+    for (size_t i = core->object_count; i > first; i--) {
+        walk->end -= core->objects[i - 1].size;
+        object_locate(&core->objects[i - 1], walk->end);
+    }
+    return first;
+}
+
+/* A file that is cut short or has grown moves them all, which only decoding can notice. */
+static bool is_end_doubtful(struct walk *walk, size_t first)
+{
+    const struct core *core = walk->core;
+    bool has_failed = false;
+    for (size_t i = first; core->choice.file_name && i < MIN(core->object_count, first + 8); i++) {
+        if (!group_of(core, &core->objects[i])->type)
+            continue;
+        if (decoder_check(&walk->decoder, &core->objects[i]))
+            return false;
+        has_failed |= !walk->decoder.met_unknown;
+    }
+    return has_failed;
+}
+
+/* Where the lengths do not add up, an object that does not decode shows which size is wrong. */
+static bool blame_a_size(struct walk *walk)
+{
+    size_t wrong = find_misfit(walk, walk->anchor, walk->next);
+    if (wrong == walk->next)
+        return false;
+    while (wrong > walk->anchor && !is_checkable(walk->core, &walk->core->objects[wrong - 1]))
+        wrong--;
+    walk->confirmed = MIN(walk->confirmed, wrong);
+    return true;
+}
+
+static const char *explain(const struct core *core, enum outcome outcome)
+{
+    if (outcome == WALK_MET_DAMAGE)
+        return "the payloads do not add up to the size of the file";
+    return core->choice.file_name || core->version == VERSION_KILLZONE_2
+               ? "an object of size 0 has no length, and its layout is not known"
+               : for_want_of_database;
+}
+
+static bool walk_all(struct walk *walk)
+{
+    struct core *core = walk->core;
+    uint64_t start = walk->offset;
+    size_t count = walk_backward(walk);
+    enum outcome outcome = walk_forward(walk, count);
+    bool is_inconsistent = outcome == WALK_MET_DAMAGE || walk->overruled_decoder;
+    if (is_inconsistent && blame_a_size(walk))
+        outcome = WALK_MET_DAMAGE;
+    if (is_inconsistent
+            ? find_misfit(walk, count, core->object_count) < core->object_count
+            : (outcome != WALK_GOES_ON || walk->used_remainder) && is_end_doubtful(walk, count)) {
+        walk->end = core->content->size;
+        walk->confirmed = MIN(walk->confirmed, count - 1);
+        count = core->object_count;
+        outcome = WALK_MET_DAMAGE;
+    }
+    core->unsplit = (struct range){0};
+    if (outcome == WALK_GOES_ON)
+        return !walk->used_remainder && walk->first_guess == SIZE_MAX;
+
+    size_t kept =
+        MIN(outcome == WALK_MET_UNKNOWN ? walk->next : walk->confirmed, walk->first_guess);
+    forget(core, kept, count);
+    core->unsplit.offset =
+        kept > 0 ? (uint64_t)core->objects[kept - 1].offset + core->objects[kept - 1].size : start;
+    core->unsplit.size = walk->end - core->unsplit.offset;
+    core->why_unlocated =
+        explain(core, walk->first_guess < walk->next ? WALK_MET_UNKNOWN : outcome);
+    return false;
+}
+
+bool locate_objects(struct core *core, uint64_t payloads_offset)
+{
+    forget(core, 0, core->object_count);
+    struct error ignored = {0}; /* the outcome says all that users need */
+    struct walk walk = {
+        .core = core,
+        .resync = {.core = core},
+        .offset = payloads_offset,
+        .end = core->content->size,
+        .first_guess = SIZE_MAX,
+        .is_certain = true,
+    };
+    decoder_open(&walk.decoder, core, &ignored);
+    bool is_borne_out = walk_all(&walk);
+    decoder_close(&walk.decoder);
+    resync_free(&walk.resync);
+    return is_borne_out;
+}
+
+bool locate_report(const struct core *core, struct error *error)
+{
+    size_t unlocated = 0;
+    for (size_t i = 0; i < core->object_count; i++)
+        unlocated += !object_is_located(&core->objects[i]);
+    if (unlocated == 0 && core->unsplit.size == 0)
+        return true;
+    if (unlocated == 0)
+        return error_damage(
+            error, core->unsplit.offset,
+            "bytes follow the last object: they are spare, or a size in the table is wrong");
+    error_damage(error, core->unsplit.offset, "%zu of %zu objects cannot be located: %s", unlocated,
+                 core->object_count, core->why_unlocated);
+    if (core->why_unlocated == for_want_of_database)
+        return error_remedy(error, "put this game's type database in the data folder (-o data=)");
+    return error_remedy(error, "their bytes are in unsplit.bin");
+}

@@ -1,0 +1,112 @@
+#include "format/document.h"
+
+#include <inttypes.h>
+
+#include "base/bounds.h"
+#include "base/memory.h"
+#include "text/text.h"
+
+#define LEAST_ALLOWANCE (8 * MIB)
+
+enum {
+    ALLOWANCE_PER_BYTE = 64,
+};
+
+static bool run(struct document *document, document_writer *writer)
+{
+    struct loan loan = {0};
+    if (!stream_borrow_all(document->subject->content, &loan, document->error))
+        return false;
+    document->file = loan.bytes;
+    document->allowance =
+        LEAST_ALLOWANCE +
+        ALLOWANCE_PER_BYTE * MIN(loan.bytes.size, MAX_VIEW_SIZE / ALLOWANCE_PER_BYTE);
+    writer(document);
+    loan_return(&loan);
+    return document->error->code == 0;
+}
+
+bool document_write_json(const struct subject *subject, struct json *json, struct error *error,
+                         document_writer *writer)
+{
+    struct document document = {.subject = subject, .error = error, .json = json, .out = json->out};
+    return run(&document, writer);
+}
+
+bool document_write_text(const struct subject *subject, struct buffer *out, struct error *error,
+                         document_writer *writer)
+{
+    struct document document = {.subject = subject, .error = error, .out = out};
+    return run(&document, writer);
+}
+
+void document_write_part(const struct document *document, struct bytes part,
+                         document_writer *writer)
+{
+    struct document inner = *document;
+    inner.file = part;
+    inner.order = ORDER_LITTLE;
+    writer(&inner);
+}
+
+bool document_overflow(const struct document *document)
+{
+    return error_damage(document->error, NO_OFFSET,
+                        "its shared parts expand past the limit of %zu MiB for a file of this size",
+                        document->allowance / MIB);
+}
+
+bool document_expect(const struct document *document, const char *magic, const char *format)
+{
+    return bytes_start_with(document->file, magic) ||
+           error_damage(document->error, 0, "this is not %s: it does not start with \"%s\"", format,
+                        magic);
+}
+
+struct cursor document_at(const struct document *document, uint64_t offset)
+{
+    struct cursor in = cursor_over(document->file, document->order, document->error);
+    document_span(document, offset, 0);
+    cursor_seek(&in, offset);
+    return in;
+}
+
+uint32_t document_u32(const struct document *document, uint64_t offset)
+{
+    const uint8_t *at = document_span(document, offset, 4);
+    return at ? load_u32(at, document->order) : 0;
+}
+
+const uint8_t *document_overrun(const struct document *document, uint64_t offset, uint64_t size)
+{
+    error_damage(document->error, offset,
+                 "the data ends early: it has %zu bytes, and %" PRIu64 " are needed",
+                 document->file.size, offset + size);
+    return NULL;
+}
+
+struct bytes document_string(const struct document *document, uint64_t offset)
+{
+    const uint8_t *start = document_span(document, offset, 1);
+    const uint8_t *end = start ? memchr(start, '\0', document->file.size - (size_t)offset) : NULL;
+    if (end)
+        return bytes_of(start, (size_t)(end - start));
+    error_damage(document->error, offset, "a string has no end");
+    return bytes_of("", 0);
+}
+
+void write_vector(struct json *json, struct cursor *in, size_t count)
+{
+    json_begin_line_array(json);
+    for (size_t i = 0; i < count; i++)
+        json_float(json, cursor_f32(in));
+    json_end_array(json);
+}
+
+struct bytes hash_text(uint64_t hash, size_t width, char storage[HASH_TEXT_SIZE])
+{
+    uint8_t digits[sizeof hash];
+    store_u64(digits, hash, ORDER_BIG);
+    text_write_hex(mempcpy(storage, "0x", 2), digits + sizeof digits - width, width);
+    return bytes_of(storage, 2 + 2 * width);
+}

@@ -1,0 +1,78 @@
+/*
+ * A document held whole in memory while a view of it is written.
+ *
+ * These formats are webs of offsets, so a writer has many cursors, which all report to one error.
+ * It reads straight down, and its loops poll `document_ok`. That also bounds the work, which
+ * offsets to shared parts could otherwise multiply without end.
+ */
+#ifndef FORMAT_DOCUMENT_H
+#define FORMAT_DOCUMENT_H
+
+#include "base/cursor.h"
+#include "format/reader.h"
+
+struct document {
+    const struct subject *subject;
+    struct bytes file;
+    enum byte_order order; /* little-endian until the writer knows better */
+    struct error *error;
+    struct json *json; /* NULL for a text view */
+    struct buffer *out;
+    size_t work;      /* bytes that a writer went through without writing them */
+    size_t allowance; /* for that and the output together */
+};
+
+typedef void document_writer(struct document *document);
+
+/* The whole of a view's `json` or `text` function. */
+bool document_write_json(const struct subject *subject, struct json *json, struct error *error,
+                         document_writer *writer);
+bool document_write_text(const struct subject *subject, struct buffer *out, struct error *error,
+                         document_writer *writer);
+
+/* Lets `writer` treat `part` as a document of its own. */
+void document_write_part(const struct document *document, struct bytes part,
+                         document_writer *writer);
+
+/* Reports a document that has used up its allowance, and returns false. */
+bool document_overflow(const struct document *document);
+
+static inline bool document_ok(const struct document *document)
+{
+    if (document->error->code != 0 || document->out->failed)
+        return false;
+    return document->out->size + document->work <= document->allowance ||
+           document_overflow(document);
+}
+
+/* If the file does not start with `magic`, that is damage. */
+bool document_expect(const struct document *document, const char *magic, const char *format);
+
+struct cursor document_at(const struct document *document, uint64_t offset);
+uint32_t document_u32(const struct document *document, uint64_t offset);
+
+/* Reports a range that is not within the file, and returns NULL. */
+const uint8_t *document_overrun(const struct document *document, uint64_t offset, uint64_t size);
+
+/* For hot loops: `size` bytes at `offset`, or NULL. */
+static inline const uint8_t *document_span(const struct document *document, uint64_t offset,
+                                           uint64_t size)
+{
+    return range_fits(offset, size, document->file.size) ? document->file.data + offset
+                                                         : document_overrun(document, offset, size);
+}
+
+/* Text up to a NUL. Empty after a failure. */
+struct bytes document_string(const struct document *document, uint64_t offset);
+
+/* Writes `count` floats as an array on one line. */
+void write_vector(struct json *json, struct cursor *in, size_t count);
+
+enum {
+    HASH_TEXT_SIZE = 2 + 2 * sizeof(uint64_t),
+};
+
+/* How a name known only by its hash is shown: 0x, and two digits for each of `width` bytes. */
+struct bytes hash_text(uint64_t hash, size_t width, char storage[HASH_TEXT_SIZE]);
+
+#endif

@@ -1,0 +1,98 @@
+#include "glacier/meta/meta.h"
+
+#include <stdio.h>
+
+#include "base/cursor.h"
+#include "glacier/glacier.h"
+#include "glacier/names/hash_list.h"
+#include "glacier/names/resource_id.h"
+#include "text/text.h"
+
+#define META_SUFFIX ".meta"
+
+bool meta_parse(struct bytes bytes, struct meta *meta, struct error *error)
+{
+    struct cursor in = cursor_over(bytes, ORDER_LITTLE, error);
+    *meta = (struct meta){.id = cursor_u64(&in)};
+    cursor_seek(&in, META_TYPE_OFFSET);
+    meta->type = __builtin_bswap32(cursor_u32(&in));
+    meta->references_size = cursor_u32(&in);
+    meta->states_size = cursor_u32(&in);
+    meta->size = cursor_u32(&in);
+    meta->memory_size = cursor_u32(&in);
+    meta->video_memory_size = cursor_u32(&in);
+    if (meta->references_size > 0) {
+        uint32_t count = cursor_u32(&in) & REFERENCE_COUNT_MASK;
+        meta->reference_count = cursor_count(&in, count, REFERENCE_SIZE, "references");
+        meta->flags = cursor_take(&in, meta->reference_count);
+        meta->ids = cursor_take(&in, meta->reference_count * sizeof(uint64_t));
+    }
+    return cursor_ok(&in);
+}
+
+uint64_t meta_reference(const struct meta *meta, size_t index)
+{
+    return load_u64(meta->ids + index * sizeof(uint64_t), ORDER_LITTLE);
+}
+
+static void put_references(const struct meta *meta, struct context *context, struct json *json)
+{
+    json_key(json, "hash_reference_data");
+    json_begin_array(json);
+    for (size_t i = 0; i < meta->reference_count && json_ok(json); i++) {
+        char flag[sizeof "1F"];
+        snprintf(flag, sizeof flag, "%02X", meta->flags[i]);
+        json_begin_line_object(json);
+        json_key(json, "hash");
+        json_resource(json, context, meta_reference(meta, i));
+        json_put_string(json, "flag", flag);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+void meta_put_keys(const struct meta *meta, struct context *context, struct json *json)
+{
+    char letters[TYPE_LENGTH];
+    json_key(json, "hash_value");
+    json_resource_id(json, meta->id);
+    struct resource_title title = hash_list_find(context, meta->id);
+    if (title.is_path)
+        json_put_text(json, "hash_path", title.text);
+    json_put_text(json, "hash_resource_type", resource_type_spell(meta->type, letters));
+    json_put_number(json, "hash_reference_table_size", meta->references_size);
+    json_put_number(json, "hash_reference_table_dummy", meta->states_size);
+    json_put_number(json, "hash_size_final", meta->size);
+    json_put_number(json, "hash_size_in_memory", meta->memory_size);
+    json_put_number(json, "hash_size_in_video_memory", meta->video_memory_size);
+    put_references(meta, context, json);
+}
+
+static bool write_loose_meta(const struct subject *subject, struct json *json, struct error *error)
+{
+    struct loan loan = {0};
+    struct meta meta;
+    bool is_read =
+        stream_borrow_all(subject->content, &loan, error) && meta_parse(loan.bytes, &meta, error);
+    if (is_read) {
+        json_begin_object(json);
+        meta_put_keys(&meta, subject->context, json);
+        json_end_object(json);
+    }
+    loan_return(&loan);
+    return is_read;
+}
+
+static bool claims_name(const char *name)
+{
+    uint64_t id;
+    return text_ends_with(name, META_SUFFIX) &&
+           resource_name_parse(bytes_of(name, strlen(name) - strlen(META_SUFFIX)), &id);
+}
+
+const struct reader glacier_meta_reader = {
+    .name = "RPKG Tool .meta",
+    .games = FROM_HITMAN,
+    .claims_name = claims_name,
+    .views = (const struct view[]){{".json", LIST_JSON, .json = write_loose_meta}, {0}},
+};

@@ -1,0 +1,90 @@
+#include "glacier/meta/references.h"
+
+#include <cjson/cJSON.h>
+#include <errno.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "glacier/meta/meta.h"
+
+static bool make_room(struct references *references, size_t count, struct error *error)
+{
+    references->ids = memory_zeroed(count, sizeof *references->ids);
+    references->count = count;
+    if (!references->ids)
+        error_no_memory(error);
+    return references->ids != NULL;
+}
+
+static bool parse_binary(struct bytes bytes, struct references *references, struct error *error)
+{
+    struct meta meta;
+    if (!meta_parse(bytes, &meta, error) || !make_room(references, meta.reference_count, error))
+        return false;
+    for (size_t i = 0; i < references->count; i++)
+        references->ids[i] = meta_reference(&meta, i);
+    return true;
+}
+
+static bool parse_json_list(const cJSON *list, struct references *references, struct error *error)
+{
+    if (!cJSON_IsArray(list))
+        return error_damage(error, NO_OFFSET, "it is not JSON with a hash_reference_data array");
+    if (!make_room(references, (size_t)cJSON_GetArraySize(list), error))
+        return false;
+    uint64_t *id = references->ids;
+    for (const cJSON *item = list->child; item; item = item->next, id++) {
+        const char *hash = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(item, "hash"));
+        if (!hash)
+            return error_damage(error, NO_OFFSET, "reference %td has no hash",
+                                id - references->ids);
+        if (strlen(hash) != ID_DIGITS || !resource_id_parse(hash, id))
+            *id = resource_id_of_path(bytes_of_string(hash));
+    }
+    return true;
+}
+
+static bool parse_json(struct bytes bytes, struct references *references, struct error *error)
+{
+    errno = 0;
+    cJSON *root = cJSON_ParseWithLength((const char *)bytes.data, bytes.size);
+    if (!root && errno == ENOMEM)
+        return error_no_memory(error);
+    bool is_read = parse_json_list(cJSON_GetObjectItemCaseSensitive(root, "hash_reference_data"),
+                                   references, error);
+    cJSON_Delete(root);
+    return is_read;
+}
+
+bool references_read(const struct subject *document, struct references *references,
+                     struct error *error)
+{
+    static const struct {
+        const char *suffix;
+        bool (*parse)(struct bytes bytes, struct references *references, struct error *error);
+    } forms[] = {{".meta", parse_binary}, {".meta.json", parse_json}};
+
+    *references = (struct references){0};
+    bool is_read = false;
+    for (size_t i = 0; i < COUNT_OF(forms) && !is_read; i++) {
+        char name[2 * NAME_SIZE];
+        snprintf(name, sizeof name, "%s%s", document->name, forms[i].suffix);
+        struct stream *stream = context_open(document->context, FIND_BESIDE, name, error);
+        struct loan loan = {0};
+        is_read = stream && stream_borrow_all(stream, &loan, error) &&
+                  forms[i].parse(loan.bytes, references, error);
+        loan_return(&loan);
+        stream_release(stream);
+        if (error->code != 0) {
+            references_free(references);
+            return error_prefix(error, "its %s file: ", forms[i].suffix);
+        }
+    }
+    return true;
+}
+
+void references_free(struct references *references)
+{
+    free(references->ids);
+    *references = (struct references){0};
+}

@@ -1,0 +1,21 @@
+/* The ids that a resource refers to, packaged or loose. Its payload names them by index. */
+#ifndef GLACIER_META_REFERENCES_H
+#define GLACIER_META_REFERENCES_H
+
+#include "format/reader.h"
+#include "glacier/names/resource_id.h"
+
+struct references {
+    uint64_t *ids;
+    size_t count;
+};
+
+/*
+ * Reads them from the document's NAME.meta, or else NAME.meta.json. With neither it succeeds, and
+ * there are none. On failure there is nothing to free.
+ */
+bool references_read(const struct subject *document, struct references *references,
+                     struct error *error);
+void references_free(struct references *references);
+
+#endif

@@ -1,0 +1,86 @@
+#include "glacier/names/resource_id.h"
+
+#include <ctype.h>
+#include <md5.h>
+#include <strings.h>
+
+#include "base/memory.h"
+#include "text/text.h"
+
+#define ID_MASK (UINT64_MAX >> 8)
+
+uint64_t resource_id_of_path(struct bytes path)
+{
+    MD5_CTX md5;
+    MD5Init(&md5);
+    for (size_t done = 0; done < path.size;) {
+        uint8_t lower[4 * MD5_BLOCK_LENGTH];
+        size_t size = MIN(sizeof lower, path.size - done);
+        for (size_t i = 0; i < size; i++)
+            lower[i] = (uint8_t)tolower(path.data[done++]);
+        MD5Update(&md5, lower, size);
+    }
+    uint8_t digest[MD5_DIGEST_LENGTH];
+    MD5Final(digest, &md5);
+    return load_u64(digest, ORDER_BIG) & ID_MASK;
+}
+
+char *resource_id_write(char *to, uint64_t id)
+{
+    for (size_t i = ID_DIGITS; i-- > 0; id >>= 4)
+        to[i] = "0123456789ABCDEF"[id & 15];
+    return to + ID_DIGITS;
+}
+
+void json_resource_id(struct json *json, uint64_t id)
+{
+    char digits[ID_DIGITS];
+    resource_id_write(digits, id);
+    json_text(json, bytes_of(digits, sizeof digits));
+}
+
+bool resource_id_parse(const char *digits, uint64_t *id)
+{
+    uint8_t bytes[sizeof *id];
+    if (!text_parse_hex(digits, bytes, sizeof bytes))
+        return false;
+    *id = load_u64(bytes, ORDER_BIG);
+    return true;
+}
+
+struct bytes resource_type_spell(uint32_t code, char letters[TYPE_LENGTH])
+{
+    size_t length = 0;
+    do {
+        letters[length++] = (char)(code >> 24);
+        code <<= 8;
+    } while (code != 0);
+    return bytes_of(letters, length);
+}
+
+bool resource_name_parse(struct bytes name, uint64_t *id)
+{
+    const uint8_t *dot = memrchr(name.data, '.', name.size);
+    if (!dot)
+        return false;
+    size_t end = (size_t)(dot - name.data);
+    size_t number = end;
+    while (number > 0 && isdigit(name.data[number - 1]))
+        number--;
+    if (number > 0 && name.data[number - 1] == '~' && end - number < ID_DIGITS)
+        end = number - 1;
+    if (end < ID_DIGITS || (end > ID_DIGITS && isalnum(name.data[end - ID_DIGITS - 1])))
+        return false;
+    return resource_id_parse((const char *)name.data + end - ID_DIGITS, id);
+}
+
+bool resource_name_has_type(const char *name, const char *type)
+{
+    const char *dot = strrchr(name, '.');
+    uint64_t id;
+    if (!dot || toupper((unsigned char)dot[1]) != type[0] || strcasecmp(dot + 1, type) != 0 ||
+        !resource_name_parse(bytes_of_string(name), &id))
+        return false;
+    /* Many a .json is named by some hash, so another letter case needs an id of the games' kind. */
+    return id <= ID_MASK || strcmp(dot + 1, type) == 0;
+}

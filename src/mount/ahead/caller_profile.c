@@ -1,0 +1,93 @@
+#include "mount/ahead/caller_profile.h"
+
+#include <pthread.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+enum {
+    SLOT_COUNT = 251,
+    FORGOTTEN_AFTER_MS = 2000,
+    LOOKUPS_BEFORE_SIZES = 4,
+    READS_BEFORE_PUSHING = 4,
+    FIRST_BUDGET = 64 * 1024,
+    MOST_DOUBLINGS = 10,
+};
+
+struct caller {
+    pid_t id;
+    int64_t last_seen_ms;
+    unsigned lookups, reads;
+    bool has_listed;
+    struct appetite appetite;
+};
+
+struct callers {
+    pthread_mutex_t lock;
+    struct caller slots[SLOT_COUNT];
+};
+
+struct callers *callers_new(void)
+{
+    struct callers *callers = memory_zeroed(1, sizeof *callers);
+    if (callers)
+        pthread_mutex_init(&callers->lock, NULL);
+    return callers;
+}
+
+void callers_free(struct callers *callers)
+{
+    free(callers);
+}
+
+static struct caller *lock_caller(struct callers *callers, pid_t id)
+{
+    int64_t now = clock_ms();
+    pthread_mutex_lock(&callers->lock);
+    struct caller *caller = &callers->slots[(unsigned)id % SLOT_COUNT];
+    if (caller->id != id || now - caller->last_seen_ms > FORGOTTEN_AFTER_MS)
+        *caller = (struct caller){.id = id};
+    caller->last_seen_ms = now;
+    return caller;
+}
+
+struct appetite callers_appetite(struct callers *callers, pid_t caller)
+{
+    struct appetite appetite = lock_caller(callers, caller)->appetite;
+    pthread_mutex_unlock(&callers->lock);
+    return appetite;
+}
+
+struct appetite callers_note_listing(struct callers *callers, pid_t caller)
+{
+    struct caller *known = lock_caller(callers, caller);
+    struct appetite appetite = known->appetite;
+    known->has_listed = true;
+    pthread_mutex_unlock(&callers->lock);
+    return appetite;
+}
+
+void callers_note_lookup(struct callers *callers, pid_t caller)
+{
+    struct caller *known = lock_caller(callers, caller);
+    known->appetite.wants_sizes |= ++known->lookups >= LOOKUPS_BEFORE_SIZES || known->has_listed;
+    pthread_mutex_unlock(&callers->lock);
+}
+
+void callers_note_read(struct callers *callers, pid_t caller, enum corefs_view view)
+{
+    struct caller *known = lock_caller(callers, caller);
+    known->appetite.views |= 1U << view;
+    if (++known->reads >= READS_BEFORE_PUSHING) {
+        unsigned doublings = MIN(known->reads - READS_BEFORE_PUSHING, MOST_DOUBLINGS);
+        known->appetite.push_budget = (int64_t)FIRST_BUDGET << doublings;
+        known->appetite.wants_sizes = true;
+    }
+    pthread_mutex_unlock(&callers->lock);
+}
+
+void callers_note_pushed(struct callers *callers, pid_t caller, int64_t bytes)
+{
+    lock_caller(callers, caller)->appetite.push_budget -= bytes;
+    pthread_mutex_unlock(&callers->lock);
+}

@@ -1,0 +1,31 @@
+/*
+ * Walks the tree a little ahead of a caller that goes through it depth first, as grep -r, diff and
+ * cp do, so that containers are open and views rendered by the time that it gets there.
+ *
+ * It follows one caller. It stays below the folder where that began, goes no deeper than that has
+ * been, and is never further ahead than it has been right about the way.
+ */
+#ifndef MOUNT_AHEAD_DIR_PREFETCH_H
+#define MOUNT_AHEAD_DIR_PREFETCH_H
+
+#include "mount/mount.h"
+
+struct listing_note {
+    pid_t caller;
+    corefs_node folder;
+    corefs_node parent; /* 0 unless this part is the start of the folder */
+    size_t entry_count;
+    bool wants_sizes;
+};
+
+struct scout *scout_new(struct mount *mount);
+/* Once no listing can be noted any more. Accepts NULL. */
+void scout_free(struct scout *scout);
+
+/* A part of a folder has been listed. */
+void scout_note_listing(struct scout *scout, const struct listing_note *note);
+
+/* Whether it is walking, or lingering for its caller to catch up. */
+bool scout_is_out(const struct scout *scout);
+
+#endif

@@ -1,0 +1,114 @@
+/*
+ * A file's attributes cost a render here and an inode in the kernel, so a caller gets bare names
+ * until it shows that it wants more.
+ */
+#include "mount/readdir.h"
+
+#include "base/memory.h"
+#include "mount/ahead/caller_profile.h"
+#include "mount/ahead/dir_prefetch.h"
+#include "mount/ahead/page_push.h"
+#include "mount/attributes.h"
+
+enum {
+    DOT_ENTRIES = 2, /* the kernel's offsets are the tree's positions, after "." and ".." */
+    WORTH_LISTING_AGAIN = 512, /* a position that only a folder of more than a few files reaches */
+    LARGEST_REPLY = 32 * 1024, /* what glibc asks for */
+};
+
+/* Set in the offsets from an entry with an error on, so that the end of the listing knows of it. */
+#define IN_DOUBT ((off_t)1 << 62)
+
+struct reply {
+    fuse_req_t request;
+    char *bytes;
+    size_t size, capacity;
+    bool is_plus;
+    off_t doubt; /* 0 or IN_DOUBT */
+    struct listing_note note;
+};
+
+static size_t append(struct reply *reply, const char *name, const struct fuse_entry_param *entry,
+                     off_t next, size_t room)
+{
+    char *at = reply->bytes + reply->size;
+    return reply->is_plus ? fuse_add_direntry_plus(reply->request, at, room, name, entry, next)
+                          : fuse_add_direntry(reply->request, at, room, name, &entry->attr, next);
+}
+
+static bool add_entry(void *argument, const struct corefs_entry *entry)
+{
+    struct reply *reply = argument;
+    struct fuse_entry_param kernel = {
+        .attr = {.st_ino = entry->node, .st_mode = entry->error ? 0 : mode_of_type(entry->type)}};
+    size_t size = append(reply, entry->name, &kernel, 0, 0);
+    if (size > reply->capacity - reply->size)
+        return false;
+    struct corefs_stat stat;
+    /* If this fails the name is still listed, and its lookup will give the error. */
+    if (reply->is_plus && (reply->note.wants_sizes || entry->type == COREFS_FOLDER) &&
+        corefs_entry_stat(entry, &stat) == 0)
+        kernel = entry_of(&stat);
+    reply->note.entry_count++;
+    if (entry->error)
+        reply->doubt = IN_DOUBT;
+    off_t next = (off_t)(entry->next + DOT_ENTRIES) | reply->doubt;
+    reply->size += append(reply, entry->name, &kernel, next, size);
+    return true;
+}
+
+static int add_dots(struct reply *reply, struct corefs *tree, corefs_node folder, off_t offset)
+{
+    static const char *const names[DOT_ENTRIES] = {".", ".."};
+    corefs_node nodes[DOT_ENTRIES] = {folder};
+    int result = offset < DOT_ENTRIES ? corefs_parent(tree, folder, &nodes[1]) : 0;
+    reply->note.parent = nodes[1];
+    for (; result == 0 && offset < DOT_ENTRIES; offset++) {
+        struct fuse_entry_param kernel = {.attr = {.st_ino = nodes[offset], .st_mode = S_IFDIR}};
+        reply->size +=
+            append(reply, names[offset], &kernel, offset + 1, reply->capacity - reply->size);
+    }
+    return result;
+}
+
+static bool is_worth_keeping(const struct reply *last, uint64_t position)
+{
+    /* A kept list of bare names would cost the next grep a lookup for every file. */
+    return !last->doubt && (last->note.wants_sizes || position <= WORTH_LISTING_AGAIN);
+}
+
+void directory_reply(fuse_req_t request, corefs_node folder, size_t size, off_t offset,
+                     bool is_plus)
+{
+    struct mount *mount = fuse_req_userdata(request);
+    pid_t caller = fuse_req_ctx(request)->pid;
+    _Alignas(uint64_t) char bytes[LARGEST_REPLY];
+    struct reply reply = {
+        .request = request,
+        .bytes = bytes,
+        .capacity = MIN(size, sizeof bytes), /* at least a page, so the dots always fit */
+        .is_plus = is_plus,
+        .doubt = offset & IN_DOUBT,
+        .note = {.caller = caller,
+                 .folder = folder,
+                 .wants_sizes = callers_note_listing(mount->callers, caller).wants_sizes},
+    };
+    offset &= ~IN_DOUBT;
+    uint64_t position = offset > DOT_ENTRIES ? (uint64_t)offset - DOT_ENTRIES : 0;
+    mount_count(mount, COUNT_READDIRS);
+    /* Asking to go on shows that the kernel has taken in the entries so far. */
+    if (position > 0 && reply.note.wants_sizes)
+        pusher_note_listed(mount->pusher, caller, folder, position);
+
+    int result = add_dots(&reply, mount->tree, folder, MAX(offset, 0));
+    if (result == 0)
+        result = corefs_list(mount->tree, folder, position, add_entry, &reply);
+    if (reply.size == 0 && !is_worth_keeping(&reply, position))
+        fuse_lowlevel_notify_inval_inode(mount->session, folder, 0, 0);
+    if (reply.size > 0 && mount->works_ahead)
+        scout_note_listing(mount->scout, &reply.note);
+    if (result != 0 && reply.note.entry_count == 0) /* else it is an entry's, left to its lookup */
+        fuse_reply_err(request, -result);
+    else
+        fuse_reply_buf(request, reply.bytes, reply.size);
+}

@@ -1,0 +1,84 @@
+/*
+ * Writes JSON straight into a buffer: two-space indent, one value a line, always valid UTF-8.
+ * Failures (see buffer.h) are checked once, at the end; a long loop may poll `json_ok`.
+ */
+#ifndef TEXT_JSON_H
+#define TEXT_JSON_H
+
+#include "base/buffer.h"
+#include "base/cursor.h"
+
+struct json {
+    struct buffer *out;
+    unsigned depth;
+    unsigned line_depth; /* nonzero while inside a container that shares one line */
+    bool is_first;
+    bool after_key;
+};
+
+/* A place to go back to, when a value turns out not to decode. */
+struct json_mark {
+    struct json state;
+    size_t size;
+};
+
+struct json json_writer(struct buffer *out);
+/* Adds the final newline. */
+void json_finish(struct json *json);
+
+static inline bool json_ok(const struct json *json)
+{
+    return !json->out->failed;
+}
+
+struct json_mark json_mark(const struct json *json);
+void json_rewind(struct json *json, const struct json_mark *mark);
+
+void json_begin_object(struct json *json);
+void json_begin_array(struct json *json);
+/* These keep to one line until their end: for a short vector or a reference. */
+void json_begin_line_object(struct json *json);
+void json_begin_line_array(struct json *json);
+void json_end_object(struct json *json);
+void json_end_array(struct json *json);
+
+/* Keys are escaped like strings. The caller keeps them distinct. */
+void json_key(struct json *json, const char *key);
+void json_key_text(struct json *json, struct bytes key);
+/* For hot loops: `quoted` was made earlier, by json_quote. */
+void json_key_quoted(struct json *json, struct bytes quoted);
+
+/* Text that is not UTF-8 is read, whole, as Latin-1. */
+void json_string(struct json *json, const char *string);
+void json_text(struct json *json, struct bytes text);
+/* Appends `text` as a JSON string, quotes included. */
+void json_quote(struct buffer *out, struct bytes text);
+
+void json_null(struct json *json);
+void json_bool(struct json *json, bool value);
+/* For integers stored in at most 32 bits, and for sizes and counts. */
+void json_number(struct json *json, int64_t value);
+/* Integers stored in 64 bits are decimal strings, because jq and JavaScript round them. */
+void json_int64(struct json *json, int64_t value);
+void json_uint64(struct json *json, uint64_t value);
+/* The shortest decimal that reads back at this width, or "NaN", "Infinity" or "-Infinity". */
+void json_half(struct json *json, uint16_t bits);
+void json_float(struct json *json, float value);
+void json_double(struct json *json, double value);
+
+void json_hex(struct json *json, struct bytes bytes);
+void json_base64(struct json *json, struct bytes bytes);
+/* Hex up to 64 bytes, else {"$size": N, "$murmur3": "..."}. */
+void json_byte_array(struct json *json, struct bytes bytes);
+/* The same for the next `size` bytes, which are never held all at once. */
+void json_byte_array_from(struct json *json, struct cursor *in, uint64_t size);
+/* A scalar that is valid JSON already. */
+void json_verbatim(struct json *json, struct bytes value);
+
+/* A key and its value. */
+void json_put_string(struct json *json, const char *key, const char *string);
+void json_put_text(struct json *json, const char *key, struct bytes text);
+void json_put_number(struct json *json, const char *key, int64_t value);
+void json_put_bool(struct json *json, const char *key, bool value);
+
+#endif

@@ -1,0 +1,36 @@
+#include "text/key_set.h"
+
+#include <inttypes.h>
+
+#include "base/bounds.h"
+#include "base/memory.h"
+#include "text/text.h"
+
+struct bytes key_set_claim(struct key_set *set, struct bytes key)
+{
+    size_t count = set->keys.count;
+    if (!ARRAY_RESERVE(set->repeats, set->capacity, count + 1))
+        return key;
+    set->repeats[count] = 0;
+    char storage[KIB];
+    struct buffer spelling = buffer_over(storage, sizeof storage, SIZE_MAX);
+    text_append(&spelling, key); /* Latin-1 and UTF-8 may spell the same key */
+    size_t size = spelling.size;
+    uint32_t holder = string_set_add(&set->keys, buffer_bytes(&spelling));
+    uint32_t number = holder;
+    while (number < count && !spelling.failed) {
+        buffer_rewind(&spelling, size);
+        buffer_printf(&spelling, "~%" PRIu32, ++set->repeats[holder] + 1);
+        number = string_set_add(&set->keys, buffer_bytes(&spelling));
+    }
+    buffer_free(&spelling);
+    return number == count ? set->keys.strings[number] : key;
+}
+
+void key_set_free(struct key_set *set)
+{
+    if (!set->repeats)
+        return;
+    string_set_free(&set->keys);
+    free(set->repeats);
+}

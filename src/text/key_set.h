@@ -1,0 +1,26 @@
+/* Keeps the keys of one JSON object distinct, where a file may repeat them: ~2, ~3 and so on. */
+#ifndef TEXT_KEY_SET_H
+#define TEXT_KEY_SET_H
+
+#include "base/string_set.h"
+#include "text/json.h"
+
+/* Starts zeroed. */
+struct key_set {
+    bool are_distinct; /* set by a caller who knows, to spare the bookkeeping */
+    struct string_set keys;
+    uint32_t *repeats; /* for each key */
+    size_t capacity;
+};
+
+/* The spelling for `key`, kept by the set. A want of memory is only noted as trouble. */
+struct bytes key_set_claim(struct key_set *set, struct bytes key);
+
+static inline void key_set_write(struct key_set *set, struct json *json, struct bytes key)
+{
+    json_key_text(json, set->are_distinct ? key : key_set_claim(set, key));
+}
+
+void key_set_free(struct key_set *set);
+
+#endif

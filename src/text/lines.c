@@ -1,0 +1,42 @@
+#include "text/lines.h"
+
+#include <ctype.h>
+
+#include "base/memory.h"
+
+enum {
+    SEARCH_STEP = 256, /* a list may lack either ending, so neither is sought to its end */
+};
+
+/* With its ending. CRLF ends a line and then an empty one. */
+static size_t first_line_size(struct bytes text)
+{
+    for (size_t done = 0; done < text.size; done += SEARCH_STEP) {
+        const uint8_t *start = text.data + done;
+        size_t size = MIN(text.size - done, SEARCH_STEP);
+        const uint8_t *feed = memchr(start, '\n', size);
+        const uint8_t *end = memchr(start, '\r', feed ? (size_t)(feed - start) : size);
+        if (end || feed)
+            return (size_t)((end ? end : feed) - text.data) + 1;
+    }
+    return text.size;
+}
+
+struct bytes lines_take(struct bytes *rest)
+{
+    size_t size = first_line_size(*rest);
+    struct bytes line = bytes_of(rest->data, size);
+    *rest = bytes_of(rest->data + size, rest->size - size);
+    return lines_trim(line);
+}
+
+struct bytes lines_trim(struct bytes text)
+{
+    while (text.size > 0 && isspace(text.data[text.size - 1]))
+        text.size--;
+    while (text.size > 0 && isspace(text.data[0]))
+        text = bytes_of(text.data + 1, text.size - 1);
+    bool is_quoted = text.size >= 2 && text.data[0] == '"' &&
+                     memchr(text.data + 1, '"', text.size - 1) == text.data + text.size - 1;
+    return is_quoted ? bytes_of(text.data + 1, text.size - 2) : text;
+}

@@ -1,0 +1,25 @@
+/*
+ * Compares two trees that list no media views. A change is told once, by its values where
+ * a JSON view has them, and otherwise as a change of bytes.
+ */
+#ifndef TOOL_DIFF_TREE_DIFF_H
+#define TOOL_DIFF_TREE_DIFF_H
+
+#include "tool/diff/changes.h"
+#include "tool/entries.h"
+
+struct tree_diff {
+    struct corefs *old_tree, *new_tree;
+    bool ignores_removals;
+    bool is_in_strings;
+    struct changes changes;
+    struct buffer path; /* of the folder in hand, in the new tree */
+    struct buffer old_content, new_content;
+    size_t opaque_count; /* of the changes, those in objects that have no decoded values */
+};
+
+void tree_diff_folders(struct tree_diff *diff, corefs_node old, corefs_node new);
+/* Their names may differ, and one of them may be absent. */
+void tree_diff_items(struct tree_diff *diff, struct item old, struct item new);
+
+#endif

@@ -1,0 +1,28 @@
+/* The patterns that pick what to extract. corefs-tool(1) gives the rules. */
+#ifndef TOOL_EXTRACT_GLOBS_H
+#define TOOL_EXTRACT_GLOBS_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+struct glob {
+    const char *pattern;
+    atomic_bool has_matched;
+};
+
+/* With no patterns, everything is picked. */
+struct globs {
+    struct glob *all;
+    size_t count;
+};
+
+/* Trims the patterns in place, and borrows them. Release `all` with free(). */
+struct globs globs_of(char **patterns, size_t count);
+
+/* Whether a pattern matches the path, or a folder above it. */
+bool globs_pick(const struct globs *globs, const char *path);
+/* False if nothing below this folder can be picked. */
+bool globs_may_pick_below(const struct globs *globs, const char *folder);
+
+#endif

@@ -1,0 +1,95 @@
+/* The public calls that go from names to nodes. */
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+
+#include "tree/api/stat.h"
+#include "tree/api/stats_file.h"
+#include "tree/nodes/lookup.h"
+#include "tree/state.h"
+
+enum {
+    MOST_LINKS = 40,
+};
+
+static int look_up(struct corefs *tree, corefs_node node, const char *name,
+                   struct corefs_stat *stat)
+{
+    struct error error = {0};
+    struct lookup lookup = {.name = bytes_of_string(name), .is_blind = tree->options.nocase};
+    struct place folder;
+    struct place inside = {0};
+    struct place found = {0};
+    int result = 0;
+    if (!place_open(tree, node, &folder, &error))
+        result = -error_errno(&error);
+    else if (!place_enter(&folder, &inside, &error) ||
+             !lookup_child(&inside, &lookup, &found, &error))
+        result = error.code != 0 ? status_result(found.unit ? &found : &folder, &error) : -ENOENT;
+    else if (!status_describe(&found, stat, &error))
+        result = status_result(&found, &error);
+    /* A change is announced only under the exact name. */
+    stat->flags = lookup.was_inexact ? COREFS_VOLATILE : 0;
+    place_close(&inside);
+    place_close(&folder);
+    return result;
+}
+
+int corefs_lookup(struct corefs *tree, corefs_node folder, const char *name,
+                  struct corefs_stat *stat)
+{
+    if (node_unit(folder) == CONTROL_UNIT ||
+        (folder == COREFS_ROOT && strcmp(name, CONTROL_NAME) == 0))
+        return control_lookup(tree, folder, name, stat);
+    int result = look_up(tree, folder, name, stat);
+    /* Finding a file changed marks its folder, so a second try sees the new state. */
+    return result == -ESTALE ? look_up(tree, folder, name, stat) : result;
+}
+
+static int step(struct corefs *tree, const char *name, struct corefs_stat *stat)
+{
+    if (stat->type != COREFS_FOLDER)
+        return -ENOTDIR;
+    if (name[0] == '\0' || strcmp(name, ".") == 0)
+        return 0;
+    if (strcmp(name, "..") != 0)
+        return corefs_lookup(tree, stat->node, name, stat);
+    corefs_node parent;
+    int result = stat->node == COREFS_ROOT ? -ENOENT : corefs_parent(tree, stat->node, &parent);
+    return result == 0 ? corefs_stat(tree, parent, stat) : result;
+}
+
+/* Puts the link's target, and then `after`, in `rest`. */
+static int expand_link(struct corefs *tree, corefs_node link, const char *after,
+                       char rest[PATH_MAX])
+{
+    char target[PATH_MAX];
+    int result = corefs_readlink(tree, link, target, sizeof target);
+    if (result != 0 || target[0] == '/')
+        return result != 0 ? result : -ENOENT;
+    size_t length = strlen(target);
+    if (after &&
+        snprintf(target + length, PATH_MAX - length, "/%s", after) >= (int)(PATH_MAX - length))
+        return -ENAMETOOLONG;
+    memcpy(rest, target, strlen(target) + 1);
+    return 0;
+}
+
+int corefs_resolve(struct corefs *tree, const char *path, struct corefs_stat *stat)
+{
+    char rest[PATH_MAX];
+    if (snprintf(rest, sizeof rest, "%s", path) >= PATH_MAX)
+        return -ENAMETOOLONG;
+    int result = corefs_stat(tree, COREFS_ROOT, stat);
+    char *next = rest;
+    for (int links = 0; result == 0 && next;) {
+        struct corefs_stat folder = *stat;
+        result = step(tree, strsep(&next, "/"), stat);
+        if (result != 0 || stat->type != COREFS_LINK)
+            continue;
+        result = ++links > MOST_LINKS ? -ELOOP : expand_link(tree, stat->node, next, rest);
+        *stat = folder;
+        next = rest;
+    }
+    return result;
+}

@@ -1,0 +1,100 @@
+#include "tree/state.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "stream/cache.h"
+#include "stream/file.h"
+#include "text/text.h"
+#include "tree/api/stats_file.h"
+#include "tree/data/registry.h"
+#include "tree/source/folder.h"
+#include "tree/source/watcher.h"
+
+static void on_stale_file(void *tree, uint32_t unit_id)
+{
+    folder_suspect(tree, unit_id);
+}
+
+static bool make_parts(struct corefs *tree, const struct corefs_options *options)
+{
+    return options_copy(&tree->options, options) && registry_init(&tree->units) &&
+           (tree->cache = cache_new(tree->options.cache_limit)) &&
+           (tree->files = file_pool_new(on_stale_file, tree)) && (tree->watcher = watcher_new()) &&
+           (tree->library = library_new()) && (tree->control = control_new());
+}
+
+static bool open_roots(struct corefs *tree, const char *source, struct error *error)
+{
+    tree->root = source_open_root(tree, source, error);
+    if (!tree->root)
+        return false;
+    if (tree->root->folder->only_name &&
+        !(tree->beside = source_open_root(tree, tree->root->target, error)))
+        return false;
+    return !tree->options.base || (tree->base = source_open_root(tree, tree->options.base, error));
+}
+
+static void load_oodle(struct corefs *tree)
+{
+    struct error fault = {0};
+    if (!tree->options.oodle || oodle_library_open(&tree->oodle, tree->options.oodle, &fault))
+        return;
+    error_remedy(&fault, "the built-in decoder is used instead, so leave out oodle=");
+    tree_log(tree, 0, tree->options.oodle, &fault);
+}
+
+int corefs_open(const char *source, const struct corefs_options *options, struct corefs **tree,
+                char message[COREFS_MESSAGE_SIZE])
+{
+    struct error error = {0};
+    *tree = memory_zeroed(1, sizeof **tree);
+    if (!*tree || !make_parts(*tree, options)) {
+        error_no_memory(&error);
+    } else if (open_roots(*tree, source, &error)) {
+        load_oodle(*tree);
+        return 0;
+    }
+    corefs_close(*tree);
+    *tree = NULL;
+    snprintf(message, COREFS_MESSAGE_SIZE, "cannot open %s: %s", source, error.cause);
+    return -error_errno(&error);
+}
+
+void corefs_close(struct corefs *tree)
+{
+    if (!tree)
+        return;
+    corefs_stop_serving(tree);
+    struct source *roots[] = {tree->root, tree->beside, tree->base};
+    for (size_t i = 0; i < COUNT_OF(roots); i++) {
+        if (roots[i]) {
+            folder_retire(tree, roots[i]);
+            unit_release(&roots[i]->unit);
+        }
+    }
+    cache_free(tree->cache);
+    oodle_library_close(&tree->oodle);
+    control_free(tree->control);
+    library_free(tree->library);
+    watcher_free(tree->watcher);
+    file_pool_free(tree->files);
+    registry_free(&tree->units);
+    options_clear(&tree->options);
+    free(tree);
+}
+
+void tree_log(struct corefs *tree, uint64_t owner, const char *file, const struct error *fault)
+{
+    char text[ERROR_TEXT_SIZE];
+    uint64_t hash = hash_bytes(owner, bytes_of_string(error_describe(fault, text)));
+    if (!tree->options.log ||
+        atomic_exchange(&tree->logged[hash % REMEMBERED_LOG_LINES], hash) == hash)
+        return;
+    char line[PATH_MAX + ERROR_TEXT_SIZE];
+    snprintf(line, sizeof line, "%s: %s", file, text);
+    text_make_printable(line);
+    tree->options.log(tree->options.log_argument, line);
+}

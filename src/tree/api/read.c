@@ -1,0 +1,150 @@
+/* The public calls that give a file's bytes. */
+#include <errno.h>
+
+#include "base/memory.h"
+#include "corefs/serve.h"
+#include "tree/api/list.h"
+#include "tree/api/stat.h"
+#include "tree/api/stats_file.h"
+#include "tree/nodes/content.h"
+
+enum {
+    MOST_PIECES = 32,
+};
+
+struct request {
+    uint64_t offset;
+    size_t size;
+    corefs_consumer *consume;
+    void *argument;
+};
+
+static bool lend_stream(struct stream *stream, const struct request *request, struct error *error)
+{
+    struct loan loans[MOST_PIECES];
+    struct iovec pieces[MOST_PIECES];
+    int count = 0;
+    size_t done = 0;
+    for (; done < request->size; count++) {
+        uint64_t offset = request->offset + done;
+        struct loan *loan = &loans[count];
+        if (count + 1 < MOST_PIECES
+                ? !stream_lend(stream, offset, request->size - done, loan, error)
+                : !stream_borrow(stream, offset, request->size - done, loan, error))
+            break;
+        pieces[count] = (struct iovec){(void *)loan->bytes.data, loan->bytes.size};
+        done += loan->bytes.size;
+    }
+    if (done == request->size)
+        request->consume(request->argument, pieces, count);
+    while (count > 0)
+        loan_return(&loans[--count]);
+    return done == request->size;
+}
+
+static bool lend_content(const struct content *content, struct request request, struct error *error)
+{
+    request.offset = MIN(request.offset, content->range.size);
+    request.size = (size_t)MIN(request.size, content->range.size - request.offset);
+    request.offset += content->range.offset;
+    if (content->stream)
+        return lend_stream(content->stream, &request, error);
+    struct iovec piece = {(void *)(content->memory + request.offset), request.size};
+    request.consume(request.argument, &piece, request.size > 0);
+    return true;
+}
+
+static int lend_place(const struct place *place, const struct request *request)
+{
+    if (place->type != COREFS_FILE)
+        return place->type == COREFS_FOLDER ? -EISDIR : -EINVAL;
+    unsigned facet_bit = 1U << place->facet;
+    if (!(place->unit->facets_read & facet_bit))
+        place->unit->facets_read |= facet_bit;
+    struct error error = {0};
+    struct content content = {0};
+    /* Checked after the mark, so that either this read fails or its bytes get announced. */
+    if (place->unit->is_retired)
+        error_stale(&error);
+    else if (!content_open(place, &content, &error) || !lend_content(&content, *request, &error))
+        error_damage(&error, NO_OFFSET, "there is no such view");
+    content_close(&content);
+    return status_result(place, &error);
+}
+
+int corefs_lend(struct corefs *tree, corefs_node file, uint64_t offset, size_t size,
+                corefs_consumer *consume, void *argument)
+{
+    struct request request = {offset, size, consume, argument};
+    struct error error = {0};
+    if (node_unit(file) == CONTROL_UNIT) {
+        char text[CONTROL_TEXT_SIZE];
+        int length = control_read(tree, file, text);
+        struct content content = {.memory = (uint8_t *)text, .range.size = (uint64_t)length};
+        return length < 0 || !lend_content(&content, request, &error) ? length : 0;
+    }
+    struct place place;
+    int result = place_open(tree, file, &place, &error) ? lend_place(&place, &request)
+                                                        : -error_errno(&error);
+    place_close(&place);
+    return result;
+}
+
+int corefs_entry_lend(const struct corefs_entry *entry, uint64_t offset, size_t size,
+                      corefs_consumer *consume, void *argument)
+{
+    if (entry->error != 0)
+        return entry->error;
+    return lend_place(entry_place(entry), &(struct request){offset, size, consume, argument});
+}
+
+void corefs_entry_done(const struct corefs_entry *entry)
+{
+    const struct place *place = entry_place(entry);
+    if (place->view || !place->reader) /* a document's views are still to come */
+        content_discard(place);
+}
+
+static void copy_pieces(void *argument, const struct iovec *pieces, int count)
+{
+    char **end = argument;
+    for (int i = 0; i < count; i++)
+        *end = mempcpy(*end, pieces[i].iov_base, pieces[i].iov_len);
+}
+
+ssize_t corefs_read(struct corefs *tree, corefs_node file, uint64_t offset, void *buffer,
+                    size_t size)
+{
+    const size_t step = 1 << 20; /* bounds how much is pinned at once */
+    char *start = buffer;
+    char *end = start;
+    for (;;) {
+        size_t done = (size_t)(end - start);
+        size_t wanted = MIN(size - done, step);
+        int result = corefs_lend(tree, file, offset + done, wanted, copy_pieces, &end);
+        if (result != 0)
+            return result;
+        if ((size_t)(end - start) < done + step)
+            return end - start;
+    }
+}
+
+int corefs_prefetch(struct corefs *tree, corefs_node file, uint64_t offset, size_t size)
+{
+    struct error error = {0};
+    struct place place;
+    struct content content = {0};
+    if (place_open(tree, file, &place, &error) && place.type == COREFS_FILE &&
+        content_open(&place, &content, &error) && content.stream && content.stream->is_cached) {
+        uint64_t end = MIN(offset + size, content.range.size);
+        struct loan loan;
+        while (offset < end && stream_lend(content.stream, content.range.offset + offset,
+                                           (size_t)(end - offset), &loan, &error)) {
+            offset += loan.bytes.size;
+            loan_return(&loan);
+        }
+    }
+    content_close(&content);
+    place_close(&place);
+    return error.code == 0 ? 0 : -error_errno(&error);
+}

@@ -1,0 +1,378 @@
+/*
+ * Folders take their names as they are added, and files only at the end. So a folder keeps its own
+ * name whichever came first, and a stored "a~2" is never displaced by the second "a".
+ */
+#include "tree/catalog/build.h"
+
+#include "base/bounds.h"
+#include "base/memory.h"
+#include "text/text.h"
+#include "tree/catalog/safe_names.h"
+#include "tree/identify.h"
+
+enum {
+    SPARE_ROWS = 1 << 17, /* beyond the limit on entries: groups, tables and the tree's own files */
+    TREE_ROWS = 8,
+    MOST_FAULTS = 100,
+    NUMBER_ROOM = sizeof "~4294967295",
+    SUFFIX_ROOM = 32, /* a name shorter by this much than the longest has room for any suffix */
+};
+
+static bool has_failed(const struct catalog *catalog)
+{
+    return catalog->draft->failure.code != 0;
+}
+
+static row_id out_of_memory(struct catalog *catalog)
+{
+    error_no_memory(&catalog->draft->failure);
+    return NO_ROW;
+}
+
+static bool set_name(struct catalog *catalog, struct row *row, const char *name, size_t length)
+{
+    row->name = (uint32_t)catalog->names.size;
+    row->name_length = (uint8_t)length;
+    buffer_append(&catalog->names, name, length);
+    buffer_append_byte(&catalog->names, '\0');
+    return !catalog->names.failed;
+}
+
+static bool set_shape(struct catalog *catalog, struct row *row, const struct view *views)
+{
+    size_t shape = 0;
+    while (shape < catalog->shape_count && catalog->shapes[shape] != views)
+        shape++;
+    if (shape > UINT8_MAX || !ARRAY_RESERVE(catalog->shapes, catalog->shape_capacity, shape + 1))
+        return false;
+    catalog->shapes[shape] = views;
+    catalog->shape_count = MAX(catalog->shape_count, shape + 1);
+    row->shape = (uint8_t)shape;
+    return true;
+}
+
+/* The name is taken as it is. */
+static row_id add_row(struct catalog *catalog, const struct entry *entry, unsigned flags,
+                      enum listing listing)
+{
+    if (has_failed(catalog) || entry->parent == NO_ROW)
+        return NO_ROW;
+    if (!ARRAY_RESERVE(catalog->rows, catalog->row_capacity, catalog->row_count + 1))
+        return out_of_memory(catalog);
+    struct row *row = &catalog->rows[catalog->row_count];
+    *row = (struct row){
+        .parent = entry->parent,
+        .name = NAMED_ON_DEMAND,
+        .item = entry->item,
+        .flags = flags & 15,
+        .listing = listing & 7,
+    };
+    if ((entry->name.data &&
+         !set_name(catalog, row, (const char *)entry->name.data, entry->name.size)) ||
+        !set_shape(catalog, row, entry->views))
+        return out_of_memory(catalog);
+    return (row_id)catalog->row_count++;
+}
+
+static size_t longest_suffix(const struct view *views)
+{
+    size_t longest = 0;
+    for (; views && views->suffix; views++)
+        longest = MAX(longest, strlen(views->suffix));
+    return longest;
+}
+
+/* How long a stem may be, if all its views are to have names. */
+static size_t stem_limit(const char *stem, const struct view *views, unsigned flags)
+{
+    const struct reader *reader =
+        flags & ROW_MEMBER ? reader_of_nature(nature_of_name(stem, false)) : NULL;
+    return LONGEST_NAME - MAX(longest_suffix(views), longest_suffix(reader ? reader->views : NULL));
+}
+
+static row_id add_safely(struct catalog *catalog, const struct entry *entry, unsigned flags,
+                         enum listing listing)
+{
+    if (catalog->row_count >= catalog->draft->row_limit) {
+        error_damage(&catalog->draft->failure, NO_OFFSET,
+                     "there are more entries than the limit of %zu", MAX_ENTRY_COUNT);
+        return NO_ROW;
+    }
+    if (!entry->name.data && catalog->namer)
+        return add_row(catalog, entry, flags, listing);
+    char name[NAME_SIZE];
+    name_make_safe(entry->name, flags & ROW_MEMBER, LONGEST_NAME, name);
+    if (strlen(name) > LONGEST_NAME - SUFFIX_ROOM)
+        name_make_safe(entry->name, flags & ROW_MEMBER, stem_limit(name, entry->views, flags),
+                       name);
+    struct entry safe = {entry->parent, bytes_of_string(name), entry->views, entry->item};
+    return add_row(catalog, &safe, flags, listing);
+}
+
+static bool count_clash(struct catalog_draft *draft, row_id holder, unsigned *number)
+{
+    size_t known = draft->clash_capacity;
+    if (!ARRAY_RESERVE(draft->clashes, draft->clash_capacity, (size_t)holder + 1))
+        return false;
+    memset(draft->clashes + known, 0, (draft->clash_capacity - known) * sizeof *draft->clashes);
+    *number = ++draft->clashes[holder] + 1;
+    return true;
+}
+
+/* Adding a name may move the others. */
+static void copy_name(const struct catalog *catalog, row_id row, char copy[NAME_SIZE])
+{
+    struct bytes name = row_name(catalog, row, copy);
+    memmove(copy, name.data, name.size + 1);
+}
+
+static bool settle_name(struct catalog *catalog, row_id id)
+{
+    row_id holder = rows_claim_name(catalog, id);
+    if (holder == NO_ROW)
+        return true;
+    struct row *row = &catalog->rows[id];
+    char wanted[NAME_SIZE];
+    copy_name(catalog, id, wanted);
+    size_t limit = stem_limit(wanted, row_views(catalog, id), row->flags);
+    do {
+        char numbered[NAME_SIZE];
+        unsigned number;
+        if (!count_clash(catalog->draft, holder, &number))
+            return false;
+        name_add_number(wanted, number, row->flags & ROW_MEMBER, limit, numbered);
+        if (!set_name(catalog, row, numbered, strlen(numbered)))
+            return false;
+        /* Names that differ only where they are cut would each try the same numbers in turn. */
+        if (strlen(wanted) + NUMBER_ROOM > limit)
+            holder = ROOT_ROW;
+    } while (rows_claim_name(catalog, id) != NO_ROW);
+    return true;
+}
+
+/* Makes the index anew, with the folders among the first `count` rows. */
+static bool index_folders(struct catalog *catalog, size_t count, size_t room)
+{
+    if (!hash_index_reset(&catalog->index, room))
+        return false;
+    for (row_id row = 1; row < count; row++) {
+        if (catalog->rows[row].flags & ROW_FOLDER)
+            rows_claim_name(catalog, row);
+    }
+    return true;
+}
+
+static row_id add_folder(struct catalog *catalog, const struct entry *entry, unsigned flags,
+                         enum listing listing)
+{
+    row_id row = add_safely(catalog, entry, ROW_FOLDER | flags, listing);
+    if (row == NO_ROW)
+        return NO_ROW;
+    size_t count = ++catalog->draft->folder_count;
+    if (count > catalog->index.room && !index_folders(catalog, row, 2 * count + TREE_ROWS))
+        return out_of_memory(catalog);
+    return settle_name(catalog, row) ? row : out_of_memory(catalog);
+}
+
+row_id catalog_add_folder(struct catalog *catalog, const struct entry *entry, enum listing listing)
+{
+    return add_folder(catalog, entry, ROW_GENERATED, listing);
+}
+
+void catalog_set_namer(struct catalog *catalog, catalog_namer *namer, const void *state)
+{
+    catalog->namer = namer;
+    catalog->namer_state = state;
+}
+
+row_id catalog_add_views(struct catalog *catalog, const struct entry *entry)
+{
+    return add_safely(catalog, entry, ROW_GENERATED, LIST_ALWAYS);
+}
+
+static row_id folder_named(struct catalog *catalog, row_id parent, struct bytes name)
+{
+    char safe[NAME_SIZE];
+    name_make_safe(name, false, LONGEST_NAME, safe);
+    row_id row = rows_find(catalog, parent, bytes_of_string(safe), false);
+    return row != NO_ROW ? row
+                         : add_folder(catalog, &(struct entry){.parent = parent, .name = name}, 0,
+                                      LIST_ALWAYS);
+}
+
+row_id catalog_folder_at(struct catalog *catalog, row_id parent, struct bytes path)
+{
+    for (unsigned depth = 0; path.size > 0 && parent != NO_ROW && !has_failed(catalog);) {
+        /* Past the limit, the rest of the path is one escaped name. */
+        const uint8_t *slash =
+            depth + 1 < MAX_PATH_DEPTH ? memchr(path.data, '/', path.size) : NULL;
+        size_t length = slash ? (size_t)(slash - path.data) : path.size;
+        if (length > 0) {
+            parent = folder_named(catalog, parent, bytes_of(path.data, length));
+            depth++;
+        }
+        length += slash != NULL;
+        path = bytes_of(path.data + length, path.size - length);
+    }
+    return has_failed(catalog) ? NO_ROW : parent;
+}
+
+static bool has_wrapper_suffix(const struct catalog *catalog, row_id row)
+{
+    char storage[NAME_SIZE];
+    struct bytes name = row_name(catalog, row, storage);
+    return name_length_unwrapped((const char *)name.data) < name.size;
+}
+
+row_id catalog_add_member(struct catalog *catalog, const struct entry *entry, uint64_t size,
+                          unsigned flags)
+{
+    struct entry member = *entry;
+    const uint8_t *slash = flags & MEMBER_AT_PATH && entry->name.size > 0
+                               ? memrchr(entry->name.data, '/', entry->name.size)
+                               : NULL;
+    if (slash) {
+        size_t length = (size_t)(slash - entry->name.data);
+        member.parent =
+            catalog_folder_at(catalog, entry->parent, bytes_of(entry->name.data, length));
+        member.name = bytes_of(slash + 1, entry->name.size - length - 1);
+    }
+    row_id id = add_safely(catalog, &member, ROW_MEMBER, LIST_ALWAYS);
+    if (id == NO_ROW)
+        return NO_ROW;
+    struct row *row = &catalog->rows[id];
+    if (size == 0) {
+        row->nature = NATURE_PLAIN;
+    } else if (has_wrapper_suffix(catalog, id)) {
+        row->flags |= ROW_STORED;
+    } else if (flags & MEMBER_NOT_SNIFFED) {
+        char storage[NAME_SIZE];
+        uint8_t nature = nature_of_name((const char *)row_name(catalog, id, storage).data, false);
+        row->nature = nature == NATURE_UNKNOWN ? NATURE_PLAIN : nature;
+    }
+    return id;
+}
+
+void catalog_add_source(struct catalog *catalog, const char *name, uint32_t item, bool has_content,
+                        enum listing listing)
+{
+    struct entry entry = {.name = bytes_of_string(name), .item = item};
+    row_id row = add_row(catalog, &entry, ROW_MEMBER, listing);
+    if (row != NO_ROW && has_content && has_wrapper_suffix(catalog, row))
+        catalog->rows[row].flags |= ROW_STORED;
+}
+
+void catalog_add_fault(struct catalog *catalog, const struct error *fault)
+{
+    size_t count = ++catalog->draft->fault_count;
+    char text[ERROR_TEXT_SIZE];
+    if (count > MOST_FAULTS + 1)
+        return;
+    text_append_escaped(&catalog->faults, bytes_of_string(catalog->draft->file_name));
+    buffer_printf(&catalog->faults, ": %s\n",
+                  count > MOST_FAULTS ? "further faults are left out"
+                                      : error_describe(fault, text));
+}
+
+void catalog_set_unsplit(struct catalog *catalog, struct range range)
+{
+    catalog->unsplit = range;
+    catalog->knows_unsplit = true;
+}
+
+void catalog_begin(struct catalog *catalog, struct catalog_draft *draft, const char *file_name)
+{
+    *draft =
+        (struct catalog_draft){.file_name = file_name, .row_limit = MAX_ENTRY_COUNT + SPARE_ROWS};
+    *catalog = (struct catalog){
+        .names = buffer_empty(UINT32_MAX),
+        .faults = buffer_empty(MAX_VIEW_SIZE),
+        .draft = draft,
+    };
+    add_row(catalog, &(struct entry){.name = bytes_of_string("")}, ROW_FOLDER, LIST_ALWAYS);
+}
+
+void catalog_end_reading(struct catalog *catalog)
+{
+    struct catalog_draft *draft = catalog->draft;
+    if (error_is_damage(&draft->failure)) {
+        catalog_add_fault(catalog, &draft->failure);
+        error_clear(&draft->failure);
+    }
+    draft->row_limit += TREE_ROWS;
+}
+
+/* X.zs stays as it is, unlisted, and a new row shows it as X. */
+static void add_unwrapped_rows(struct catalog *catalog)
+{
+    for (size_t id = 1, count = catalog->row_count; id < count; id++) {
+        const struct row *stored = &catalog->rows[id];
+        if (!(stored->flags & ROW_STORED))
+            continue;
+        char name[NAME_SIZE];
+        copy_name(catalog, (row_id)id, name);
+        name[name_length_unwrapped(name)] = '\0';
+        struct entry entry = {stored->parent, bytes_of_string(name), catalog->shapes[stored->shape],
+                              stored->item};
+        row_id row = add_row(catalog, &entry, ROW_MEMBER, (enum listing)stored->listing);
+        if (row == NO_ROW)
+            return;
+        catalog->rows[row].nature = nature_of_name(name, true);
+        catalog->rows[id].nature = NATURE_PLAIN;
+        catalog->rows[id].listing = LIST_NEVER;
+        catalog->rows[id].shape = 0;
+    }
+}
+
+static bool settle_file_names(struct catalog *catalog)
+{
+    row_id *clashing = NULL;
+    size_t count = 0;
+    size_t capacity = 0;
+    bool settled = index_folders(catalog, catalog->row_count, catalog->row_count);
+    for (row_id row = 1; settled && row < catalog->row_count; row++) {
+        if (catalog->rows[row].flags & ROW_FOLDER || rows_claim_name(catalog, row) == NO_ROW)
+            continue;
+        settled = ARRAY_RESERVE(clashing, capacity, count + 1);
+        if (settled)
+            clashing[count++] = row;
+    }
+    for (size_t i = 0; settled && i < count; i++)
+        settled = settle_name(catalog, clashing[i]);
+    free(clashing);
+    return settled;
+}
+
+bool catalog_finish(struct catalog *catalog, struct error *error)
+{
+    add_unwrapped_rows(catalog);
+    bool finished = !has_failed(catalog) && !catalog->faults.failed && settle_file_names(catalog) &&
+                    rows_sort(catalog);
+    free(catalog->draft->clashes);
+    catalog->draft = NULL;
+    if (!finished)
+        return error_no_memory(error);
+    catalog->rows = memory_trim(catalog->rows, catalog->row_count * sizeof *catalog->rows);
+    catalog->names.data = memory_trim(catalog->names.data, catalog->names.size);
+    catalog->names.capacity = catalog->names.size;
+    catalog->row_capacity = catalog->row_count;
+    return true;
+}
+
+size_t catalog_footprint(const struct catalog *catalog)
+{
+    return catalog->row_count * (sizeof *catalog->rows + sizeof *catalog->order) +
+           catalog->names.capacity + catalog->faults.capacity +
+           catalog->shape_capacity * sizeof *catalog->shapes +
+           hash_index_footprint(&catalog->index);
+}
+
+void catalog_free(struct catalog *catalog)
+{
+    free(catalog->rows);
+    free(catalog->shapes);
+    free(catalog->order);
+    buffer_free(&catalog->names);
+    buffer_free(&catalog->faults);
+    hash_index_free(&catalog->index);
+}

@@ -1,0 +1,22 @@
+/* Making names from files safe to list, and comparing them without regard to case. */
+#ifndef TREE_CATALOG_SAFE_NAMES_H
+#define TREE_CATALOG_SAFE_NAMES_H
+
+#include "format/reader.h"
+
+enum {
+    LONGEST_NAME = NAME_SIZE - 1,
+    FOLDED_NAME_SIZE = 2 * NAME_SIZE,
+};
+
+/* Escapes as %XX whatever Linux or Windows would refuse, and cuts the result to `limit` bytes. */
+void name_make_safe(struct bytes name, bool keep_extension, size_t limit, char safe[NAME_SIZE]);
+
+/* Adds ~number, before the extension if there is one to keep, within `limit` bytes. */
+void name_add_number(const char *name, unsigned number, bool keep_extension, size_t limit,
+                     char numbered[NAME_SIZE]);
+
+/* Lower case, as one spelling of all the names that differ only by case. At most LONGEST_NAME. */
+struct bytes name_fold(struct bytes name, uint8_t folded[FOLDED_NAME_SIZE]);
+
+#endif

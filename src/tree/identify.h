@@ -1,0 +1,42 @@
+/* The list of readers, and picking one by name or by content. */
+#ifndef TREE_IDENTIFY_H
+#define TREE_IDENTIFY_H
+
+#include "format/reader.h"
+
+/* What a member is, in one byte. */
+enum nature {
+    NATURE_UNKNOWN,      /* its content has to tell */
+    NATURE_PLAIN,        /* passed through */
+    NATURE_UNWRAPPED,    /* passed through once its wrappers are off */
+    NATURE_FIRST_READER, /* and so on, down the list */
+};
+
+enum reader_role {
+    ROLE_WRAPPER = 1,
+    ROLE_CONTAINER = 2,
+    ROLE_DOCUMENT = 4,
+};
+
+/* NULL after the last. */
+const struct reader *reader_at(size_t index);
+
+/* NULL for a nature that has none. */
+const struct reader *reader_of_nature(uint8_t nature);
+uint8_t nature_of_reader(const struct reader *reader);
+
+/* `name` is without its wrapper's suffix, and `had_suffix` says whether there was one. */
+uint8_t nature_of_name(const char *name, bool had_suffix);
+
+/* The length of `name` without a suffix such as ".zs". */
+size_t name_length_unwrapped(const char *name);
+
+/* The first reader in one of `roles` whose probe passes, trying `likely` (or NULL) first. */
+const struct reader *reader_for_content(struct bytes head, uint64_t size, unsigned roles,
+                                        const struct reader *likely);
+
+/* Reads what probes look at. */
+bool read_head(struct stream *stream, uint8_t storage[PROBE_SIZE], struct bytes *head,
+               struct error *error);
+
+#endif

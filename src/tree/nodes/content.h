@@ -1,0 +1,33 @@
+/* The bytes of any file of the tree, and its exact size. */
+#ifndef TREE_NODES_CONTENT_H
+#define TREE_NODES_CONTENT_H
+
+#include "tree/nodes/open_node.h"
+
+/* A range of a stream, or memory. Valid while its place is, and until content_close. */
+struct content {
+    struct stream *stream;
+    const uint8_t *memory;
+    struct range range;
+    struct cache_entry *pin;
+};
+
+/* For a container, this is its unwrapped bytes. Close it also on failure. */
+bool content_open(const struct place *place, struct content *content, struct error *error);
+void content_close(struct content *content);
+/* Takes it out of the cache, unless it is open. */
+void content_discard(const struct place *place);
+
+/* The content as a stream of the caller's own. */
+struct stream *content_stream(const struct place *place, struct error *error);
+
+/* Calls the `open` of the place's view. NULL with no error if the subject has no such view. */
+struct stream *content_open_view(const struct place *place, struct error *error);
+
+/* Makes the view if it must, once. SIZE_ABSENT if the subject turns out not to have it. */
+bool content_size(const struct place *place, uint64_t *size, struct error *error);
+
+/* The same question, without rendering anything. */
+bool content_exists(const struct place *place, bool *exists, struct error *error);
+
+#endif

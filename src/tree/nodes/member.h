@@ -1,0 +1,14 @@
+/* The bytes of a member: a file of the source, or one within a container. */
+#ifndef TREE_NODES_MEMBER_H
+#define TREE_NODES_MEMBER_H
+
+#include "tree/nodes/open_node.h"
+
+uint64_t member_stored_size(const struct place *member);
+struct stream *member_open_stored(const struct place *member, struct error *error);
+
+/* With its wrappers removed, unless its name marks it as plain. Needs no place_describe. */
+struct stream *member_open(const struct place *member, struct wrapping *wrapping,
+                           struct error *error);
+
+#endif

@@ -1,0 +1,118 @@
+#include "tree/nodes/render.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/bounds.h"
+#include "text/text.h"
+#include "tree/identify.h"
+#include "tree/nodes/directory.h"
+
+void view_call_begin_entry(struct view_call *call, const struct place *place)
+{
+    call->context = context_of_entry(place, RANK_ENTRY);
+    call->subject = table_subject(place, &call->context);
+    call->document = (struct content){0};
+}
+
+/* The name settled which views there are, but the content picks whose they are. */
+static bool pick_view(struct subject *subject, const struct reader *named, struct error *error)
+{
+    uint8_t storage[PROBE_SIZE];
+    struct bytes head;
+    if (!named->probe)
+        return true;
+    if (!read_head(subject->content, storage, &head, error))
+        return false;
+    const struct reader *reader =
+        reader_for_content(head, subject->content->size, ROLE_DOCUMENT, named);
+    for (const struct view *view = reader->views; reader != named && view && view->suffix; view++) {
+        if (strcmp(view->suffix, subject->view->suffix) == 0 &&
+            !view->json == !subject->view->json && !view->text == !subject->view->text &&
+            view->folder == subject->view->folder)
+            subject->view = view;
+    }
+    return true;
+}
+
+bool view_call_begin(struct view_call *call, const struct place *place, struct error *error)
+{
+    if (place->facet >= FACET_ENTRY_VIEWS) {
+        view_call_begin_entry(call, place);
+        return true;
+    }
+    struct place document = *place;
+    document.is_link = false;
+    place_select(&document, FACET_MAIN);
+    call->context = context_of_member(place, RANK_DOCUMENT);
+    call->subject = (struct subject){
+        .context = &call->context,
+        .name = place_stem(place, call->name),
+        .view = place->view,
+    };
+    if (!content_open(&document, &call->document, error))
+        return false;
+    call->subject.content = call->document.stream;
+    return pick_view(&call->subject, place->reader, error);
+}
+
+void view_call_end(struct view_call *call)
+{
+    content_close(&call->document);
+}
+
+static bool write_view(const struct subject *subject, struct buffer *out, struct error *error)
+{
+    if (subject->view->text)
+        return subject->view->text(subject, out, error);
+    struct json json = json_writer(out);
+    bool written = subject->view->json(subject, &json, error);
+    json_finish(&json);
+    return written;
+}
+
+static void write_fault(const struct subject *subject, const struct error *fault,
+                        struct buffer *out)
+{
+    char text[ERROR_TEXT_SIZE];
+    char line[NAME_SIZE + 2 + ERROR_TEXT_SIZE];
+    snprintf(line, sizeof line, "%s: %s", subject->name, error_describe(fault, text));
+    text_make_printable(line);
+    buffer_free(out);
+    if (subject->view->text) {
+        buffer_printf(out, "$error\t%s\n", line);
+        return;
+    }
+    struct json json = json_writer(out);
+    json_begin_object(&json);
+    json_put_string(&json, "$error", line);
+    json_end_object(&json);
+    json_finish(&json);
+}
+
+bool render_view(void *place, struct cache_item *item, struct error *error)
+{
+    char storage[32 * KIB];
+    struct buffer out = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
+    struct view_call call;
+    int outer = trouble_watch();
+    bool written = view_call_begin(&call, place, error) && write_view(&call.subject, &out, error);
+    if (out.over_limit && error_is_damage(error))
+        error_clear(error); /* only a consequence */
+    if (!buffer_check(&out, error) || !written) {
+        error_damage(error, NO_OFFSET, "it cannot be decoded");
+        write_fault(&call.subject, error, &out);
+    }
+    view_call_end(&call);
+
+    *item = (struct cache_item){.size = out.size, .kind = CACHE_VIEW, .destroy = free};
+    item->value = buffer_detach(&out);
+    if (trouble_seen(outer, error)) {
+        free(item->value);
+        return false;
+    }
+    if (error->code != 0)
+        place_log(place, error);
+    error_clear(error);
+    return true;
+}

@@ -1,0 +1,26 @@
+/* Calling a reader for a view. */
+#ifndef TREE_NODES_RENDER_H
+#define TREE_NODES_RENDER_H
+
+#include "stream/cache.h"
+#include "tree/nodes/content.h"
+#include "tree/nodes/context.h"
+
+/* The subject of one call, and what keeps it alive. It must not be moved. */
+struct view_call {
+    struct subject subject;
+    struct context context;
+    struct content document;
+    char name[NAME_SIZE];
+};
+
+/* For any view. End it also on failure. */
+bool view_call_begin(struct view_call *call, const struct place *place, struct error *error);
+/* For a view of a container's entry, which cannot fail and needs no end. */
+void view_call_begin_entry(struct view_call *call, const struct place *place);
+void view_call_end(struct view_call *call);
+
+/* A cache_fill for the JSON or text view at a place. Damage becomes the view's text. */
+bool render_view(void *place, struct cache_item *item, struct error *error);
+
+#endif

@@ -1,0 +1,236 @@
+#include "tree/source/folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "stream/file.h"
+#include "tree/source/snapshot_diff.h"
+#include "tree/source/stat_entry.h"
+#include "tree/source/watcher.h"
+#include "tree/state.h"
+
+struct folder *folder_new(void)
+{
+    struct folder *folder = memory_new(sizeof *folder);
+    if (!folder)
+        return NULL;
+    *folder = (struct folder){
+        .descriptor = -1,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .dependants_lock = PTHREAD_MUTEX_INITIALIZER,
+        .watch = -1,
+    };
+    list_init(&folder->watch_link);
+    list_init(&folder->dirty_link);
+    list_init(&folder->poll_link);
+    return folder;
+}
+
+void folder_make_root(struct folder *folder, int descriptor, char *only_name)
+{
+    folder->descriptor = descriptor;
+    folder->only_name = only_name;
+}
+
+void folder_free(struct folder *folder)
+{
+    if (!folder)
+        return;
+    if (folder->descriptor >= 0)
+        close(folder->descriptor);
+    dependants_free(&folder->dependants);
+    free(folder->only_name);
+    free(folder);
+}
+
+static void suspect(struct corefs *tree, uint32_t unit_id, bool renew)
+{
+    struct unit *unit = unit_find(&tree->units, unit_id);
+    if (unit && unit->parent) {
+        if (renew)
+            source_of(unit)->needs_renewal = true;
+        watcher_mark_dirty(tree->watcher, source_of(unit->parent)->folder);
+    }
+    unit_release(unit);
+}
+
+void folder_suspect(struct corefs *tree, uint32_t unit_id)
+{
+    suspect(tree, unit_id, false);
+}
+
+static void renew(void *tree, uint32_t unit_id)
+{
+    suspect(tree, unit_id, true);
+}
+
+static void renew_dependants(struct corefs *tree, struct folder *folder,
+                             const struct string_set *names)
+{
+    pthread_mutex_lock(&folder->dependants_lock);
+    dependants_visit(&folder->dependants, names, renew, tree);
+    pthread_mutex_unlock(&folder->dependants_lock);
+}
+
+bool folder_add_dependant(struct source *folder, struct bytes name, const struct source *dependant)
+{
+    pthread_mutex_lock(&folder->folder->dependants_lock);
+    bool added = dependants_add(&folder->folder->dependants, folder->unit.registry, name,
+                                dependant->unit.id);
+    pthread_mutex_unlock(&folder->folder->dependants_lock);
+    return added;
+}
+
+void folder_retire(struct corefs *tree, struct source *source)
+{
+    struct unit *retired = NULL;
+    unit_retire(&source->unit, &retired);
+    struct folder *folder = source->folder;
+    if (folder) {
+        pthread_mutex_lock(&folder->lock);
+        struct snapshot *last = folder->snapshot;
+        folder->snapshot = NULL;
+        watcher_forget(tree->watcher, folder);
+        pthread_mutex_unlock(&folder->lock);
+        for (size_t i = 0; last && i < last->count; i++)
+            folder_retire(tree, last->entries[i]);
+        snapshot_release(last);
+    }
+    watcher_announce_retired(tree->watcher, retired);
+}
+
+/* For builds that delete their output folder and make it again. Streams keep the same number. */
+static void reopen_if_removed(const struct source *root)
+{
+    struct stat status;
+    if (fstat(root->folder->descriptor, &status) != 0 || status.st_nlink > 0)
+        return;
+    int descriptor = open(root->target, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (descriptor >= 0) {
+        dup3(descriptor, root->folder->descriptor, O_CLOEXEC);
+        close(descriptor);
+    }
+}
+
+static int open_folder(struct corefs *tree, struct source *source, struct stat *status,
+                       struct error *error)
+{
+    char storage[PATH_MAX];
+    struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
+    int directory = source_locate(source, &path);
+    int access = source->folder->only_name ? O_PATH : O_RDONLY;
+    int descriptor =
+        openat(directory, buffer_string(&path), access | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    int failure = descriptor < 0 || fstat(descriptor, status) != 0 ? errno : 0;
+    if (failure == 0 && tree->options.shared)
+        sighting_heed_acl(status, descriptor, "");
+    if (failure == 0 &&
+        (!source->unit.parent || folder_stamp(status, source->stamp_kind) == source->stamp))
+        return descriptor;
+    if (descriptor >= 0)
+        close(descriptor);
+    if (path.failed)
+        failure = ENAMETOOLONG;
+    if (failure == 0 || failure == ENOENT || failure == ENOTDIR || failure == ELOOP) {
+        folder_suspect(tree, source->unit.id);
+        error_stale(error);
+    } else {
+        error_trouble(error, failure, "cannot open the folder: %s", strerror(failure));
+    }
+    return -1;
+}
+
+/* Puts `next` in the place of the folder's snapshot, and takes it over. */
+static bool replace_snapshot(struct corefs *tree, struct folder *folder, struct snapshot *next,
+                             bool is_touched, struct error *error)
+{
+    struct snapshot *previous = folder->snapshot;
+    struct changes *changes = changes_between(previous, next, error);
+    if (!changes) {
+        snapshot_abandon(next, previous);
+        return false;
+    }
+    if (changes->names.count == 0) {
+        snapshot_release(next); /* the table made from the old one stays good */
+    } else {
+        folder->snapshot = next;
+        for (size_t i = 0; i < previous->count; i++) {
+            if (!snapshot_holds(next, previous->entries[i]))
+                folder_retire(tree, previous->entries[i]);
+        }
+        snapshot_release(previous);
+        renew_dependants(tree, folder, &changes->altered);
+        file_pool_flush(tree->files);
+    }
+    changes->folder = node_of(folder->source->unit.id, ROOT_ROW, FACET_MAIN);
+    if (changes->names.count > 0 || is_touched)
+        watcher_announce_changes(tree->watcher, changes);
+    else
+        changes_free(changes);
+    return true;
+}
+
+/* Any other folder gets a new unit when these change. Returns whether they have. */
+static bool follow_root_rights(struct corefs *tree, struct source *root, const struct stat *status)
+{
+    uint16_t mode = status->st_mode & ACCESSPERMS;
+    if (root->mode == mode && root->uid == status->st_uid && root->gid == status->st_gid)
+        return false;
+    root->mode = mode;
+    root->uid = status->st_uid;
+    root->gid = status->st_gid;
+    if (root == tree->base)
+        renew_dependants(tree, root->folder, NULL);
+    return true;
+}
+
+static bool scan_folder(struct corefs *tree, struct source *source, struct error *error)
+{
+    struct folder *folder = source->folder;
+    struct stat status;
+    /* Under allow_other, whoever made the path again could have it lead to a closed folder. */
+    if (!source->unit.parent && !tree->options.shared)
+        reopen_if_removed(source);
+    int descriptor = open_folder(tree, source, &status, error);
+    if (descriptor < 0)
+        return false;
+
+    /* The watch comes first, so that no change can fall between it and the scan. */
+    struct string_set written = {0};
+    bool is_watched = watcher_begin_scan(tree, folder, descriptor, &written);
+    struct scan scan = {tree, source, descriptor, status.st_dev, folder->snapshot, &written};
+    struct snapshot *next = snapshot_take(&scan, error);
+    string_set_free(&written);
+    close(descriptor);
+    if (!next)
+        return false;
+
+    /* The removal of a folder that is held open is not reported. */
+    bool may_vanish = !source->unit.parent && next->count == 0;
+    watcher_set_polled(tree->watcher, folder, !is_watched || next->needs_polling || may_vanish);
+    bool is_touched = atomic_exchange(&source->mtime_ns, mtime_of(&status)) != mtime_of(&status);
+    is_touched |= !source->unit.parent && follow_root_rights(tree, source, &status);
+    if (!folder->snapshot)
+        folder->snapshot = snapshot_retain(next);
+    return replace_snapshot(tree, folder, next, is_touched, error);
+}
+
+struct snapshot *folder_snapshot(struct corefs *tree, struct source *source, struct error *error)
+{
+    struct folder *folder = source->folder;
+    struct snapshot *snapshot = NULL;
+    pthread_mutex_lock(&folder->lock);
+    if (source->unit.is_retired) {
+        error_stale(error);
+    } else if ((folder->snapshot && !folder->is_dirty) || scan_folder(tree, source, error)) {
+        snapshot = snapshot_retain(folder->snapshot);
+    } else if (folder->snapshot) {
+        folder->is_dirty = true;
+        watcher_set_polled(tree->watcher, folder, true); /* to try again */
+    }
+    pthread_mutex_unlock(&folder->lock);
+    return snapshot;
+}

@@ -1,0 +1,32 @@
+/* inotify, in terms of folders. The caller does the locking. */
+#ifndef TREE_SOURCE_INOTIFY_H
+#define TREE_SOURCE_INOTIFY_H
+
+#include "tree/source/folder.h"
+
+enum {
+    WATCH_BUCKETS = 1024,
+};
+
+struct watches {
+    int descriptor; /* -1 if inotify is not to be had */
+    struct list buckets[WATCH_BUCKETS];
+};
+
+void watches_init(struct watches *watches);
+void watches_open(struct watches *watches);
+void watches_close(struct watches *watches);
+
+/* False if changes may go unreported; `fault` then says why, where the user can mend it. */
+bool watches_add(struct watches *watches, struct folder *folder, int descriptor,
+                 struct error *fault);
+void watches_remove(struct watches *watches, struct folder *folder);
+
+/* Takes the events that are waiting, and reports each folder that they concern. */
+void watches_read(struct watches *watches, void (*report)(void *argument, struct folder *folder),
+                  void *argument);
+
+/* Moves out the names that were written to, which a coarse clock may hide from stat. */
+void watches_take_written(struct folder *folder, struct string_set *written);
+
+#endif

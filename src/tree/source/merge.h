@@ -1,0 +1,10 @@
+/* `-o merge`: the folders that stand for several packages each. */
+#ifndef TREE_SOURCE_MERGE_H
+#define TREE_SOURCE_MERGE_H
+
+#include "tree/source/snapshot.h"
+
+/* Adds them after the snapshot's stored entries, and marks the packages that they replace. */
+bool merge_packages(struct snapshot *snapshot, const struct scan *scan, struct error *error);
+
+#endif

@@ -1,0 +1,59 @@
+#include "tree/source/permissions.h"
+
+enum {
+    READ_BITS = S_IRUSR | S_IRGRP | S_IROTH,
+    SEARCH_BITS = S_IXUSR | S_IXGRP | S_IXOTH,
+};
+
+/* The rights that owner, group and others all have, given to all three. */
+static uint32_t common_rights(uint32_t mode)
+{
+    return (mode & mode >> 3 & mode >> 6 & S_IRWXO) * SEARCH_BITS;
+}
+
+static uint32_t shared_rights(const struct source *source, const struct corefs_stat *stat)
+{
+    /* Another owner or group than the source's gains nothing by it. */
+    uint32_t mode = source->mode;
+    if (stat->uid == source->uid && stat->gid == source->gid)
+        return mode;
+    if (stat->uid == source->uid)
+        return (mode & S_IRWXU) | (common_rights(mode) & ~(uint32_t)S_IRWXU);
+    return common_rights(mode);
+}
+
+void access_describe(const struct corefs_options *options, const struct source *source,
+                     struct corefs_stat *stat)
+{
+    stat->uid = options->uid != NO_ID ? options->uid : source->uid;
+    stat->gid = options->gid != NO_ID ? options->gid : source->gid;
+    uint32_t mode = options->shared ? shared_rights(source, stat) : source->mode | S_IRWXU;
+    if (stat->type == COREFS_LINK)
+        stat->permissions = ACCESSPERMS;
+    else if (stat->type == COREFS_FILE)
+        stat->permissions = mode & READ_BITS & ~options->file_mask;
+    else if (source->unit.kind == UNIT_FOLDER)
+        stat->permissions = mode & (READ_BITS | SEARCH_BITS) & ~options->folder_mask;
+    else
+        stat->permissions = ((mode & READ_BITS) | (mode & READ_BITS) >> 2) & ~options->folder_mask;
+}
+
+static bool is_above(const struct source *folder, const struct source *source)
+{
+    for (; source; source = source_parent(source)) {
+        if (source == folder)
+            return true;
+    }
+    return false;
+}
+
+bool access_is_implied(const struct source *known, const struct source *other)
+{
+    if (is_above(other, known))
+        return true;
+    uint32_t granted = other->unit.kind == UNIT_FOLDER ? (other->mode & (uint32_t)SEARCH_BITS) << 2
+                                                       : other->mode & READ_BITS;
+    if (known->uid != other->uid || known->gid != other->gid)
+        return granted == READ_BITS;
+    return (known->mode & READ_BITS & ~granted) == 0;
+}

@@ -1,0 +1,244 @@
+#include "tree/source/snapshot.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/bounds.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "format/reader.h"
+#include "stream/file_identity.h"
+#include "text/path.h"
+#include "tree/catalog/build.h"
+#include "tree/source/folder.h"
+#include "tree/source/merge.h"
+#include "tree/source/stat_entry.h"
+#include "tree/state.h"
+
+#define NO_SLOT UINT32_MAX
+
+struct snapshot *snapshot_retain(struct snapshot *snapshot)
+{
+    snapshot->references++;
+    return snapshot;
+}
+
+void snapshot_release(struct snapshot *snapshot)
+{
+    if (!snapshot || --snapshot->references > 0)
+        return;
+    for (size_t i = 0; i < snapshot->count; i++)
+        unit_release(&snapshot->entries[i]->unit);
+    free(snapshot->entries);
+    free(snapshot->is_merged_away);
+    free(snapshot);
+}
+
+static int compare_with_entry(const void *name, const void *entry)
+{
+    return strcmp(name, (*(struct source *const *)entry)->name);
+}
+
+static struct source *find_entry(const struct snapshot *snapshot, const char *name, bool merged)
+{
+    if (!snapshot || snapshot->count == 0)
+        return NULL;
+    size_t first = merged ? snapshot->stored_count : 0;
+    size_t end = merged ? snapshot->count : snapshot->stored_count;
+    struct source **found = bsearch(name, snapshot->entries + first, end - first,
+                                    sizeof *snapshot->entries, compare_with_entry);
+    return found ? *found : NULL;
+}
+
+bool snapshot_holds(const struct snapshot *snapshot, const struct source *entry)
+{
+    return find_entry(snapshot, entry->name, entry->unit.kind == UNIT_MERGED) == entry;
+}
+
+void snapshot_abandon(struct snapshot *snapshot, const struct snapshot *previous)
+{
+    for (size_t i = 0; i < snapshot->count; i++) {
+        struct unit *retired = NULL;
+        if (!snapshot_holds(previous, snapshot->entries[i]))
+            unit_retire(&snapshot->entries[i]->unit, &retired);
+        unit_release(retired);
+    }
+    snapshot_release(snapshot);
+}
+
+static bool still_holds(const struct scan *scan, const struct source *old,
+                        const struct sighting *sighting)
+{
+    if (old->stamp != sighting->stamp || old->needs_renewal)
+        return false;
+    const char *target = sighting->target.size > 0 ? (const char *)sighting->target.data : "";
+    return strcmp(old->target ? old->target : "", target) == 0 &&
+           string_set_find(scan->written, bytes_of_string(old->name)) == STRING_SET_NONE &&
+           !(old->identity &&
+             file_identity_differs(old->identity, scan->descriptor,
+                                   old->target ? old->target : old->name, &sighting->status));
+}
+
+bool snapshot_add(struct snapshot *snapshot, const struct scan *scan,
+                  const struct sighting *sighting)
+{
+    if (!ARRAY_RESERVE(snapshot->entries, snapshot->capacity, snapshot->count + 1))
+        return false;
+    struct source *entry =
+        find_entry(scan->previous, sighting->name, sighting->kind == UNIT_MERGED);
+    uint32_t slot = entry ? entry->slot : NO_SLOT;
+    if (entry && still_holds(scan, entry, sighting))
+        unit_retain(&entry->unit);
+    else if ((entry = source_new(scan->tree, scan->folder, sighting)))
+        entry->slot = slot;
+    else
+        return false;
+    snapshot->entries[snapshot->count++] = entry;
+    return true;
+}
+
+/* Appends the names with a NUL after each. Returns 0 or an errno. */
+static int read_names(int descriptor, struct buffer *names, size_t *count)
+{
+    _Alignas(struct dirent64) char records[16 * KIB];
+    for (ssize_t size; (size = getdents64(descriptor, records, sizeof records)) != 0;) {
+        if (size < 0)
+            return errno == ENOENT ? 0 : errno; /* a removed folder is empty */
+        for (const char *at = records; at < records + size;) {
+            const struct dirent64 *record = (const void *)at;
+            size_t length = strlen(record->d_name);
+            at += record->d_reclen;
+            if (length >= NAME_SIZE || path_is_dots(record->d_name))
+                continue;
+            buffer_append(names, record->d_name, length + 1);
+            ++*count;
+        }
+    }
+    return 0;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void log_left_out(const struct lookout *lookout, struct corefs *tree, const char *name,
+                         int code)
+{
+    char path[PATH_MAX];
+    struct error fault = {0};
+    error_damage(&fault, NO_OFFSET, "left out for now: %s", strerror(code));
+    if (path_join(path, lookout->real_path, name))
+        tree_log(tree, hash_bytes(0, bytes_of_string(path)), path, &fault);
+}
+
+static int add_stored(struct snapshot *snapshot, const struct scan *scan, const char *names,
+                      size_t count)
+{
+    const char **sorted = memory_zeroed(count, sizeof *sorted);
+    if (!sorted)
+        return ENOMEM;
+    for (size_t i = 0; i < count; i++, names += strlen(names) + 1)
+        sorted[i] = names;
+    qsort(sorted, count, sizeof *sorted, compare_names);
+
+    char storage[PATH_MAX];
+    struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
+    source_append_path(scan->folder, true, &path);
+    struct lookout lookout = {
+        .tree = scan->tree,
+        .folder = scan->folder,
+        .descriptor = scan->descriptor,
+        .device = scan->device,
+        .real_path = buffer_string(&path),
+    };
+    int failure = path.failed ? ENAMETOOLONG : 0;
+    for (size_t i = 0; failure == 0 && i < count; i++) {
+        struct sighting sighting;
+        if (i > 0 && strcmp(sorted[i - 1], sorted[i]) == 0)
+            continue; /* renamed while it was being listed */
+        failure = sighting_take(&lookout, sorted[i], &sighting);
+        if (failure == 0 && !snapshot_add(snapshot, scan, &sighting))
+            failure = ENOMEM;
+        bool is_closed = failure == EACCES && faccessat(scan->descriptor, ".", X_OK, 0) != 0;
+        if (failure == ENOMEM || is_closed)
+            break;
+        if (failure != 0 && failure != ENOENT && failure != EACCES) {
+            log_left_out(&lookout, scan->tree, sorted[i], failure);
+            snapshot->needs_polling = true;
+        }
+        failure = 0; /* one bad entry leaves its siblings alone */
+    }
+    free(sorted);
+    snapshot->stored_count = snapshot->count;
+    snapshot->needs_polling |= lookout.saw_link;
+    return failure;
+}
+
+/* New names take the free slots, so that a listing under way skips and repeats no other name. */
+static bool fill_slots(struct snapshot *snapshot, const struct snapshot *previous,
+                       struct error *error)
+{
+    snapshot->slot_count = MAX(snapshot->count, previous ? previous->slot_count : 0);
+    bool *is_taken = memory_zeroed(snapshot->slot_count, sizeof *is_taken);
+    if (!is_taken)
+        return error_no_memory(error);
+    for (size_t i = 0; i < snapshot->count; i++) {
+        if (snapshot->entries[i]->slot != NO_SLOT)
+            is_taken[snapshot->entries[i]->slot] = true;
+    }
+    for (uint32_t i = 0, slot = 0; i < snapshot->count; i++) {
+        if (snapshot->entries[i]->slot != NO_SLOT)
+            continue;
+        while (is_taken[slot])
+            slot++;
+        snapshot->entries[i]->slot = slot++;
+    }
+    free(is_taken);
+    return true;
+}
+
+struct snapshot *snapshot_take(const struct scan *scan, struct error *error)
+{
+    struct snapshot *snapshot = memory_zeroed(1, sizeof *snapshot);
+    if (!snapshot) {
+        error_no_memory(error);
+        return NULL;
+    }
+    snapshot->references = 1;
+    snapshot->version = scan->previous ? scan->previous->version + 1 : 0;
+
+    const char *only_name = scan->folder->folder->only_name;
+    struct buffer names = buffer_empty(SIZE_MAX);
+    size_t count = only_name ? 1 : 0;
+    int failure = only_name ? 0 : read_names(scan->descriptor, &names, &count);
+    if (failure == 0)
+        failure = names.failed
+                      ? ENOMEM
+                      : add_stored(snapshot, scan, only_name ? only_name : (const char *)names.data,
+                                   count);
+    buffer_free(&names);
+    if (failure != 0)
+        error_trouble(error, failure, "cannot list the folder: %s", strerror(failure));
+    else if ((!scan->tree->options.merge || merge_packages(snapshot, scan, error)) &&
+             fill_slots(snapshot, scan->previous, error))
+        return snapshot;
+    snapshot_abandon(snapshot, scan->previous);
+    return NULL;
+}
+
+bool snapshot_catalog(const struct snapshot *snapshot, struct catalog *catalog, struct error *error)
+{
+    struct catalog_draft draft;
+    catalog_begin(catalog, &draft, "");
+    for (uint32_t i = 0; i < snapshot->count; i++) {
+        const struct source *entry = snapshot->entries[i];
+        bool is_part =
+            snapshot->is_merged_away && i < snapshot->stored_count && snapshot->is_merged_away[i];
+        catalog_add_source(catalog, entry->name, i,
+                           entry->unit.kind == UNIT_FILE && entry->size > 0,
+                           is_part ? LIST_NEVER : LIST_ALWAYS);
+    }
+    return catalog_finish(catalog, error);
+}

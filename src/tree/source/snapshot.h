@@ -1,0 +1,47 @@
+/* What a folder of the source held at one moment. Immutable and reference-counted. */
+#ifndef TREE_SOURCE_SNAPSHOT_H
+#define TREE_SOURCE_SNAPSHOT_H
+
+#include "base/string_set.h"
+#include "tree/source/source.h"
+
+struct catalog;
+
+struct snapshot {
+    atomic_uint references;
+    uint32_t version;
+    struct source **entries; /* stored ones by name, then merged ones by name */
+    size_t count, capacity, stored_count, slot_count;
+    bool *is_merged_away; /* for each stored entry; NULL without `-o merge` */
+    bool needs_polling;   /* no watch covers the far end of a link, or the end of trouble */
+};
+
+struct scan {
+    struct corefs *tree;
+    struct source *folder;
+    int descriptor;
+    dev_t device;
+    const struct snapshot *previous;  /* or NULL; its units carry over where nothing changed */
+    const struct string_set *written; /* names that count as changed whatever stat says */
+};
+
+struct snapshot *snapshot_take(const struct scan *scan, struct error *error);
+struct snapshot *snapshot_retain(struct snapshot *snapshot);
+/* Accepts NULL. */
+void snapshot_release(struct snapshot *snapshot);
+
+/* Gives up a snapshot that was never shown, and retires the units that are new in it. */
+void snapshot_abandon(struct snapshot *snapshot, const struct snapshot *previous);
+
+/* Adds a unit for the sighting: the previous snapshot's, if it still holds. */
+bool snapshot_add(struct snapshot *snapshot, const struct scan *scan,
+                  const struct sighting *sighting);
+
+/* Whether it has this very unit. Accepts a NULL snapshot. */
+bool snapshot_holds(const struct snapshot *snapshot, const struct source *entry);
+
+/* Makes a finished catalog whose items index `entries`. Free it also on failure. */
+bool snapshot_catalog(const struct snapshot *snapshot, struct catalog *catalog,
+                      struct error *error);
+
+#endif

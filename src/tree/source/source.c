@@ -1,0 +1,186 @@
+#include "tree/source/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "format/reader.h"
+#include "stream/file_identity.h"
+#include "tree/source/folder.h"
+#include "tree/source/stat_entry.h"
+#include "tree/state.h"
+
+int64_t mtime_of(const struct stat *status)
+{
+    return (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000 +
+                     (uint64_t)status->st_mtim.tv_nsec);
+}
+
+uint64_t folder_stamp(const struct stat *status, enum stamp_kind kind)
+{
+    uint64_t facts[] = {status->st_dev, kind == STAMP_FULL ? status->st_ino : 0, status->st_mode,
+                        status->st_uid, status->st_gid};
+    return hash_bytes(0, bytes_of(facts, sizeof facts));
+}
+
+struct source *source_new(struct corefs *tree, struct source *parent,
+                          const struct sighting *sighting)
+{
+    size_t name_size = strlen(sighting->name) + 1;
+    char *target = sighting->target.size > 0 ? memory_new(sighting->target.size) : NULL;
+    struct folder *folder = sighting->kind == UNIT_FOLDER ? folder_new() : NULL;
+    bool needs_identity = sighting->kind == UNIT_FILE && sighting->stamp_kind != STAMP_FULL;
+    struct file_identity *identity = needs_identity ? file_identity_new() : NULL;
+    struct source *source = NULL;
+    if ((target || sighting->target.size == 0) && (folder || sighting->kind != UNIT_FOLDER) &&
+        (identity || !needs_identity))
+        source = unit_new(&tree->units, sizeof *source + name_size, sighting->kind,
+                          parent ? &parent->unit : NULL);
+    if (!source) {
+        free(target);
+        folder_free(folder);
+        file_identity_release(identity);
+        return NULL;
+    }
+    source->stamp = sighting->stamp;
+    source->stamp_kind = (uint8_t)sighting->stamp_kind;
+    source->identity = identity;
+    source->size = (uint64_t)sighting->status.st_size;
+    source->mtime_ns = mtime_of(&sighting->status);
+    source->target = target ? memcpy(target, sighting->target.data, sighting->target.size) : NULL;
+    source->folder = folder;
+    source->uid = sighting->status.st_uid;
+    source->gid = sighting->status.st_gid;
+    source->mode = sighting->status.st_mode & ACCESSPERMS;
+    source->is_outside = sighting->is_outside || (parent && parent->is_outside);
+    memcpy(source->name, sighting->name, name_size);
+    if (folder)
+        folder->source = source;
+    return source;
+}
+
+void source_destroy(struct source *source)
+{
+    free(source->target);
+    folder_free(source->folder);
+    file_identity_release(source->identity);
+}
+
+static struct source *refuse(struct error *error, int code, const char *cause)
+{
+    error_trouble(error, code, "%s", cause ? cause : strerror(code));
+    return NULL;
+}
+
+struct source *source_open_root(struct corefs *tree, const char *path, struct error *error)
+{
+    char real[PATH_MAX];
+    char only_name[NAME_SIZE] = "";
+    struct sighting sighting = {.name = "", .kind = UNIT_FOLDER};
+    if (!realpath(path, real) || stat(real, &sighting.status) != 0)
+        return refuse(error, errno, NULL);
+    if (S_ISREG(sighting.status.st_mode)) {
+        if (access(real, R_OK) != 0)
+            return refuse(error, errno, NULL);
+        char *slash = strrchr(real, '/');
+        snprintf(only_name, sizeof only_name, "%s", slash + 1);
+        slash[slash == real] = '\0';
+    } else if (!S_ISDIR(sighting.status.st_mode)) {
+        return refuse(error, EINVAL, "it is neither a folder nor a regular file");
+    } else if (!tree->root && access(real, R_OK | X_OK) != 0) {
+        return refuse(error, errno, NULL);
+    }
+
+    int descriptor = open(real, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return refuse(error, errno, NULL);
+    fstat(descriptor, &sighting.status);
+    sighting.stamp_kind = file_stamp_kind(real);
+    sighting.target = bytes_of(real, strlen(real) + 1);
+    if (tree->options.shared)
+        sighting_heed_acl(&sighting.status, descriptor, "");
+    char *only = only_name[0] != '\0' ? memory_copy_string(only_name) : NULL;
+    struct source *root = only || only_name[0] == '\0' ? source_new(tree, NULL, &sighting) : NULL;
+    if (!root) {
+        free(only);
+        close(descriptor);
+        return refuse(error, ENOMEM, NULL);
+    }
+    folder_make_root(root->folder, descriptor, only);
+    return root;
+}
+
+struct source *source_of(struct unit *unit)
+{
+    while (unit->kind == UNIT_NESTED)
+        unit = unit->parent;
+    return (struct source *)unit;
+}
+
+struct source *source_parent(const struct source *source)
+{
+    return (struct source *)source->unit.parent;
+}
+
+static bool was_followed(const struct source *source)
+{
+    return source->target && source->unit.parent &&
+           (source->unit.kind == UNIT_FILE || source->unit.kind == UNIT_FOLDER);
+}
+
+/* Appends the names below the root, or with `from_link` below the last link that was followed. */
+static const struct source *append_names(const struct source *source, bool from_link,
+                                         struct buffer *path)
+{
+    if (from_link && was_followed(source))
+        buffer_append_string(path, source->target);
+    if (!source->unit.parent || (from_link && was_followed(source)))
+        return source;
+    const struct source *top = append_names(source_parent(source), from_link, path);
+    if (path->size > 0 && path->data[path->size - 1] != '/')
+        buffer_append_byte(path, '/');
+    buffer_append_string(path, source->name);
+    return top;
+}
+
+void source_append_path(const struct source *source, bool real, struct buffer *path)
+{
+    const struct source *top = source;
+    while (top->unit.parent && !was_followed(top))
+        top = source_parent(top);
+    if (real && !top->unit.parent)
+        buffer_append_string(path, top->target);
+    append_names(source, real, path);
+}
+
+int source_locate(const struct source *source, struct buffer *path)
+{
+    const struct source *top = append_names(source, true, path);
+    if (path->size == 0)
+        buffer_append_byte(path, '.');
+    return top->unit.parent ? AT_FDCWD : top->folder->descriptor;
+}
+
+struct stream *source_open_file(struct corefs *tree, const struct source *source,
+                                struct error *error)
+{
+    char storage[PATH_MAX];
+    struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
+    struct file_request request = {
+        .directory = source_locate(source, &path),
+        .size = source->size,
+        .stamp = source->stamp,
+        .stamp_kind = source->stamp_kind,
+        .identity = source->identity,
+        .tag = source->unit.id,
+    };
+    request.path = buffer_string(&path);
+    if (!path.failed)
+        return file_stream_new(tree->files, &request, error);
+    refuse(error, ENAMETOOLONG, NULL);
+    return NULL;
+}

@@ -1,0 +1,69 @@
+/* The units that mirror the source: one state of a file, a folder or a link. */
+#ifndef TREE_SOURCE_SOURCE_H
+#define TREE_SOURCE_SOURCE_H
+
+#include <sys/stat.h>
+
+#include "stream/file.h"
+#include "tree/node_range.h"
+
+struct corefs;
+
+struct source {
+    struct unit unit;
+    uint64_t stamp; /* a different stamp needs a different unit */
+    uint64_t size;
+    _Atomic int64_t mtime_ns; /* changes only for a folder */
+    /*
+     * A root's real path, where a followed link led, a shown link's text, or the names of a merged
+     * folder's packages with a NUL after each and one more at the end. Otherwise NULL.
+     */
+    char *target;
+    struct folder *folder;
+    struct file_identity *identity; /* of a file whose stamp lacks the inode number */
+    uint32_t slot;                  /* its place in listings, which a name keeps while it lasts */
+    _Atomic uint32_t uid, gid;      /* these and `mode` change only for a root */
+    _Atomic uint16_t mode;
+    _Atomic uint8_t nature;
+    uint8_t stamp_kind;
+    atomic_bool needs_renewal; /* a file that it depends on has changed */
+    bool is_outside;           /* reached by a link that leaves the root */
+    char name[];
+};
+
+/* What a name in a folder is at this moment. */
+struct sighting {
+    const char *name;
+    enum unit_kind kind;
+    struct stat status;
+    uint64_t stamp;
+    enum stamp_kind stamp_kind;
+    struct bytes target; /* empty, or as in struct source, terminators included */
+    bool is_outside;
+};
+
+/* A folder, or the folder of one file with only that file in it. */
+struct source *source_open_root(struct corefs *tree, const char *path, struct error *error);
+
+struct source *source_new(struct corefs *tree, struct source *parent,
+                          const struct sighting *sighting);
+/* For unit_release. */
+void source_destroy(struct source *source);
+
+/* The unit itself, or the one in the source that it is nested in. */
+struct source *source_of(struct unit *unit);
+struct source *source_parent(const struct source *source);
+
+/* Appends its path in the source, or with `real` its absolute path with no links. */
+void source_append_path(const struct source *source, bool real, struct buffer *path);
+
+/* Writes what to hand to openat, and returns the directory to hand with it. */
+int source_locate(const struct source *source, struct buffer *path);
+
+struct stream *source_open_file(struct corefs *tree, const struct source *source,
+                                struct error *error);
+
+int64_t mtime_of(const struct stat *status);
+uint64_t folder_stamp(const struct stat *status, enum stamp_kind kind);
+
+#endif

@@ -1,0 +1,35 @@
+/*
+ * Looking at one name in a folder of the source, without opening it.
+ *
+ * A link to a file is followed, and so is one to a folder outside the root, since mod managers
+ * build whole trees of them. Other links stay links: dangling ones, loops, those to a folder that
+ * is in the tree anyway, and all of them under allow_other, where the kernel must judge each
+ * reader's right to the target.
+ */
+#ifndef TREE_SOURCE_STAT_ENTRY_H
+#define TREE_SOURCE_STAT_ENTRY_H
+
+#include <limits.h>
+
+#include "tree/source/source.h"
+
+struct lookout {
+    const struct corefs *tree;
+    const struct source *folder;
+    int descriptor;
+    dev_t device;
+    const char *real_path;
+    bool saw_link; /* symbolic or hard: no watch covers its other end */
+    char target[PATH_MAX];
+};
+
+/* 0, ENOENT for what is gone or left out (devices, FIFOs, the mount itself), or another errno. */
+int sighting_take(struct lookout *lookout, const char *name, struct sighting *sighting);
+
+/*
+ * An access list may deny someone whom the mode lets in, so with one, or in doubt, only the owner
+ * counts. An empty name stands for the folder itself.
+ */
+void sighting_heed_acl(struct stat *status, int folder, const char *name);
+
+#endif

@@ -1,0 +1,35 @@
+/* The state behind the public API. */
+#ifndef TREE_STATE_H
+#define TREE_STATE_H
+
+#include "codec/oodle_library.h"
+#include "corefs/serve.h"
+#include "tree/node_range.h"
+#include "tree/options.h"
+
+enum {
+    REMEMBERED_LOG_LINES = 256,
+};
+
+struct corefs {
+    struct corefs_options options;
+    struct corefs_server server;
+    struct cache *cache;
+    struct file_pool *files;
+    struct registry units;
+    struct watcher *watcher;
+    struct library *library;
+    struct control *control;
+    struct oodle_library oodle;
+
+    struct source *root;
+    struct source *beside; /* when SOURCE is one file: the whole of its folder, for companions */
+    struct source *base;   /* base=, or NULL */
+
+    atomic_uint_fast64_t logged[REMEMBERED_LOG_LINES];
+};
+
+/* Logs "file: offset: cause; remedy", unless that fault was logged lately for the same `owner`. */
+void tree_log(struct corefs *tree, uint64_t owner, const char *file, const struct error *fault);
+
+#endif
