@@ -2,6 +2,7 @@
 
 import gzip
 import lzma
+import random
 import subprocess
 
 import pytest
@@ -242,13 +243,26 @@ def test_a_tie_between_databases_goes_to_the_sources_game(default, mount):
         assert read_json(tree / "a.core/info.json")["type_database"] == expected
 
 
+def bytes_read(process):
+    return int(subprocess.check_output(["awk", "/^rchar/ { print $2 }", f"/proc/{process}/io"]))
+
+
+@pytest.mark.plain
+def test_mounting_reads_only_the_start_of_a_file_that_its_user_compressed(default, mount):
+    source = {"a.core": older("2.12")}
+    before = bytes_read(mount(source).process.pid)
+    padding = bytes(random.Random(1).choices(b" \t\r\n", k=4 << 20))
+    write_files(default, {"killzone4_rtti.json.gz": gzip.compress(killzone.TYPES.text() + padding)})
+    assert 1 << 20 < (default / "killzone4_rtti.json.gz").stat().st_size < 1_700_000
+    assert bytes_read(mount(source).process.pid) - before < 256 << 10
+
+
 @pytest.mark.plain
 def test_mounting_reads_little_and_loads_no_library(folder, default, mount):
     noise = archives.pack({1: bytes(4 << 20)})
     source = folder({f"d{n}/{m}.bin": noise for n in range(4) for m in range(3)})
     write_files(default, {"latest-hashes.7z": packed("7zip", {"hash_list.txt": HASH_LIST})})
     process = mount(source).process.pid
-    read = subprocess.check_output(["awk", "/^rchar/ { print $2 }", f"/proc/{process}/io"])
-    assert 1 << 20 < int(read) < 3 << 20
+    assert 1 << 20 < bytes_read(process) < 3 << 20
     maps = shell('cat "/proc/$1/maps"', process)
     assert "libarchive" not in maps and "libcurl" not in maps

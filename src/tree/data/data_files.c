@@ -147,8 +147,9 @@ static void add_stored(struct data_files *files, const char *path, uint64_t size
         return;
     }
 
-    /* Smaller than published, it may be a download that was cut, which shows only at its end. */
-    bool may_be_cut = published && size < published->size && text_ends_with(path, ".gz");
+    /* A cut download shows only at its end. Sizes compare only if it was published as gzip too. */
+    bool may_be_cut = published && size < published->size && text_ends_with(path, ".gz") &&
+                      text_ends_with(published->name, ".gz");
     struct error fault = {0};
     struct buffer head;
     bool is_read =
