@@ -4,18 +4,18 @@
 #include <stdatomic.h>
 
 #include "base/hash.h"
+#include "base/hash_table.h"
 #include "base/list.h"
 #include "base/memory.h"
 
 enum {
-    FIRST_BUCKET_COUNT = 64,
     HEAP_OVERHEAD = 48, /* two allocations' headers and a bucket */
     RESERVED_SHARE = 8, /* this fraction of the budget is always left to ordinary entries */
 };
 
 struct cache_entry {
     struct list idle_link; /* in `idle` while unpinned and not set aside */
-    struct cache_entry *next_in_bucket;
+    struct hash_link hash_link;
     struct cache *cache;
     struct cache_key key;
     struct cache_item item;
@@ -32,8 +32,7 @@ struct aside {
 struct cache {
     pthread_mutex_t lock; /* guards all but the atomics, and every entry's links and pins */
     pthread_cond_t fill_ended;
-    struct cache_entry **buckets;
-    size_t bucket_count, entry_count;
+    struct hash_table entries;
     struct list idle; /* least recently used first */
     struct aside asides[CACHE_KIND_COUNT];
     uint64_t bytes_aside;
@@ -41,20 +40,28 @@ struct cache {
     atomic_uint_fast64_t last_owner, decompressions;
 };
 
+static uint64_t hash_of_key(struct cache_key key)
+{
+    return hash_pair(key.owner, key.part);
+}
+
+static uint64_t hash_of_entry(struct hash_link *link)
+{
+    return hash_of_key(CONTAINER_OF(link, struct cache_entry, hash_link)->key);
+}
+
 struct cache *cache_new(size_t limit)
 {
     struct cache *cache = memory_new(sizeof *cache);
-    struct cache_entry **buckets = memory_zeroed(FIRST_BUCKET_COUNT, sizeof *buckets);
-    if (!cache || !buckets) {
+    struct hash_table entries;
+    if (!cache || !hash_table_init(&entries, hash_of_entry)) {
         free(cache);
-        free(buckets);
         return NULL;
     }
     *cache = (struct cache){
         .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
         .fill_ended = PTHREAD_COND_INITIALIZER,
-        .buckets = buckets,
-        .bucket_count = FIRST_BUCKET_COUNT,
+        .entries = entries,
         .stats.limit = limit,
         .last_owner = (uint64_t)1 << 63,
     };
@@ -77,40 +84,15 @@ static bool is_same_key(struct cache_key a, struct cache_key b)
     return a.owner == b.owner && a.part == b.part;
 }
 
-/* The link that holds, or would hold, the entry with this key. */
-static struct cache_entry **link_for(struct cache *cache, struct cache_key key)
+static struct cache_entry *find_entry(const struct cache *cache, struct cache_key key)
 {
-    size_t bucket = hash_pair(key.owner, key.part) & (cache->bucket_count - 1);
-    struct cache_entry **link = &cache->buckets[bucket];
-    while (*link && !is_same_key((*link)->key, key))
-        link = &(*link)->next_in_bucket;
-    return link;
-}
-
-static void grow_buckets(struct cache *cache)
-{
-    struct cache_entry **old = cache->buckets;
-    size_t old_count = cache->bucket_count;
-    struct cache_entry **larger = calloc(2 * old_count, sizeof *larger);
-    if (!larger)
-        return; /* longer chains are only slower */
-    cache->buckets = larger;
-    cache->bucket_count *= 2;
-    for (size_t i = 0; i < old_count; i++) {
-        while (old[i]) {
-            struct cache_entry *entry = old[i];
-            old[i] = entry->next_in_bucket;
-            entry->next_in_bucket = NULL;
-            *link_for(cache, entry->key) = entry;
-        }
+    struct hash_link *link = hash_table_chain(&cache->entries, hash_of_key(key));
+    for (; link; link = link->next) {
+        struct cache_entry *entry = CONTAINER_OF(link, struct cache_entry, hash_link);
+        if (is_same_key(entry->key, key))
+            return entry;
     }
-    free(old);
-}
-
-static void unhash(struct cache *cache, struct cache_entry *entry)
-{
-    *link_for(cache, entry->key) = entry->next_in_bucket;
-    cache->entry_count--;
+    return NULL;
 }
 
 /* Makes it an ordinary entry, and the first to go. Accepts NULL. */
@@ -143,7 +125,7 @@ static void set_aside(struct cache *cache, struct cache_entry *entry)
 
 static void evict(struct cache *cache, struct cache_entry *entry, struct list *evicted)
 {
-    unhash(cache, entry);
+    hash_table_remove(&cache->entries, &entry->hash_link);
     end_aside(cache, entry);
     list_remove(&entry->idle_link);
     list_append(evicted, &entry->idle_link);
@@ -195,7 +177,7 @@ static struct cache_entry *fill_entry(struct cache_entry *entry, cache_fill *fil
     pthread_mutex_lock(&cache->lock);
     pthread_cond_broadcast(&cache->fill_ended);
     if (!filled) {
-        unhash(cache, entry);
+        hash_table_remove(&cache->entries, &entry->hash_link);
         pthread_mutex_unlock(&cache->lock);
         free(entry);
         return NULL;
@@ -212,20 +194,18 @@ struct cache_entry *cache_get(struct cache *cache, struct cache_key key, cache_f
                               void *argument, struct error *error)
 {
     pthread_mutex_lock(&cache->lock);
-    struct cache_entry **link;
-    while (*(link = link_for(cache, key))) {
-        if ((*link)->is_filled)
-            return pin_and_unlock(cache, *link);
+    struct cache_entry *entry;
+    while ((entry = find_entry(cache, key))) {
+        if (entry->is_filled)
+            return pin_and_unlock(cache, entry);
         pthread_cond_wait(&cache->fill_ended, &cache->lock);
     }
-    struct cache_entry *entry = memory_new(sizeof *entry);
+    entry = memory_new(sizeof *entry);
     if (entry) {
         *entry = (struct cache_entry){.cache = cache, .key = key, .pins = 1};
         list_init(&entry->idle_link);
-        *link = entry;
+        hash_table_insert(&cache->entries, &entry->hash_link);
         cache->stats.misses++;
-        if (++cache->entry_count > cache->bucket_count)
-            grow_buckets(cache);
     }
     pthread_mutex_unlock(&cache->lock);
     if (!entry) {
@@ -238,7 +218,7 @@ struct cache_entry *cache_get(struct cache *cache, struct cache_key key, cache_f
 struct cache_entry *cache_find(struct cache *cache, struct cache_key key)
 {
     pthread_mutex_lock(&cache->lock);
-    struct cache_entry *entry = *link_for(cache, key);
+    struct cache_entry *entry = find_entry(cache, key);
     if (entry && entry->is_filled)
         return pin_and_unlock(cache, entry);
     pthread_mutex_unlock(&cache->lock);
@@ -266,7 +246,7 @@ void cache_discard(struct cache *cache, struct cache_key key)
     struct list evicted;
     list_init(&evicted);
     pthread_mutex_lock(&cache->lock);
-    struct cache_entry *entry = *link_for(cache, key);
+    struct cache_entry *entry = find_entry(cache, key);
     if (entry && entry->pins == 0)
         evict(cache, entry, &evicted);
     unlock_and_destroy(cache, &evicted);
@@ -297,6 +277,6 @@ void cache_free(struct cache *cache)
         end_aside(cache, cache->asides[kind].partner);
     }
     trim_and_unlock(cache);
-    free(cache->buckets);
+    hash_table_free(&cache->entries);
     free(cache);
 }

@@ -6,7 +6,6 @@
 #include "tree/source/source.h"
 
 enum {
-    FIRST_BUCKET_COUNT = 64,
     LAST_ID = INT32_MAX, /* nodes double as cache owners, whose top bit is the cache's */
     NESTED_COLUMNS = FACET_COUNT,
     SIZE_BIAS = 2, /* a cell is 0 until known, and SIZE_ABSENT wraps round to 1 */
@@ -19,47 +18,28 @@ struct column {
     atomic_uint cells[];
 };
 
+static uint64_t id_of(struct hash_link *link)
+{
+    return CONTAINER_OF(link, struct unit, link)->id;
+}
+
 bool registry_init(struct registry *registry)
 {
-    *registry = (struct registry){
-        .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
-        .buckets = memory_zeroed(FIRST_BUCKET_COUNT, sizeof *registry->buckets),
-        .bucket_count = FIRST_BUCKET_COUNT,
-    };
-    return registry->buckets != NULL;
+    *registry = (struct registry){.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
+    return hash_table_init(&registry->units, id_of);
 }
 
 void registry_free(struct registry *registry)
 {
-    free(registry->buckets);
+    hash_table_free(&registry->units);
 }
 
-static struct unit **link_for(const struct registry *registry, uint32_t id)
+static struct unit *find_unit(const struct registry *registry, uint32_t id)
 {
-    struct unit **link = &registry->buckets[id & (registry->bucket_count - 1)];
-    while (*link && (*link)->id != id)
-        link = &(*link)->next;
-    return link;
-}
-
-static void grow_buckets(struct registry *registry)
-{
-    struct unit **old = registry->buckets;
-    size_t old_count = registry->bucket_count;
-    struct unit **larger = calloc(2 * old_count, sizeof *larger);
-    if (!larger)
-        return; /* longer chains are only slower */
-    registry->buckets = larger;
-    registry->bucket_count *= 2;
-    for (size_t i = 0; i < old_count; i++) {
-        while (old[i]) {
-            struct unit *unit = old[i];
-            old[i] = unit->next;
-            unit->next = NULL;
-            *link_for(registry, unit->id) = unit;
-        }
-    }
-    free(old);
+    struct hash_link *link = hash_table_chain(&registry->units, id);
+    while (link && id_of(link) != id)
+        link = link->next;
+    return link ? CONTAINER_OF(link, struct unit, link) : NULL;
 }
 
 static struct unit *add_unit(struct registry *registry, size_t size, enum unit_kind kind,
@@ -80,9 +60,7 @@ static struct unit *add_unit(struct registry *registry, size_t size, enum unit_k
     unit->footprint = (uint16_t)size;
     unit->kind = (uint8_t)kind;
     registry->footprint += size;
-    *link_for(registry, unit->id) = unit;
-    if (++registry->unit_count > registry->bucket_count)
-        grow_buckets(registry);
+    hash_table_insert(&registry->units, &unit->link);
     return unit;
 }
 
@@ -97,7 +75,7 @@ void *unit_new(struct registry *registry, size_t size, enum unit_kind kind, stru
 struct unit *unit_find(struct registry *registry, uint32_t id)
 {
     pthread_mutex_lock(&registry->lock);
-    struct unit *unit = *link_for(registry, id);
+    struct unit *unit = find_unit(registry, id);
     if (unit)
         unit_retain(unit);
     pthread_mutex_unlock(&registry->lock);
@@ -136,14 +114,13 @@ static void retire(struct unit *unit, struct unit **list)
 {
     if (atomic_exchange(&unit->is_retired, true))
         return;
-    *link_for(unit->registry, unit->id) = unit->next;
-    unit->registry->unit_count--;
+    hash_table_remove(&unit->registry->units, &unit->link);
     unit->next = *list;
     *list = unit;
     for (struct column *column = unit->columns; column; column = column->next) {
         for (size_t row = 0; column->key >= NESTED_COLUMNS && row < column->count; row++) {
             uint32_t id = column->cells[row];
-            struct unit *nested = id != 0 ? *link_for(unit->registry, id) : NULL;
+            struct unit *nested = id != 0 ? find_unit(unit->registry, id) : NULL;
             if (nested)
                 retire(nested, list);
         }
@@ -190,7 +167,7 @@ struct unit *unit_nested(struct unit *unit, row_id row, unsigned facet, struct e
     struct unit *nested = NULL;
     pthread_mutex_lock(&registry->lock);
     atomic_uint *cell = unit->is_retired ? NULL : make_cell(unit, NESTED_COLUMNS + facet, row);
-    if (cell && *cell != 0 && (nested = *link_for(registry, *cell))) {
+    if (cell && *cell != 0 && (nested = find_unit(registry, *cell))) {
         unit_retain(nested);
     } else if (cell && (nested = add_unit(registry, sizeof *nested, UNIT_NESTED, unit))) {
         nested->origin = (uint32_t)node_of(0, row, facet);

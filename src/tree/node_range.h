@@ -8,6 +8,7 @@
 
 #include <pthread.h>
 
+#include "base/hash_table.h"
 #include "tree/node_id.h"
 
 enum unit_kind {
@@ -20,15 +21,17 @@ enum unit_kind {
 
 struct registry {
     pthread_mutex_t lock;
-    struct unit **buckets;
-    size_t bucket_count, unit_count;
+    struct hash_table units; /* by id */
     uint32_t next_id;
     atomic_size_t footprint; /* index.bytes */
 };
 
 struct unit {
     struct registry *registry;
-    struct unit *next; /* in its bucket; once retired, in a list of the retired */
+    union {
+        struct hash_link link; /* in the registry, until it is retired */
+        struct unit *next;     /* then in a list of the retired */
+    };
     struct unit *parent;
     _Atomic(struct column *) columns;
     uint32_t id;
