@@ -1,6 +1,7 @@
 /*
  * Preloaded into corefs. Reads of a file NAME fail while $BAD_DISK/NAME.fails exists. They wait
- * while NAME.waits does, and leave a NAME.reached. Its stat fails while NAME.hides exists.
+ * while NAME.waits does, and leave a NAME.reached. Its stat fails while NAME.hides exists. If a
+ * folder has a NAME.races, its mode becomes 0700 just before it is watched.
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -10,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/inotify.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -50,6 +52,18 @@ int fstatat64(int folder, const char *name, struct stat64 *status, int flags)
     __typeof__(fstatat64) *real;
     *(void **)&real = dlsym(RTLD_NEXT, "fstatat64");
     return real(folder, name, status, flags);
+}
+
+int inotify_add_watch(int instance, const char *path, uint32_t mask)
+{
+    char mark[PATH_MAX];
+    int folder = open(path, O_RDONLY);
+    if (unlink(mark_of(folder, ".races", mark)) == 0)
+        fchmod(folder, 0700);
+    close(folder);
+    __typeof__(inotify_add_watch) *real;
+    *(void **)&real = dlsym(RTLD_NEXT, "inotify_add_watch");
+    return real(instance, path, mask);
 }
 
 /* A new thread gets ahead of its maker, as it may on a busy machine. */

@@ -26,7 +26,8 @@ def mount_bad_disk(mount, marks, tmp_path):
     library = tmp_path / "bad_disk.so"
     code = Path(__file__).with_name("bad_disk.c")
     shell('cc -D_GNU_SOURCE -shared -fPIC "$1" -o "$2"', code, library)
-    return lambda files: mount(files, prefix=("env", f"LD_PRELOAD={library}", f"BAD_DISK={marks}"))
+    prefix = ("env", f"LD_PRELOAD={library}", f"BAD_DISK={marks}")
+    return lambda *arguments: mount(*arguments, prefix=prefix)
 
 
 def kinds(folder):
@@ -92,3 +93,12 @@ def test_a_file_whose_stat_failed_comes_back(mount_bad_disk, marks):
     wait_until(lambda: names(mounted.path) == ["a.core", "b.core"])
     assert (mounted / "a.core/groups/A/000000.bin").read_bytes() == b"payload"
     assert mounted.log().count("a.core: left out") == 1
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="allow_other needs root")
+def test_a_chmod_just_before_the_watch_is_not_lost(mount_bad_disk, marks, tmp_path):
+    source = write_files(tmp_path / "game", {"a.txt": b""})
+    source.chmod(0o755)
+    write_files(marks, {"game.races": b""})
+    mounted = mount_bad_disk(source, "allow_other")
+    wait_until(lambda: mounted.path.stat().st_mode & 0o777 == 0o500)

@@ -115,6 +115,15 @@ static void reopen_if_removed(const struct source *root)
     }
 }
 
+static bool stat_folder(const struct corefs *tree, int descriptor, struct stat *status)
+{
+    if (fstat(descriptor, status) != 0)
+        return false;
+    if (tree->options.shared)
+        sighting_heed_acl(status, descriptor, "");
+    return true;
+}
+
 static int open_folder(struct corefs *tree, struct source *source, struct stat *status,
                        struct error *error)
 {
@@ -124,9 +133,7 @@ static int open_folder(struct corefs *tree, struct source *source, struct stat *
     int access = source->folder->only_name ? O_PATH : O_RDONLY;
     int descriptor =
         openat(directory, buffer_string(&path), access | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    int failure = descriptor < 0 || fstat(descriptor, status) != 0 ? errno : 0;
-    if (failure == 0 && tree->options.shared)
-        sighting_heed_acl(status, descriptor, "");
+    int failure = descriptor < 0 || !stat_folder(tree, descriptor, status) ? errno : 0;
     if (failure == 0 &&
         (!source->unit.parent || folder_stamp(status, source->stamp_kind) == source->stamp))
         return descriptor;
@@ -201,6 +208,7 @@ static bool scan_folder(struct corefs *tree, struct source *source, struct error
     /* The watch comes first, so that no change can fall between it and the scan. */
     struct string_set written = {0};
     bool is_watched = watcher_begin_scan(tree, folder, descriptor, &written);
+    stat_folder(tree, descriptor, &status); /* its mode or time may have changed before the watch */
     struct scan scan = {tree, source, descriptor, status.st_dev, folder->snapshot, &written};
     struct snapshot *next = snapshot_take(&scan, error);
     string_set_free(&written);
