@@ -4,7 +4,7 @@ import os
 import time
 from pathlib import Path
 
-from builders.rpkg import Resource, id_of, package
+from builders.glacier.rpkg import Resource, id_of, package
 
 from .harness import Figure, Setting, against, corefs, medians, timed
 

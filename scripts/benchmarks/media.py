@@ -4,7 +4,7 @@ import io
 import time
 from pathlib import Path
 
-from builders import decima_media
+from builders.decima import media as decima_media
 from PIL import Image
 
 from .harness import Figure, Setting, against, corefs, medians

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from builders import archives
+from builders.decima import archives
 from builders.oodle import streams
 from support import CORPUS
 

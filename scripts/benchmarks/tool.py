@@ -6,8 +6,8 @@ import shutil
 from functools import partial
 from pathlib import Path
 
-from builders import rpkg
 from builders.decima import container, horizon
+from builders.glacier import rpkg
 
 from .harness import BUILD, Figure, Setting, against, corefs, medians, timed
 

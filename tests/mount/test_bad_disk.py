@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from builders import samples
 from builders.nintendo.byml import byml
-from builders.nintendo_media import Texture, bntx
+from builders.nintendo.media import Texture, bntx
 from support import names, shell, wait_until, write_files
 
 pytestmark = pytest.mark.plain

@@ -7,9 +7,9 @@ import shutil
 import subprocess
 
 import pytest
-from archive_support import contents
-from builders.archives import pack
+from builders.decima.archives import pack
 from support import BUILD, is_mounted, shell, wait_until, write_files
+from support.archives import contents
 
 SMALL, LARGE = 200 << 10, 3 << 20
 OTHERS = {f"other/{n}.stream": b"%d" % n for n in range(40)}  # more than stay open

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 
-import load
+from support import load
 import pytest
 from builders import samples
 from support import is_mounted, shell, wait_until

@@ -6,8 +6,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from builders import rpkg
 from builders.decima import container, cores, horizon, killzone
+from builders.glacier import rpkg
 from support import BUILD, write_files
 
 TOOL = BUILD / "corefs-tool"

@@ -7,8 +7,9 @@ import subprocess
 
 import pytest
 import zstandard
-from builders import archives, rpkg
+from builders.decima import archives
 from builders.decima import container, cores, horizon, killzone
+from builders.glacier import rpkg
 from builders.nintendo import archives as nintendo
 from builders.oodle import streams
 from support import read_json, shell, write_files

@@ -1,10 +1,11 @@
 import pytest
-from builders import archives, rpkg
+from builders.decima import archives
 from builders.decima import container, cores, horizon
 from builders.decima.cores import Object
+from builders.glacier import rpkg
+from builders.glacier.rpkg import Resource
 from builders.nintendo.archives import sarc, zstd
 from builders.nintendo.byml import byml
-from builders.rpkg import Resource
 
 from tool.running import complaint, game, key, lines, machine, report
 

@@ -6,8 +6,8 @@ import signal
 import subprocess
 
 import pytest
-from builders import rpkg
 from builders.decima import container
+from builders.glacier import rpkg
 from support import names, shell, wait_until, write_files
 
 from tool.running import TOOL, complaint, contents, game, tool

@@ -9,7 +9,7 @@ import subprocess
 import threading
 
 import pytest
-from builders import archives
+from builders.decima import archives
 from support import shell, wait_until
 
 from .running import HASH_LIST, TOOL, complaint, packed, report, tool

@@ -1,6 +1,6 @@
 import pytest
-from builders import rpkg
 from builders.decima import horizon
+from builders.glacier import rpkg
 
 from tool.running import game, key, lines, report, tool
 

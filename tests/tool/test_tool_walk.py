@@ -1,7 +1,7 @@
 """Threads share a large folder between them, and must still meet each entry exactly once."""
 
 import pytest
-from builders import rpkg
+from builders.glacier import rpkg
 
 from tool.running import contents, lines, report, tool
 

@@ -4,9 +4,9 @@ import hashlib
 import struct
 import zlib
 
-from .decima import cores
-from .decima.hashes import crc31, murmur3
-from .oodle import streams
+from . import cores
+from .hashes import crc31, murmur3
+from ..oodle import streams
 
 PREFETCH = "prefetch/fullgame.prefetch.core"
 

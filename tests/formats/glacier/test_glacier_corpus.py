@@ -6,7 +6,7 @@ import struct
 import zlib
 
 import pytest
-from builders.rpkg import id_of
+from builders.glacier.rpkg import id_of
 from support import names, read_json
 
 PEER_LANGUAGES = {

@@ -174,3 +174,23 @@ def bars(sounds, version=5, order="<"):
     head = b"BARS" + struct.pack(order + "I2HI", start + len(body), 0xFEFF, 0x0102, len(names))
     hashes = b"".join(struct.pack(order + "I", zlib.crc32(name.encode())) for name in names)
     return head + hashes + rows + body
+
+
+def stages():
+    rows = Texture(2, 2, 0x0B01, (1, 1, 4), mips=2, layers=2, tile_mode=1)
+    tiled = Texture(4, 4, 0x1A01, stack_height=1, name="Tiled")
+    opus = bwav(OPUS, 1000, [opus_stream([OPUS_SILENCE] * 2, 312)])
+    adpcm = bwav(ADPCM, 17, [bytes(range(16)), bytes(range(11))], coefficients=range(16))
+    stage_files = {
+        "bntx": {"a.bntx": bntx(rows, tiled)},
+        "bfres": {"a.bfres": bfres(bntx(rows))},
+        "txtg": {"a.txtg": txtg(Texture(4, 36, 0x0202, mips=2), trimmed=True)},
+        "opus": {"a.bwav": opus},
+        "adpcm": {"a.bwav": adpcm},
+        "bars": {"a.bars": bars({"a": bwav(PCM16, 2, [b"abcd"]), "b": None})},
+        "old-bars": {"a.bars": bars({"a": fwav(b"ab", order=">")}, 4, ">")},
+    }
+    return {
+        stage: {"source/" + name: content for name, content in files.items()}
+        for stage, files in stage_files.items()
+    }

@@ -5,11 +5,11 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from builders import decima_media as build
-from builders.archives import pieces
-from builders.decima_media import KEY, noise
-from picture_checks import Dds, check_pngs, greatest_difference, read_dds, read_picture
+from builders.decima import media as build
+from builders.decima.archives import pieces
+from builders.decima.media import KEY, noise
 from support import names, read_json
+from support.picture_checks import Dds, check_pngs, greatest_difference, read_dds, read_picture
 
 STREAM = "art/big.core.stream"
 

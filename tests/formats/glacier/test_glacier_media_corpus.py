@@ -2,8 +2,8 @@ import hashlib
 import json
 
 import pytest
-from game_pictures import check_png, read_dds
 from support import read_json
+from support.game_pictures import check_png, read_dds
 
 
 def sha256(data):

@@ -3,7 +3,7 @@ from hashlib import sha256
 
 import pytest
 from builders.decima.cores import spell
-from picture_checks import check_pngs, greatest_difference, read_dds, read_picture
+from support.picture_checks import check_pngs, greatest_difference, read_dds, read_picture
 
 BITS_PER_PIXEL = {"RGBA_8888": 32, "R_UNORM_8": 8, "BC1": 4, "BC4U": 4}
 

@@ -6,11 +6,11 @@ import random
 import subprocess
 
 import pytest
-from archive_support import assert_unreadable, contents
-from builders import archives
-from builders.archives import KEY, PREFETCH, compressed, hidden_name, pack, prefetch_list
+from builders.decima import archives
+from builders.decima.archives import KEY, PREFETCH, compressed, hidden_name, pack, prefetch_list
 from builders.oodle import streams
 from support import names, wait_until, write_files
+from support.archives import assert_unreadable, contents
 
 SPECIFIED = bytes.fromhex(
     "5040302144332211370daeaa86a56b0fecf15250c6c155a80e1257f8c3a9feb7a25e5a8331e64192"

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
 import pytest
-from builders.glacier_media import RGBA8, Texture, bank, event
-from builders.rpkg import Resource, package
-from game_pictures import check_png, read_dds
+from builders.glacier.media import RGBA8, Texture, bank, event
+from builders.glacier.rpkg import Resource, package
 from support import names, read_json, shell
+from support.game_pictures import check_png, read_dds
 
 TEXT = "0000000000000001.TEXT"
 

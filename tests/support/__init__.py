@@ -6,7 +6,7 @@ import subprocess
 import time
 from pathlib import Path
 
-PROJECT = Path(__file__).resolve().parent.parent
+PROJECT = Path(__file__).resolve().parents[2]
 VARIANT = os.environ.get("VARIANT", "")
 SANITIZED = VARIANT != ""
 BUILD = PROJECT / "build" / VARIANT

@@ -4,7 +4,7 @@ import json
 import struct
 import zlib
 
-from builders.rpkg import Resource
+from builders.glacier.rpkg import Resource
 
 SETTINGS_KEY = (0x30F95282, 0x1F48C419, 0x295F8548, 0x2A78366D)
 TEXT_KEY = (0x53527737, 0x7506499E, 0xBD39AEE3, 0xA59E7268)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import lz4.block
 
-from builders.rpkg import Resource
+from builders.glacier.rpkg import Resource
 
 RGBA8, BC1 = 0x1C, 0x49
 
@@ -77,3 +77,25 @@ def event(embedded, streamed=(), effect=None):
     data += b"".join(struct.pack("<I", id) + sized(wem) for id, wem in embedded)
     data += struct.pack("<I", len(streamed))
     return data + b"".join(struct.pack("<2I", *ids) + sized(wem) for *ids, wem in streamed)
+
+
+def stages():
+    compressed = Texture(3, side=8, first_inline=1, lz4=True)
+    older = Texture(1, side=8, first_inline=1)
+    sounds = event([(7, b"RIFF"), (8, b"RIFX")], [(0, 9, b"RI")])
+    stage_files = {
+        "text": compressed.text().loose() | {compressed.texd().name: compressed.texd().data},
+        "old-text": older.text().loose() | {older.texd().name: older.texd().data},
+        "event": Resource(1, "WWEV", sounds, [2]).loose(),
+        "whole": {
+            "a.WWEV": event([(7, b"RIFF")], effect=1),
+            "a.WBNK": bank(b"BKHD"),
+            "a.WWEM": b"RIFF",
+            "a.GFXI": b"\x89PNG",
+            "a.GFXV": b"CRID",
+        },
+    }
+    return {
+        stage: {"source/" + name: content for name, content in files.items()}
+        for stage, files in stage_files.items()
+    }

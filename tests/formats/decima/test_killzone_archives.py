@@ -4,9 +4,9 @@ import random
 import struct
 
 import pytest
-from archive_support import assert_unreadable, contents
-from builders.archives import KEY, files_dat, killzone_core, pieces, psarc
+from builders.decima.archives import KEY, files_dat, killzone_core, pieces, psarc
 from support import names
+from support.archives import assert_unreadable, contents
 
 NOISE = random.Random(1).randbytes(3 * 65536 + 5)
 FILES = {"a/text.txt": b"packs well " * 20000, "a/b/noise": NOISE, "empty": b"", "twin": NOISE}

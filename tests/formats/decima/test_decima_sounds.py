@@ -3,8 +3,8 @@ import struct
 import wave
 
 import pytest
-from builders import decima_media as build
-from builders.decima_media import KEY
+from builders.decima import media as build
+from builders.decima.media import KEY
 
 SAMPLES = build.noise(40)
 RIFF = b"RIFF and the rest"

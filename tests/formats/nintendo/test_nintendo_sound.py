@@ -8,7 +8,7 @@ import zlib
 from array import array
 
 import pytest
-from builders.nintendo_media import (
+from builders.nintendo.media import (
     ADPCM, OPUS, OPUS_SILENCE, PCM16, amta, bars, bwav, fwav, opus_stream,
 )
 from support import names, read_json, shell

@@ -8,7 +8,7 @@ import random
 import struct
 
 import pytest
-from builders.rpkg import Resource, hash_list, id_of, package, tables
+from builders.glacier.rpkg import Resource, hash_list, id_of, package, tables
 from support import names, read_json, write_files
 
 DATA = random.Random(1).randbytes(1001) * 3

@@ -4,8 +4,8 @@ import gzip
 import hashlib
 import json
 
-from archive_support import contents
-from builders.archives import pack
+from builders.decima.archives import pack
+from support.archives import contents
 
 
 def test_real_path_list(mount, corpus):

@@ -4,11 +4,11 @@ import json
 import struct
 
 import pytest
-from builders import glacier_documents as build
-from builders.glacier_documents import (
+from builders.glacier import documents as build
+from builders.glacier.documents import (
     CLIP, NONE, RANDOM, SEQUENCE, SWITCH, array, bin1, crc, handle, record, string, u32, variant,
 )
-from builders.rpkg import Resource, id_of, package
+from builders.glacier.rpkg import Resource, id_of, package
 from support import names, read_json, write_files
 
 HASH = "00000000000000AB"

@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 import pytest
-from builders.nintendo_media import Texture, bfres, bntx, txtg
-from game_pictures import check_png, read_dds
+from builders.nintendo.media import Texture, bfres, bntx, txtg
 from support import names, read_json, shell
+from support.game_pictures import check_png, read_dds
 
 RGBA8 = (1, 1, 4)
 TWO = [Texture(8, 8, 0x1A01, name="Wood^s"), Texture(5, 3, 0x0B01, RGBA8, name="a/b.c")]

@@ -3,10 +3,10 @@
 import random
 import struct
 
-from .decima import cores
-from .decima.cores import Object, Run
-from .decima.databases import define, define_framed
-from .decima.encoder import encode_core
+from . import cores
+from .cores import Object, Run
+from .databases import define, define_framed
+from .encoder import encode_core
 
 UUID = bytes(range(1, 17))
 KEY = cores.spell(UUID)

@@ -4,9 +4,9 @@ import wave
 from array import array
 
 import pytest
-from builders.nintendo_media import Texture, bntx
-from game_pictures import check_png, read_dds
+from builders.nintendo.media import Texture, bntx
 from support import names, read_json
+from support.game_pictures import check_png, read_dds
 
 
 def sha256(data):
