@@ -19,8 +19,8 @@
 #define FOREVER_SECONDS 1e9
 
 enum {
-    MOST_NODES = 1 << 18,
-    LARGEST_REPLY = 32 * 1024,
+    MAX_NODES = 1 << 18,
+    MAX_REPLY = 32 * 1024,
 };
 
 struct node {
@@ -30,7 +30,7 @@ struct node {
     fuse_ino_t first_child;
 };
 
-static struct node nodes[MOST_NODES];
+static struct node nodes[MAX_NODES];
 static fuse_ino_t next_node = FUSE_ROOT_ID + 1;
 static struct fuse_session *session;
 
@@ -61,7 +61,7 @@ static void load_children(DIR *listing, struct node *folder)
     for (const struct dirent *entry; (entry = readdir(listing));) {
         if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
             continue;
-        if (next_node == MOST_NODES || !(nodes[next_node++].name = strdup(entry->d_name)))
+        if (next_node == MAX_NODES || !(nodes[next_node++].name = strdup(entry->d_name)))
             errx(EXIT_FAILURE, "too many files");
         folder->size++;
     }
@@ -136,7 +136,7 @@ static void on_readdirplus(fuse_req_t request, fuse_ino_t folder, size_t size, o
                            struct fuse_file_info *file)
 {
     (void)file;
-    _Alignas(uint64_t) char reply[LARGEST_REPLY];
+    _Alignas(uint64_t) char reply[MAX_REPLY];
     size_t capacity = MIN(size, sizeof reply);
     size_t used = 0;
     for (size_t i = (size_t)offset; i < nodes[folder].size; i++) {

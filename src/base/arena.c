@@ -10,7 +10,7 @@
 enum {
     ALIGNMENT = 8,
     FIRST_BLOCK_SIZE = 256,
-    LARGEST_BLOCK_SIZE = 256 * 1024,
+    MAX_IO_BLOCK_SIZE = 256 * 1024,
 };
 
 struct arena_block {
@@ -20,7 +20,7 @@ struct arena_block {
 
 static bool add_block(struct arena *arena, size_t needed)
 {
-    size_t size = MAX(needed, MIN(arena->footprint + FIRST_BLOCK_SIZE, LARGEST_BLOCK_SIZE));
+    size_t size = MAX(needed, MIN(arena->footprint + FIRST_BLOCK_SIZE, MAX_IO_BLOCK_SIZE));
     struct arena_block *block = memory_zeroed(1, sizeof *block + size);
     if (!block)
         return false;
@@ -36,7 +36,7 @@ void *arena_new(struct arena *arena, size_t count, size_t size)
 {
     size_t total;
     if (__builtin_mul_overflow(count, size, &total) || total > SIZE_MAX / 2) {
-        trouble_note(ENOMEM);
+        transient_note(ENOMEM);
         return NULL;
     }
     total = (MAX(total, 1) + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);

@@ -87,7 +87,7 @@ bool buffer_check(const struct buffer *buffer, struct error *error)
         return true;
     if (!buffer->over_limit)
         return error_no_memory(error);
-    return error_damage(error, NO_OFFSET, "the result would pass the limit of %zu MiB",
+    return format_error(error, NO_OFFSET, "the result would pass the limit of %zu MiB",
                         buffer->limit / MIB);
 }
 

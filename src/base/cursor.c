@@ -45,7 +45,7 @@ bool cursor_fail(struct cursor *cursor, const char *format, ...)
     va_start(args, format);
     vsnprintf(cause, sizeof cause, format, args);
     va_end(args);
-    error_damage(cursor->error, cursor_offset(cursor), "%s", cause);
+    format_error(cursor->error, cursor_offset(cursor), "%s", cause);
     return stop(cursor);
 }
 

@@ -22,6 +22,6 @@ bool dynamic_library_load(struct dynamic_library *library, struct error *error)
     pthread_mutex_unlock(&library->lock);
     if (is_loaded)
         return true;
-    error_damage(error, NO_OFFSET, "a library is missing: %s", dlerror());
+    format_error(error, NO_OFFSET, "a library is missing: %s", dlerror());
     return error_remedy(error, "install the package that has %s", library->file_name);
 }

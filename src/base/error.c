@@ -8,7 +8,7 @@
 
 #include "text/text.h"
 
-static _Thread_local int thread_trouble;
+static _Thread_local int thread_transient;
 
 __attribute__((format(printf, 4, 0))) static void
 store(struct error *error, int code, uint64_t offset, const char *format, va_list args)
@@ -21,7 +21,7 @@ store(struct error *error, int code, uint64_t offset, const char *format, va_lis
     vsnprintf(error->cause, sizeof error->cause, format, args);
 }
 
-bool error_damage(struct error *error, uint64_t offset, const char *format, ...)
+bool format_error(struct error *error, uint64_t offset, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -32,7 +32,7 @@ bool error_damage(struct error *error, uint64_t offset, const char *format, ...)
 
 bool error_remedy(struct error *error, const char *format, ...)
 {
-    if (!error_is_damage(error) || error->remedy[0] != '\0')
+    if (!is_format_error(error) || error->remedy[0] != '\0')
         return false;
     va_list args;
     va_start(args, format);
@@ -41,9 +41,9 @@ bool error_remedy(struct error *error, const char *format, ...)
     return false;
 }
 
-bool error_trouble(struct error *error, int code, const char *format, ...)
+bool transient_error(struct error *error, int code, const char *format, ...)
 {
-    trouble_note(code);
+    transient_note(code);
     va_list args;
     va_start(args, format);
     store(error, code, NO_OFFSET, format, args);
@@ -53,12 +53,12 @@ bool error_trouble(struct error *error, int code, const char *format, ...)
 
 bool error_no_memory(struct error *error)
 {
-    return error_trouble(error, ENOMEM, "out of memory");
+    return transient_error(error, ENOMEM, "out of memory");
 }
 
 bool error_stale(struct error *error)
 {
-    return error_trouble(error, ESTALE, "the source has changed");
+    return transient_error(error, ESTALE, "the source has changed");
 }
 
 bool error_copy(struct error *error, const struct error *from)
@@ -88,14 +88,14 @@ void error_clear(struct error *error)
     error->remedy[0] = '\0';
 }
 
-bool error_is_damage(const struct error *error)
+bool is_format_error(const struct error *error)
 {
     return error->code == EBADMSG;
 }
 
 int error_errno(const struct error *error)
 {
-    return error->code == 0 || error_is_damage(error) ? EIO : error->code;
+    return error->code == 0 || is_format_error(error) ? EIO : error->code;
 }
 
 const char *error_describe(const struct error *error, char text[ERROR_TEXT_SIZE])
@@ -109,34 +109,34 @@ const char *error_describe(const struct error *error, char text[ERROR_TEXT_SIZE]
     return text;
 }
 
-void trouble_note(int code)
+void transient_note(int code)
 {
-    if (thread_trouble == 0)
-        thread_trouble = code;
+    if (thread_transient == 0)
+        thread_transient = code;
 }
 
-int trouble_watch(void)
+int transient_watch(void)
 {
-    int outer = thread_trouble;
-    thread_trouble = 0;
+    int outer = thread_transient;
+    thread_transient = 0;
     return outer;
 }
 
-bool trouble_seen(int outer, struct error *error)
+bool transient_seen(int outer, struct error *error)
 {
-    int code = thread_trouble;
+    int code = thread_transient;
     if (outer != 0)
-        thread_trouble = outer;
+        thread_transient = outer;
     if (code == 0)
         return false;
     if (error->code != code) {
         error_clear(error);
-        error_trouble(error, code, "%s", strerror(code));
+        transient_error(error, code, "%s", strerror(code));
     }
     return true;
 }
 
-void trouble_dismiss(int outer)
+void transient_dismiss(int outer)
 {
-    thread_trouble = outer;
+    thread_transient = outer;
 }

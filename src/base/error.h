@@ -31,10 +31,10 @@ struct error {
     char remedy[ERROR_PART_SIZE];
 };
 
-/* These return false, so that `return error_damage(...)` ends a function that reports success. */
-bool error_damage(struct error *error, uint64_t offset, const char *format, ...) PRINTF_LIKE(3);
+/* These return false, so that `return format_error(...)` ends a function that reports success. */
+bool format_error(struct error *error, uint64_t offset, const char *format, ...) PRINTF_LIKE(3);
 bool error_remedy(struct error *error, const char *format, ...) PRINTF_LIKE(2);
-bool error_trouble(struct error *error, int code, const char *format, ...) PRINTF_LIKE(3);
+bool transient_error(struct error *error, int code, const char *format, ...) PRINTF_LIKE(3);
 bool error_no_memory(struct error *error);
 bool error_stale(struct error *error); /* the source has changed */
 bool error_copy(struct error *error, const struct error *from);
@@ -43,7 +43,7 @@ bool error_copy(struct error *error, const struct error *from);
 bool error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2);
 
 void error_clear(struct error *error);
-bool error_is_damage(const struct error *error);
+bool is_format_error(const struct error *error);
 
 /* The errno that a caller of the tree sees. */
 int error_errno(const struct error *error);
@@ -55,11 +55,11 @@ const char *error_describe(const struct error *error, char text[ERROR_TEXT_SIZE]
  * Trouble is also noted per thread, so that whoever keeps a result can tell that it is tainted
  * even if the code that met the trouble carried on. Watches nest.
  */
-void trouble_note(int code);
-int trouble_watch(void);
+void transient_note(int code);
+int transient_watch(void);
 /* Ends the watch that returned `outer`. On trouble since, replaces `error` and returns true. */
-bool trouble_seen(int outer, struct error *error);
+bool transient_seen(int outer, struct error *error);
 /* Ends the watch, and forgets trouble that the caller has made up for. */
-void trouble_dismiss(int outer);
+void transient_dismiss(int outer);
 
 #endif

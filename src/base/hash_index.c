@@ -9,7 +9,7 @@ bool hash_index_reset(struct hash_index *index, size_t room)
 {
     hash_index_free(index);
     if (room >= HASH_INDEX_ITEM_MASK) {
-        trouble_note(ENOMEM);
+        transient_note(ENOMEM);
         return false;
     }
     size_t slot_count = room + room / 2 + 1;

@@ -9,7 +9,7 @@
 static void *noted(void *block)
 {
     if (!block)
-        trouble_note(ENOMEM);
+        transient_note(ENOMEM);
     return block;
 }
 
@@ -45,7 +45,7 @@ bool memory_grow(void *items_address, size_t *capacity, size_t needed, size_t it
 {
     size_t wanted = MAX(needed, MAX(*capacity + *capacity / 2, 8));
     if (wanted > SIZE_MAX / item_size) {
-        trouble_note(ENOMEM);
+        transient_note(ENOMEM);
         return false;
     }
     void *items;

@@ -5,7 +5,7 @@
 #include <lz4.h>
 
 enum {
-    LARGEST_EXPANSION = 255,
+    MAX_EXPANSION = 255,
 };
 
 bool lz4_decode(struct bytes stored, uint8_t *out, size_t size)
@@ -24,13 +24,13 @@ bool lz4_decode_start(struct bytes stored, uint8_t *out, size_t size)
 
 bool lz4_can_expand_to(uint64_t stored_size, uint64_t size)
 {
-    return size / LARGEST_EXPANSION <= stored_size;
+    return size / MAX_EXPANSION <= stored_size;
 }
 
 static bool decode(const struct block_job *job, struct error *error)
 {
     return lz4_decode(job->stored, job->out, job->block->size) ||
-           error_damage(error, job->block->stored_offset,
+           format_error(error, job->block->stored_offset,
                         "LZ4 chunk %zu is damaged: it does not decompress to its %" PRIu32 " bytes",
                         job->index, job->block->size);
 }

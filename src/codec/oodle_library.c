@@ -25,14 +25,14 @@ bool oodle_library_open(struct oodle_library *library, const char *path, struct 
         const char *cause = dlerror();
         if (bytes_start_with(bytes_of_string(cause), path))
             cause += strlen(path) + strspn(cause + strlen(path), ": ");
-        return error_damage(error, NO_OFFSET, "it does not load as a library for Linux: %s", cause);
+        return format_error(error, NO_OFFSET, "it does not load as a library for Linux: %s", cause);
     }
     library->decompress = dlsym(library->handle, OODLE_SYMBOL);
     library->is_ooz = !library->decompress;
     if (library->is_ooz)
         library->decompress = dlsym(library->handle, OOZ_SYMBOL);
     return library->decompress ||
-           error_damage(error, NO_OFFSET, "it has neither " OODLE_SYMBOL " nor " OOZ_SYMBOL);
+           format_error(error, NO_OFFSET, "it has neither " OODLE_SYMBOL " nor " OOZ_SYMBOL);
 }
 
 void oodle_library_close(struct oodle_library *library)
@@ -57,6 +57,6 @@ bool oodle_library_decode(const struct oodle_library *library, struct bytes stre
                              GUARD_AGAINST_DAMAGE, CHECK_CHECKSUMS, 0, NULL, 0, NULL, NULL, NULL, 0,
                              ALL_PHASES);
     return result == (int64_t)size ||
-           error_damage(error, 0, "the oodle= library does not decompress it to its %zu bytes",
+           format_error(error, 0, "the oodle= library does not decompress it to its %zu bytes",
                         size);
 }

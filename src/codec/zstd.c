@@ -10,7 +10,7 @@ static bool check(size_t result, struct error *error)
         return true;
     if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
         return error_no_memory(error);
-    error_damage(error, 0, "the zstd frame is damaged or cut short (%s)",
+    format_error(error, 0, "the zstd frame is damaged or cut short (%s)",
                  ZSTD_getErrorName(result));
     return error_remedy(error, "copy the file again");
 }
@@ -21,15 +21,15 @@ static bool keep_only_frame(struct bytes *frame, struct error *error)
     size_t end = ZSTD_findFrameCompressedSize(frame->data, frame->size);
     if (!check(end, error))
         return false;
-    if (bytes_start_with(bytes_of(frame->data + end, frame->size - end), FRAME_MAGIC)) {
-        error_damage(error, end, "a second zstd frame follows the first");
+    if (bytes_start_with(bytes_of(frame->data + end, frame->size - end), ZSTD_FRAME_MAGIC)) {
+        format_error(error, end, "a second zstd frame follows the first");
         return error_remedy(error, "compress the file again as one frame");
     }
     frame->size = end;
     return true;
 }
 
-bool frame_states_size(struct bytes head)
+bool zstd_states_size(struct bytes head)
 {
     return ZSTD_getFrameContentSize(head.data, head.size) < ZSTD_CONTENTSIZE_ERROR;
 }
@@ -54,22 +54,22 @@ static bool count_output(struct bytes frame, const ZSTD_DDict *dictionary, uint6
     return check(pending, error);
 }
 
-bool frame_measure(struct bytes frame, const ZSTD_DDict *dictionary, size_t *size,
-                   struct error *error)
+bool zstd_measure(struct bytes frame, const ZSTD_DDict *dictionary, size_t *size,
+                  struct error *error)
 {
     uint64_t found = 0;
-    if (frame_states_size(frame))
+    if (zstd_states_size(frame))
         found = ZSTD_getFrameContentSize(frame.data, frame.size);
     else if (!keep_only_frame(&frame, error) || !count_output(frame, dictionary, &found, error))
         return false;
     *size = (size_t)found;
     return found <= MAX_BLOCK_SIZE ||
-           error_damage(error, 0, "the zstd frame's content passes the limit of %zu MiB",
+           format_error(error, 0, "the zstd frame's content passes the limit of %zu MiB",
                         MAX_BLOCK_SIZE / MIB);
 }
 
-bool frame_decode_within(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out,
-                         size_t room, size_t *made, struct error *error)
+bool zstd_decode_within(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out, size_t room,
+                        size_t *made, struct error *error)
 {
     if (!keep_only_frame(&frame, error))
         return false;
@@ -81,11 +81,11 @@ bool frame_decode_within(struct bytes frame, const ZSTD_DDict *dictionary, uint8
     return check(*made, error);
 }
 
-bool frame_decode(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out, size_t size,
-                  struct error *error)
+bool zstd_decode(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out, size_t size,
+                 struct error *error)
 {
     size_t made = 0;
-    return frame_decode_within(frame, dictionary, out, size, &made, error) &&
+    return zstd_decode_within(frame, dictionary, out, size, &made, error) &&
            (made == size ||
-            error_damage(error, 0, "the zstd frame gives %zu bytes, not %zu", made, size));
+            format_error(error, 0, "the zstd frame gives %zu bytes, not %zu", made, size));
 }

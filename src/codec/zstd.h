@@ -7,28 +7,28 @@
 #include "base/bytes.h"
 #include "base/error.h"
 
-#define FRAME_MAGIC "\x28\xB5\x2F\xFD"
+#define ZSTD_FRAME_MAGIC "\x28\xB5\x2F\xFD"
 
 enum {
-    LONGEST_FRAME_HEADER = 18,
-    BEST_FRAME_RATIO = ZSTD_BLOCKSIZE_MAX / 4, /* a block of one repeated byte takes four */
+    MAX_ZSTD_HEADER = 18,
+    MAX_ZSTD_RATIO = ZSTD_BLOCKSIZE_MAX / 4, /* a block of one repeated byte takes four */
 };
 
-/* Whether the header gives the content's size, so that frame_measure needs no more than that. */
-bool frame_states_size(struct bytes head);
+/* Whether the header gives the content's size, so that zstd_measure needs no more than that. */
+bool zstd_states_size(struct bytes head);
 
 /*
  * The content's size, at most MAX_BLOCK_SIZE. If the header does not state it, this decodes the
  * frame. `dictionary` may be NULL.
  */
-bool frame_measure(struct bytes frame, const ZSTD_DDict *dictionary, size_t *size,
-                   struct error *error);
+bool zstd_measure(struct bytes frame, const ZSTD_DDict *dictionary, size_t *size,
+                  struct error *error);
 
 /* Fills `out` with exactly `size` bytes. */
-bool frame_decode(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out, size_t size,
-                  struct error *error);
+bool zstd_decode(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out, size_t size,
+                 struct error *error);
 /* The same for content of at most `room` bytes. All of `out` may be written to. */
-bool frame_decode_within(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out,
-                         size_t room, size_t *made, struct error *error);
+bool zstd_decode_within(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out, size_t room,
+                        size_t *made, struct error *error);
 
 #endif

@@ -22,7 +22,7 @@ static bool probe(struct bytes head, uint64_t size)
 
 static size_t name_by_key(const void *core, uint32_t number, char *name)
 {
-    return (size_t)(key_write(name, &((const struct core *)core)->objects[number]) - name);
+    return (size_t)(core_key_write(name, &((const struct core *)core)->objects[number]) - name);
 }
 
 /* Cut here, as if all punctuation were escaped, because the tree would cut off the key instead. */
@@ -40,7 +40,7 @@ static struct bytes name_by_title(struct bytes title, const struct object *objec
     }
     char *end = mempcpy(name, title.data, length);
     *end = '.';
-    return bytes_of(name, (size_t)(key_write(end + 1, object) - name));
+    return bytes_of(name, (size_t)(core_key_write(end + 1, object) - name));
 }
 
 /* Objects come last, and in file order, so that an object's row follows from its number. */
@@ -53,7 +53,7 @@ static void add_objects(struct container *container, struct core *core, const ro
     for (uint32_t i = 0; i < core->object_count; i++) {
         const struct object *object = &core->objects[i];
         struct entry entry = {
-            .parent = group_rows[object->group], .views = views_of_object(core, object), .item = i};
+            .parent = group_rows[object->group], .views = object_views(core, object), .item = i};
         char name[NAME_SIZE];
         if (wants_titles)
             entry.name = name_by_title(titles_find(&titles, object), object, name);
@@ -71,7 +71,7 @@ static void add_objects(struct container *container, struct core *core, const ro
 static bool add_groups(struct container *container, struct core *core, struct error *error)
 {
     static const struct view views[] = {
-        {.suffix = ".json", .listing = LIST_JSON, .json = write_group}, {0}};
+        {.suffix = ".json", .listing = LIST_JSON, .json = group_write}, {0}};
     row_id *rows = memory_zeroed(core->group_count, sizeof *rows);
     if (!rows)
         return error_no_memory(error);
@@ -91,7 +91,7 @@ static bool add_groups(struct container *container, struct core *core, struct er
 static bool index_core(struct container *container, struct error *error)
 {
     static const struct view info[] = {
-        {.suffix = ".json", .listing = LIST_JSON, .json = write_core_info}, {0}};
+        {.suffix = ".json", .listing = LIST_JSON, .json = info_write}, {0}};
     struct core *core = container->state = core_read(container->context, container->content, error);
     if (!core)
         return false;
@@ -103,9 +103,9 @@ static bool index_core(struct container *container, struct error *error)
         catalog_add_views(container->catalog,
                           &(struct entry){.name = bytes_of_string("info"), .views = info});
     if (core->generation != GENERATION_UNKNOWN && core->grouped) {
-        add_string_tables(core, container->catalog);
-        add_dialogue(core, container->catalog);
-        add_subtitles(core, container->catalog);
+        strings_add_views(core, container->catalog);
+        dialogue_add_views(core, container->catalog);
+        subtitles_add_views(core, container->catalog);
         add_groups(container, core, error);
     }
     return error->code == 0;

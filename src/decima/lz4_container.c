@@ -20,7 +20,7 @@ enum {
     CHECKSUM_OFFSET = 16,
 };
 
-struct header {
+struct lz4_header {
     uint32_t chunk_size;
     uint64_t total_size;
     struct murmur3_digest checksum;
@@ -48,11 +48,11 @@ static bool decode_start(const struct block_job *job, size_t size)
            lz4_decode_start(job->stored, job->out, size);
 }
 
-static bool read_header(struct cursor *in, struct header *header)
+static bool read_header(struct cursor *in, struct lz4_header *header)
 {
     uint8_t mode = cursor_u8(in);
     if (mode != CHUNKED_LZ4)
-        return error_damage(in->error, 0, "compression mode 0x%02x is undocumented", mode);
+        return format_error(in->error, 0, "compression mode 0x%02x is undocumented", mode);
     cursor_seek(in, CHUNK_SIZE_OFFSET);
     header->chunk_size = cursor_u32(in);
     header->total_size = cursor_u64(in);
@@ -60,11 +60,11 @@ static bool read_header(struct cursor *in, struct header *header)
     return cursor_ok(in);
 }
 
-static bool read_chunk_table(struct cursor *in, const struct header *header,
+static bool read_chunk_table(struct cursor *in, const struct lz4_header *header,
                              struct block_table *table, struct error *fault)
 {
     if (header->chunk_size == 0 || header->chunk_size > MAX_CHUNK_SIZE)
-        return error_damage(in->error, CHUNK_SIZE_OFFSET,
+        return format_error(in->error, CHUNK_SIZE_OFFSET,
                             "the chunk size, %" PRIu32 ", is 0 or past the limit of %zu MiB",
                             header->chunk_size, MAX_CHUNK_SIZE / MIB);
     uint64_t count =
@@ -85,7 +85,7 @@ static bool read_chunk_table(struct cursor *in, const struct header *header,
         end += chunk->stored_size;
     }
     if (cursor_ok(in) && end != in->end) {
-        error_damage(fault, MIN(end, in->end),
+        format_error(fault, MIN(end, in->end),
                      "the chunks end at %" PRIu64 ", but the file at %" PRIu64, end, in->end);
         error_remedy(fault, "copy the file again");
         table->codec = &lz4_codec; /* the table may be wrong, and only LZ4 would notice */
@@ -93,7 +93,7 @@ static bool read_chunk_table(struct cursor *in, const struct header *header,
     return cursor_ok(in);
 }
 
-static bool verify(struct stream *content, const struct header *header, struct error *error)
+static bool verify(struct stream *content, const struct lz4_header *header, struct error *error)
 {
     struct murmur3 hash = murmur3_start();
     for (uint64_t done = 0; done < content->size;) {
@@ -108,7 +108,7 @@ static bool verify(struct stream *content, const struct header *header, struct e
     struct murmur3_digest digest = murmur3_finish(&hash);
     if (memcmp(&digest, &header->checksum, sizeof digest) == 0)
         return true;
-    error_damage(error, CHECKSUM_OFFSET, "the MurmurHash3 checksum does not match the content");
+    format_error(error, CHECKSUM_OFFSET, "the MurmurHash3 checksum does not match the content");
     return error_remedy(error, "restore the file, or leave out -o verify if it is a mod");
 }
 
@@ -117,7 +117,7 @@ static struct stream *unwrap(struct context *context, struct stream *stored,
 {
     static const struct block_codec codec = {.decode = decode_or_copy,
                                              .decode_start = decode_start};
-    struct header header = {0};
+    struct lz4_header header = {0};
     struct block_table table = {.source = stored, .codec = &codec};
     struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, stored, ORDER_LITTLE, error);
@@ -140,7 +140,7 @@ static struct stream *unwrap(struct context *context, struct stream *stored,
 
 static game_set guess_games(const char *name, struct stream *stored)
 {
-    struct header header = {0};
+    struct lz4_header header = {0};
     struct stream_cursor window;
     struct error ignored = {0};
     struct cursor *in = stream_cursor_open(&window, stored, ORDER_LITTLE, &ignored);

@@ -50,11 +50,11 @@ bool context_list(struct context *context, enum find_scope scope,
 
 /* A kind of game knowledge: type databases, name lists, dictionaries. tree/data/kinds.c lists them.
  */
-struct knowledge_kind {
+struct data_kind {
     const char *name; /* for people, with its article */
     /* Text is handed over as UTF-8 with no byte-order mark, also if it was saved as UTF-16. */
     bool is_text;
-    /* `head` is up to KNOWLEDGE_HEAD_SIZE bytes of the file after unpacking, with a NUL after them.
+    /* `head` is up to DATA_HEAD_SIZE bytes of the file after unpacking, with a NUL after them.
      */
     bool (*recognise)(struct bytes head, const char *file_name);
     /*
@@ -63,17 +63,17 @@ struct knowledge_kind {
      * is not of this kind after all.
      */
     void *(*load)(struct buffer *content, size_t *size, struct error *error);
-    void (*free)(void *knowledge);
+    void (*free)(void *data);
     /* Optional: the games that it may be for. */
-    game_set (*games)(const void *knowledge);
+    game_set (*games)(const void *data);
 };
 
 enum {
-    KNOWLEDGE_HEAD_SIZE = 4096,
+    DATA_HEAD_SIZE = 4096,
 };
 
 /* One of the user's data files. All of it lasts as long as the mount. */
-struct knowledge {
+struct loaded_data {
     const char *file_name;
     const void *value;         /* NULL if it did not load */
     const struct error *fault; /* if it is malformed; this has been logged */
@@ -83,14 +83,14 @@ struct knowledge {
  * The `number`th data file of this kind, in a fixed order, loaded when first asked for. False
  * after the last.
  */
-bool context_knowledge(struct context *context, const struct knowledge_kind *kind, size_t number,
-                       struct knowledge *knowledge);
+bool context_data_file(struct context *context, const struct data_kind *kind, size_t number,
+                       struct loaded_data *data);
 
 /*
  * Knowledge that the game itself holds: the file that context_open finds, loaded by `kind` and
  * shared through the cache. It stays valid until `hold` is given to loan_return.
  */
 const void *context_load(struct context *context, enum find_scope scope, const char *path,
-                         const struct knowledge_kind *kind, struct loan *hold, struct error *error);
+                         const struct data_kind *kind, struct loan *hold, struct error *error);
 
 #endif

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "text/text.h"
 
-#define LEAST_ALLOWANCE (8 * MIB)
+#define MIN_ALLOWANCE (8 * MIB)
 
 enum {
     ALLOWANCE_PER_BYTE = 64,
@@ -19,7 +19,7 @@ static bool run(struct document *document, document_writer *writer)
         return false;
     document->file = loan.bytes;
     document->allowance =
-        LEAST_ALLOWANCE +
+        MIN_ALLOWANCE +
         ALLOWANCE_PER_BYTE * MIN(loan.bytes.size, MAX_VIEW_SIZE / ALLOWANCE_PER_BYTE);
     writer(document);
     loan_return(&loan);
@@ -51,7 +51,7 @@ void document_write_part(const struct document *document, struct bytes part,
 
 bool document_overflow(const struct document *document)
 {
-    return error_damage(document->error, NO_OFFSET,
+    return format_error(document->error, NO_OFFSET,
                         "its shared parts expand past the limit of %zu MiB for a file of this size",
                         document->allowance / MIB);
 }
@@ -59,7 +59,7 @@ bool document_overflow(const struct document *document)
 bool document_expect(const struct document *document, const char *magic, const char *format)
 {
     return bytes_start_with(document->file, magic) ||
-           error_damage(document->error, 0, "this is not %s: it does not start with \"%s\"", format,
+           format_error(document->error, 0, "this is not %s: it does not start with \"%s\"", format,
                         magic);
 }
 
@@ -79,7 +79,7 @@ uint32_t document_u32(const struct document *document, uint64_t offset)
 
 const uint8_t *document_overrun(const struct document *document, uint64_t offset, uint64_t size)
 {
-    error_damage(document->error, offset,
+    format_error(document->error, offset,
                  "the data ends early: it has %zu bytes, and %" PRIu64 " are needed",
                  document->file.size, offset + size);
     return NULL;
@@ -91,11 +91,11 @@ struct bytes document_string(const struct document *document, uint64_t offset)
     const uint8_t *end = start ? memchr(start, '\0', document->file.size - (size_t)offset) : NULL;
     if (end)
         return bytes_of(start, (size_t)(end - start));
-    error_damage(document->error, offset, "a string has no end");
+    format_error(document->error, offset, "a string has no end");
     return bytes_of("", 0);
 }
 
-void write_vector(struct json *json, struct cursor *in, size_t count)
+void document_write_vector(struct json *json, struct cursor *in, size_t count)
 {
     json_begin_line_array(json);
     for (size_t i = 0; i < count; i++)
@@ -103,7 +103,7 @@ void write_vector(struct json *json, struct cursor *in, size_t count)
     json_end_array(json);
 }
 
-struct bytes hash_text(uint64_t hash, size_t width, char storage[HASH_TEXT_SIZE])
+struct bytes document_hash_text(uint64_t hash, size_t width, char storage[HASH_TEXT_SIZE])
 {
     uint8_t digits[sizeof hash];
     store_u64(digits, hash, ORDER_BIG);

@@ -66,13 +66,13 @@ static inline const uint8_t *document_span(const struct document *document, uint
 struct bytes document_string(const struct document *document, uint64_t offset);
 
 /* Writes `count` floats as an array on one line. */
-void write_vector(struct json *json, struct cursor *in, size_t count);
+void document_write_vector(struct json *json, struct cursor *in, size_t count);
 
 enum {
     HASH_TEXT_SIZE = 2 + 2 * sizeof(uint64_t),
 };
 
 /* How a name known only by its hash is shown: 0x, and two digits for each of `width` bytes. */
-struct bytes hash_text(uint64_t hash, size_t width, char storage[HASH_TEXT_SIZE]);
+struct bytes document_hash_text(uint64_t hash, size_t width, char storage[HASH_TEXT_SIZE]);
 
 #endif

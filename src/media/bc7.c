@@ -10,7 +10,7 @@
 
 enum {
     MODE_COUNT = 8,
-    MOST_SUBSETS = 3,
+    MAX_SUBSETS = 3,
     PARTITION_COUNT = 64,
     WEIGHT_BITS = 6,
     FULL_WEIGHT = 1 << WEIGHT_BITS,
@@ -48,7 +48,7 @@ struct partition {
 };
 
 /* By the number of subsets. */
-static const struct partition partitions[MOST_SUBSETS][PARTITION_COUNT] = {
+static const struct partition partitions[MAX_SUBSETS][PARTITION_COUNT] = {
     {{0x00000000, 0x0001}},
     {{0x50505050, 0x8001}, {0x40404040, 0x8001}, {0x54545454, 0x8001}, {0x54505040, 0x8001},
      {0x50404000, 0x8001}, {0x55545450, 0x8001}, {0x55545040, 0x8001}, {0x54504000, 0x8001},
@@ -186,7 +186,7 @@ void bc7_decode(const uint8_t *block, struct bc_tile *tile)
     struct partition partition = partitions[mode->subsets - 1][take(&bits, mode->partition_bits)];
     size_t rotation = (size_t)take(&bits, mode->rotation_bits);
     size_t selector = (size_t)take(&bits, mode->selector_bits);
-    uint64_t endpoints[2 * MOST_SUBSETS] = {0};
+    uint64_t endpoints[2 * MAX_SUBSETS] = {0};
     read_endpoints(&bits, mode, endpoints);
 
     uint64_t indices = read_indices(&bits, mode->index_bits, mode->subsets, partition.anchors);

@@ -13,19 +13,19 @@ static bool is_side(uint32_t pixels)
 bool image_check(const struct image *image, struct error *error)
 {
     if (image->format == PIXELS_UNKNOWN)
-        return error_damage(error, NO_OFFSET, "the pixel format is not known");
+        return format_error(error, NO_OFFSET, "the pixel format is not known");
     if (!is_side(image->width) || !is_side(image->height))
-        return error_damage(error, NO_OFFSET,
+        return format_error(error, NO_OFFSET,
                             "a picture of %" PRIu32 " by %" PRIu32
                             " pixels is empty or passes the limit of %d a side",
                             image->width, image->height, MAX_IMAGE_SIDE);
     if (MAX(image->layers, image->depth) > MAX_IMAGE_LAYERS)
-        return error_damage(error, NO_OFFSET, "%" PRIu32 " layers pass the limit of %d",
+        return format_error(error, NO_OFFSET, "%" PRIu32 " layers pass the limit of %d",
                             MAX(image->layers, image->depth), MAX_IMAGE_LAYERS);
     if (image->depth > 1 && image->layers > 1)
-        return error_damage(error, NO_OFFSET, "a volume cannot have layers");
+        return format_error(error, NO_OFFSET, "a volume cannot have layers");
     if (image->is_cube && image_layer_count(image) % CUBE_FACES != 0)
-        return error_damage(error, NO_OFFSET, "%" PRIu32 " faces do not make whole cubes",
+        return format_error(error, NO_OFFSET, "%" PRIu32 " faces do not make whole cubes",
                             image->layers);
     return true;
 }
@@ -81,7 +81,7 @@ struct stream *image_surface(const struct image *image, uint32_t layer, uint32_t
         return stored;
     struct stream *surface = NULL;
     if (stored->size < size)
-        error_damage(error, NO_OFFSET, "mip %" PRIu32 " has %" PRIu64 " of its %" PRIu64 " bytes",
+        format_error(error, NO_OFFSET, "mip %" PRIu32 " has %" PRIu64 " of its %" PRIu64 " bytes",
                      mip, stored->size, size);
     else if ((surface = stream_slice(stored, 0, size, error)))
         surface->footprint += stored->footprint;

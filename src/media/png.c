@@ -31,7 +31,7 @@ enum {
     CHUNK_OVERHEAD = 3 * WORD,
     IHDR_SIZE = 13,
     STORED_HEADER = 5,
-    STORED_MOST = UINT16_MAX,
+    MAX_STORED_BLOCK = UINT16_MAX,
     HEAD_SIZE = sizeof signature + IHDR_SIZE + sizeof zlib_header + 2 * CHUNK_OVERHEAD,
     FOOT_SIZE = STORED_HEADER + WORD + 2 * CHUNK_OVERHEAD,
     EMPTY_ADLER = 1,
@@ -58,7 +58,7 @@ static size_t band_size(const struct png *png, uint32_t band)
 
 static size_t deflated_size(size_t size)
 {
-    return size + (size + STORED_MOST - 1) / STORED_MOST * STORED_HEADER;
+    return size + (size + MAX_STORED_BLOCK - 1) / MAX_STORED_BLOCK * STORED_HEADER;
 }
 
 /* Frames the body that is already in place, and returns the end of the chunk. */
@@ -116,7 +116,7 @@ static bool write_band(struct png *png, uint32_t band, const struct block_job *j
     if (!decode_band(png, band, job->stored.data, lines, error))
         return false;
     while (left > 0) {
-        uint16_t size = (uint16_t)MIN(left, STORED_MOST);
+        uint16_t size = (uint16_t)MIN(left, MAX_STORED_BLOCK);
         put_stored_header(to, size, false);
         memmove(to + STORED_HEADER, lines, size);
         to += STORED_HEADER + size;

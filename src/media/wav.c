@@ -63,13 +63,13 @@ struct stream *wav_stream(const struct pcm_format *format, struct stream *sample
                           struct error *error)
 {
     if (!is_plausible(format)) {
-        error_damage(error, NO_OFFSET, "no sound has %u channels of %u bits at %" PRIu32 " Hz",
+        format_error(error, NO_OFFSET, "no sound has %u channels of %u bits at %" PRIu32 " Hz",
                      format->channels, format->bits, format->rate);
         return NULL;
     }
     uint64_t size = samples->size - samples->size % frame_size(format);
     if (size > UINT32_MAX - HEADER_SIZE) {
-        error_damage(error, NO_OFFSET, "%" PRIu64 " bytes of samples do not fit a WAV file", size);
+        format_error(error, NO_OFFSET, "%" PRIu64 " bytes of samples do not fit a WAV file", size);
         return NULL;
     }
     struct stream *parts[] = {

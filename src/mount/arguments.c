@@ -60,7 +60,7 @@ static bool apply_option(struct arguments *arguments, const char *option)
         option_list_append(&arguments->kernel_options, option);
     } else if (!is_among(option, ignored) &&
                corefs_options_set(arguments->tree_options, option, message) != 0) {
-        report("%s (see corefs --help)", message);
+        log_message("%s (see corefs --help)", message);
         return false;
     }
     if (strcmp(option, "allow_other") == 0)
@@ -78,7 +78,7 @@ static bool apply_options(struct arguments *arguments, char *list)
 }
 
 static bool apply_flag(struct arguments *arguments, int flag, const char *word,
-                       enum exit_status *status)
+                       enum mount_exit *status)
 {
     switch (flag) {
     case 'd':
@@ -98,18 +98,18 @@ static bool apply_flag(struct arguments *arguments, int flag, const char *word,
         *status = EXIT_OK;
         return false;
     case ':':
-        report("-o needs a list of options after it (see corefs --help)");
+        log_message("-o needs a list of options after it (see corefs --help)");
         return false;
     default:
         if (optopt != 0)
-            report("unknown option '-%c' (see corefs --help)", optopt);
+            log_message("unknown option '-%c' (see corefs --help)", optopt);
         else
-            report("unknown option '%s' (see corefs --help)", word);
+            log_message("unknown option '%s' (see corefs --help)", word);
         return false;
     }
 }
 
-bool arguments_parse(int count, char **words, struct arguments *arguments, enum exit_status *status)
+bool arguments_parse(int count, char **words, struct arguments *arguments, enum mount_exit *status)
 {
     static const struct option long_flags[] = {
         {.name = "foreground", .val = 'f'},
@@ -123,9 +123,9 @@ bool arguments_parse(int count, char **words, struct arguments *arguments, enum 
         .kernel_options = buffer_empty(SIZE_MAX),
         .works_ahead = true,
     };
-    *status = arguments->tree_options ? EXIT_USAGE : EXIT_TROUBLE;
+    *status = arguments->tree_options ? EXIT_USAGE : EXIT_ERROR;
     if (!arguments->tree_options) {
-        report("out of memory");
+        log_message("out of memory");
         return false;
     }
     for (int flag; (flag = getopt_long(count, words, ":dfo:hV", long_flags, NULL)) != -1;) {
@@ -133,9 +133,9 @@ bool arguments_parse(int count, char **words, struct arguments *arguments, enum 
             return false;
     }
     if (count - optind > 2)
-        report("unexpected argument '%s' (see corefs --help)", words[optind + 2]);
+        log_message("unexpected argument '%s' (see corefs --help)", words[optind + 2]);
     else if (count - optind < 2)
-        report("usage: corefs [-f] [-o OPTION,...] SOURCE MOUNTPOINT (see corefs --help)");
+        log_message("usage: corefs [-f] [-o OPTION,...] SOURCE MOUNTPOINT (see corefs --help)");
     if (count - optind != 2)
         return false;
     arguments->source = words[optind];

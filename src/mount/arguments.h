@@ -14,8 +14,7 @@ struct arguments {
 };
 
 /* False if the program has nothing more to do but exit with `status`. Free them either way. */
-bool arguments_parse(int count, char **words, struct arguments *arguments,
-                     enum exit_status *status);
+bool arguments_parse(int count, char **words, struct arguments *arguments, enum mount_exit *status);
 void arguments_free(struct arguments *arguments);
 
 #endif

@@ -4,7 +4,7 @@ enum {
     NANOSECONDS = 1000000000,
 };
 
-mode_t mode_of_type(enum corefs_type type)
+mode_t attributes_file_type(enum corefs_type type)
 {
     static const mode_t modes[] = {
         [COREFS_FILE] = S_IFREG,
@@ -21,7 +21,7 @@ struct stat attributes_of(const struct corefs_stat *stat)
         time = (struct timespec){time.tv_sec - 1, time.tv_nsec + NANOSECONDS};
     return (struct stat){
         .st_ino = stat->node,
-        .st_mode = mode_of_type(stat->type) | stat->permissions,
+        .st_mode = attributes_file_type(stat->type) | stat->permissions,
         .st_nlink = 1, /* for a folder: "not counted" */
         .st_uid = stat->uid,
         .st_gid = stat->gid,
@@ -33,7 +33,7 @@ struct stat attributes_of(const struct corefs_stat *stat)
     };
 }
 
-struct fuse_entry_param entry_of(const struct corefs_stat *stat)
+struct fuse_entry_param attributes_entry(const struct corefs_stat *stat)
 {
     return (struct fuse_entry_param){
         .ino = stat->node,

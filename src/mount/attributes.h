@@ -11,8 +11,8 @@ enum {
     SECTOR_SIZE = 512,
 };
 
-mode_t mode_of_type(enum corefs_type type);
+mode_t attributes_file_type(enum corefs_type type);
 struct stat attributes_of(const struct corefs_stat *stat);
-struct fuse_entry_param entry_of(const struct corefs_stat *stat);
+struct fuse_entry_param attributes_entry(const struct corefs_stat *stat);
 
 #endif

@@ -5,12 +5,12 @@
 #include "mount/log.h"
 
 /*
- * Forks. The parent does not return: it exits with 0 once the child calls detach_finish, or else
+ * Forks. The parent does not return: it exits with 0 once the child calls daemonize_finish, or else
  * with the child's status. No thread may have been started.
  */
-bool detach_begin(void);
+bool daemonize_begin(void);
 
-/* Lets go of the terminal and the parent. Does nothing without detach_begin. */
-void detach_finish(void);
+/* Lets go of the terminal and the parent. Does nothing without daemonize_begin. */
+void daemonize_finish(void);
 
 #endif

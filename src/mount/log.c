@@ -10,7 +10,7 @@
 
 static atomic_bool is_detached;
 
-void report(const char *format, ...)
+void log_message(const char *format, ...)
 {
     char line[2 * PATH_MAX];
     va_list args;
@@ -24,7 +24,7 @@ void report(const char *format, ...)
         fprintf(stderr, "corefs: %s\n", line);
 }
 
-void report_to_syslog(void)
+void log_to_syslog(void)
 {
     openlog("corefs", LOG_PID, LOG_USER);
     is_detached = true;

@@ -5,17 +5,17 @@
 #include "base/error.h"
 
 /* corefs(1) documents these. */
-enum exit_status {
+enum mount_exit {
     EXIT_OK = 0,
-    EXIT_TROUBLE = 1,
+    EXIT_ERROR = 1,
     EXIT_USAGE = 2,
     EXIT_SOURCE = 3,
     EXIT_MOUNT = 4,
 };
 
 /* One printable line. */
-void report(const char *format, ...) PRINTF_LIKE(1);
+void log_message(const char *format, ...) PRINTF_LIKE(1);
 
-void report_to_syslog(void);
+void log_to_syslog(void);
 
 #endif

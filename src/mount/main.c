@@ -11,7 +11,7 @@
 static void log_line(void *argument, const char *line)
 {
     (void)argument;
-    report("%s", line);
+    log_message("%s", line);
 }
 
 /* Otherwise a file opened in a closed stream's place would be replaced on detaching. */
@@ -44,27 +44,27 @@ static void report_data_files(struct corefs *tree, const char *source)
 {
     struct survey survey;
     if (survey_source(&survey, tree, SURVEY_QUICK)) {
-        notice_unusable(&survey, report);
-        notice_lacking(&survey, source, report);
+        notice_unusable(&survey, log_message);
+        notice_lacking(&survey, source, log_message);
     }
     survey_free(&survey);
 }
 
-static enum exit_status run(const struct arguments *arguments)
+static enum mount_exit run(const struct arguments *arguments)
 {
     struct corefs *tree;
     char message[COREFS_MESSAGE_SIZE];
     corefs_options_set_logger(arguments->tree_options, log_line, NULL);
     if (corefs_open(arguments->source, arguments->tree_options, &tree, message) != 0) {
-        report("%s", message);
+        log_message("%s", message);
         return EXIT_SOURCE;
     }
     struct mount_point point;
-    enum exit_status status = EXIT_MOUNT;
+    enum mount_exit status = EXIT_MOUNT;
     if (mount_point_prepare(arguments, &point)) {
         report_data_files(tree, arguments->source);
-        status = arguments->foreground || detach_begin() ? session_run(tree, arguments, &point)
-                                                         : EXIT_TROUBLE;
+        status = arguments->foreground || daemonize_begin() ? session_run(tree, arguments, &point)
+                                                            : EXIT_ERROR;
         mount_point_tidy(&point);
     }
     corefs_close(tree);
@@ -76,7 +76,7 @@ int main(int count, char **words)
     fill_standard_descriptors();
     tune_memory();
     struct arguments arguments;
-    enum exit_status status;
+    enum mount_exit status;
     if (arguments_parse(count, words, &arguments, &status))
         status = run(&arguments);
     arguments_free(&arguments);

@@ -16,7 +16,7 @@ enum counter {
     COUNT_READDIRS,
     COUNT_READS,
     COUNT_PUSHES,
-    COUNT_SCOUTED,
+    COUNT_PREFETCHED_FOLDERS,
     COUNTER_COUNT,
 };
 
@@ -24,9 +24,9 @@ struct mount {
     struct corefs *tree;
     struct fuse_session *session;
     struct callers *callers;
-    struct pusher *pusher;
-    struct prefetcher *prefetcher;
-    struct scout *scout;
+    struct page_push *page_push;
+    struct read_prefetch *read_prefetch;
+    struct dir_prefetch *dir_prefetch;
     struct standby standby;
     bool works_ahead;               /* pushing, scouting and lingering are on */
     bool skips_open, skips_opendir; /* what the kernel offers; set before any other request */

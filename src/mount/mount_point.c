@@ -114,7 +114,7 @@ bool mount_point_prepare(const struct arguments *arguments, struct mount_point *
     point->lock = -1;
     const char *obstacle = prepare(arguments, point);
     if (obstacle)
-        report("cannot mount on %s: %s", arguments->mount_point, obstacle);
+        log_message("cannot mount on %s: %s", arguments->mount_point, obstacle);
     return !obstacle;
 }
 

@@ -15,7 +15,7 @@
 
 enum {
     BLOCK_SIZE = 4096,
-    MOST_BACKGROUND_REQUESTS = 64,
+    MAX_BACKGROUND_REQUESTS = 64,
 };
 
 static void on_init(void *argument, struct fuse_conn_info *connection)
@@ -27,8 +27,8 @@ static void on_init(void *argument, struct fuse_conn_info *connection)
     /* directory.c chooses when to give attributes; splicing is slower than a plain reply. */
     connection->want &= ~(unsigned)(FUSE_CAP_READDIRPLUS_AUTO | FUSE_CAP_SPLICE_READ |
                                     FUSE_CAP_SPLICE_WRITE | FUSE_CAP_SPLICE_MOVE);
-    connection->max_background = MOST_BACKGROUND_REQUESTS;
-    connection->congestion_threshold = MOST_BACKGROUND_REQUESTS;
+    connection->max_background = MAX_BACKGROUND_REQUESTS;
+    connection->congestion_threshold = MAX_BACKGROUND_REQUESTS;
 }
 
 static void on_lookup(fuse_req_t request, fuse_ino_t folder, const char *name)
@@ -41,7 +41,7 @@ static void on_lookup(fuse_req_t request, fuse_ino_t folder, const char *name)
         stat.node = 0; /* lets the kernel remember the miss */
     else if (result == 0 && stat.type == COREFS_FILE && !(stat.flags & COREFS_VOLATILE))
         callers_note_lookup(mount->callers, fuse_req_ctx(request)->pid);
-    struct fuse_entry_param entry = entry_of(&stat);
+    struct fuse_entry_param entry = attributes_entry(&stat);
     if (result == 0 || result == -ENOENT)
         fuse_reply_entry(request, &entry);
     else
@@ -111,8 +111,8 @@ static void on_read(fuse_req_t request, fuse_ino_t node, size_t size, off_t offs
     struct mount *mount = fuse_req_userdata(request);
     mount_count(mount, COUNT_READS);
     if (offset == 0)
-        pusher_note_read(mount->pusher, fuse_req_ctx(request)->pid, node);
-    prefetcher_note_read(mount->prefetcher, node, (uint64_t)offset, size);
+        page_push_note_read(mount->page_push, fuse_req_ctx(request)->pid, node);
+    read_prefetch_note_read(mount->read_prefetch, node, (uint64_t)offset, size);
     int result = corefs_lend(mount->tree, node, (uint64_t)offset, size, reply_with_pieces, request);
     if (result != 0)
         fuse_reply_err(request, -result);
@@ -122,14 +122,14 @@ static void on_readdir(fuse_req_t request, fuse_ino_t folder, size_t size, off_t
                        struct fuse_file_info *file)
 {
     (void)file;
-    directory_reply(request, folder, size, offset, false);
+    readdir_reply(request, folder, size, offset, false);
 }
 
 static void on_readdirplus(fuse_req_t request, fuse_ino_t folder, size_t size, off_t offset,
                            struct fuse_file_info *file)
 {
     (void)file;
-    directory_reply(request, folder, size, offset, true);
+    readdir_reply(request, folder, size, offset, true);
 }
 
 static void on_statfs(fuse_req_t request, fuse_ino_t node)
@@ -140,7 +140,7 @@ static void on_statfs(fuse_req_t request, fuse_ino_t node)
         &(struct statvfs){.f_bsize = BLOCK_SIZE, .f_frsize = BLOCK_SIZE, .f_namemax = NAME_MAX});
 }
 
-const struct fuse_lowlevel_ops operations = {
+const struct fuse_lowlevel_ops mount_operations = {
     .init = on_init,
     .lookup = on_lookup,
     .getattr = on_getattr,

@@ -4,6 +4,6 @@
 
 #include "mount/mount.h"
 
-extern const struct fuse_lowlevel_ops operations;
+extern const struct fuse_lowlevel_ops mount_operations;
 
 #endif

@@ -13,7 +13,7 @@
 enum {
     DOT_ENTRIES = 2, /* the kernel's offsets are the tree's positions, after "." and ".." */
     WORTH_LISTING_AGAIN = 512, /* a position that only a folder of more than a few files reaches */
-    LARGEST_REPLY = 32 * 1024, /* what glibc asks for */
+    MAX_REPLY = 32 * 1024,     /* what glibc asks for */
 };
 
 /* Set in the offsets from an entry with an error on, so that the end of the listing knows of it. */
@@ -40,7 +40,8 @@ static bool add_entry(void *argument, const struct corefs_entry *entry)
 {
     struct reply *reply = argument;
     struct fuse_entry_param kernel = {
-        .attr = {.st_ino = entry->node, .st_mode = entry->error ? 0 : mode_of_type(entry->type)}};
+        .attr = {.st_ino = entry->node,
+                 .st_mode = entry->error ? 0 : attributes_file_type(entry->type)}};
     size_t size = append(reply, entry->name, &kernel, 0, 0);
     if (size > reply->capacity - reply->size)
         return false;
@@ -48,7 +49,7 @@ static bool add_entry(void *argument, const struct corefs_entry *entry)
     /* If this fails the name is still listed, and its lookup will give the error. */
     if (reply->is_plus && (reply->note.wants_sizes || entry->type == COREFS_FOLDER) &&
         corefs_entry_stat(entry, &stat) == 0)
-        kernel = entry_of(&stat);
+        kernel = attributes_entry(&stat);
     reply->note.entry_count++;
     if (entry->error)
         reply->doubt = IN_DOUBT;
@@ -77,12 +78,11 @@ static bool is_worth_keeping(const struct reply *last, uint64_t position)
     return !last->doubt && (last->note.wants_sizes || position <= WORTH_LISTING_AGAIN);
 }
 
-void directory_reply(fuse_req_t request, corefs_node folder, size_t size, off_t offset,
-                     bool is_plus)
+void readdir_reply(fuse_req_t request, corefs_node folder, size_t size, off_t offset, bool is_plus)
 {
     struct mount *mount = fuse_req_userdata(request);
     pid_t caller = fuse_req_ctx(request)->pid;
-    _Alignas(uint64_t) char bytes[LARGEST_REPLY];
+    _Alignas(uint64_t) char bytes[MAX_REPLY];
     struct reply reply = {
         .request = request,
         .bytes = bytes,
@@ -98,7 +98,7 @@ void directory_reply(fuse_req_t request, corefs_node folder, size_t size, off_t 
     mount_count(mount, COUNT_READDIRS);
     /* Asking to go on shows that the kernel has taken in the entries so far. */
     if (position > 0 && reply.note.wants_sizes)
-        pusher_note_listed(mount->pusher, caller, folder, position);
+        page_push_note_listed(mount->page_push, caller, folder, position);
 
     int result = add_dots(&reply, mount->tree, folder, MAX(offset, 0));
     if (result == 0)
@@ -106,7 +106,7 @@ void directory_reply(fuse_req_t request, corefs_node folder, size_t size, off_t 
     if (reply.size == 0 && !is_worth_keeping(&reply, position))
         fuse_lowlevel_notify_inval_inode(mount->session, folder, 0, 0);
     if (reply.size > 0 && mount->works_ahead)
-        scout_note_listing(mount->scout, &reply.note);
+        dir_prefetch_note_listing(mount->dir_prefetch, &reply.note);
     if (result != 0 && reply.note.entry_count == 0) /* else it is an entry's, left to its lookup */
         fuse_reply_err(request, -result);
     else

@@ -4,7 +4,6 @@
 
 #include "mount/mount.h"
 
-void directory_reply(fuse_req_t request, corefs_node folder, size_t size, off_t offset,
-                     bool is_plus);
+void readdir_reply(fuse_req_t request, corefs_node folder, size_t size, off_t offset, bool is_plus);
 
 #endif

@@ -35,9 +35,13 @@ static void forget_node(void *argument, corefs_node node)
 static size_t count_requests(void *argument, struct corefs_counter *counters, size_t room)
 {
     static const char *const names[COUNTER_COUNT] = {
-        [COUNT_LOOKUPS] = "lookups",   [COUNT_GETATTRS] = "getattrs", [COUNT_OPENS] = "opens",
-        [COUNT_READDIRS] = "readdirs", [COUNT_READS] = "reads",       [COUNT_PUSHES] = "pushes",
-        [COUNT_SCOUTED] = "scouted",
+        [COUNT_LOOKUPS] = "lookups",
+        [COUNT_GETATTRS] = "getattrs",
+        [COUNT_OPENS] = "opens",
+        [COUNT_READDIRS] = "readdirs",
+        [COUNT_READS] = "reads",
+        [COUNT_PUSHES] = "pushes",
+        [COUNT_PREFETCHED_FOLDERS] = "scouted",
     };
     const struct mount *mount = argument;
     size_t count = MIN(room, COUNTER_COUNT);
@@ -51,11 +55,11 @@ static bool check_device(void)
     if (access(DEVICE, R_OK | W_OK) == 0)
         return true;
     if (errno == ENOENT)
-        report(DEVICE
-               " is missing: run modprobe fuse, or start the container with --device " DEVICE);
+        log_message(DEVICE
+                    " is missing: run modprobe fuse, or start the container with --device " DEVICE);
     else
-        report(DEVICE " is closed to you (%s): root can open it with chmod 666 " DEVICE,
-               strerror(errno));
+        log_message(DEVICE " is closed to you (%s): root can open it with chmod 666 " DEVICE,
+                    strerror(errno));
     return false;
 }
 
@@ -71,7 +75,7 @@ static struct fuse_session *new_session(struct mount *mount, const struct argume
     struct fuse_args parsed = FUSE_ARGS_INIT(2, words);
     struct fuse_session *session = NULL;
     if (!options.failed && !arguments->kernel_options.failed)
-        session = fuse_session_new(&parsed, &operations, sizeof operations, mount);
+        session = fuse_session_new(&parsed, &mount_operations, sizeof mount_operations, mount);
     fuse_opt_free_args(&parsed);
     buffer_free(&options);
     return session;
@@ -97,8 +101,8 @@ static void raise_read_ahead(dev_t device)
     }
 }
 
-static enum exit_status serve(struct mount *mount, const struct mount_point *point,
-                              const sigset_t *endings)
+static enum mount_exit serve(struct mount *mount, const struct mount_point *point,
+                             const sigset_t *endings)
 {
     struct corefs_server server = {
         .argument = mount,
@@ -111,21 +115,21 @@ static enum exit_status serve(struct mount *mount, const struct mount_point *poi
     struct workers *workers = corefs_serve(mount->tree, &server) == 0 ? workers_start(mount) : NULL;
     if (workers) {
         raise_read_ahead(server.mount_device);
-        detach_finish();
+        daemonize_finish();
         int received;
         sigwait(endings, &received);
     } else {
-        report("cannot start serving %s: out of memory, threads or descriptors", point->path);
+        log_message("cannot start serving %s: out of memory, threads or descriptors", point->path);
     }
     /* These two may be waiting in the kernel for a request to be answered, so workers go last. */
-    pusher_stop(mount->pusher);
+    page_push_stop(mount->page_push);
     corefs_stop_serving(mount->tree);
     workers_stop(workers);
-    return workers ? EXIT_OK : EXIT_TROUBLE;
+    return workers ? EXIT_OK : EXIT_ERROR;
 }
 
-enum exit_status session_run(struct corefs *tree, const struct arguments *arguments,
-                             const struct mount_point *point)
+enum mount_exit session_run(struct corefs *tree, const struct arguments *arguments,
+                            const struct mount_point *point)
 {
     if (!check_device())
         return EXIT_MOUNT;
@@ -141,21 +145,22 @@ enum exit_status session_run(struct corefs *tree, const struct arguments *argume
 
     struct mount mount = {.tree = tree, .works_ahead = arguments->works_ahead};
     standby_init(&mount.standby);
-    enum exit_status status = EXIT_MOUNT;
+    enum mount_exit status = EXIT_MOUNT;
     mount.session = new_session(&mount, arguments, point);
-    if (!(mount.callers = callers_new()) || !(mount.pusher = pusher_new(&mount)) ||
-        !(mount.prefetcher = prefetcher_new(tree)) || !(mount.scout = scout_new(&mount))) {
-        report("out of memory");
-        status = EXIT_TROUBLE;
+    if (!(mount.callers = callers_new()) || !(mount.page_push = page_push_new(&mount)) ||
+        !(mount.read_prefetch = read_prefetch_new(tree)) ||
+        !(mount.dir_prefetch = dir_prefetch_new(&mount))) {
+        log_message("out of memory");
+        status = EXIT_ERROR;
     } else if (!mount.session || fuse_session_mount(mount.session, point->path) != 0) {
-        report("cannot mount on %s: FUSE refused, for the reason above", point->path);
+        log_message("cannot mount on %s: FUSE refused, for the reason above", point->path);
     } else {
         status = serve(&mount, point, &endings);
         fuse_session_unmount(mount.session);
     }
-    scout_free(mount.scout);
-    prefetcher_free(mount.prefetcher);
-    pusher_free(mount.pusher);
+    dir_prefetch_free(mount.dir_prefetch);
+    read_prefetch_free(mount.read_prefetch);
+    page_push_free(mount.page_push);
     callers_free(mount.callers);
     if (mount.session)
         fuse_session_destroy(mount.session);

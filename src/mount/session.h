@@ -6,7 +6,7 @@
 #include "mount/mount_point.h"
 
 /* Returns after an unmount, or after SIGTERM, SIGINT or SIGHUP, which it answers by unmounting. */
-enum exit_status session_run(struct corefs *tree, const struct arguments *arguments,
-                             const struct mount_point *point);
+enum mount_exit session_run(struct corefs *tree, const struct arguments *arguments,
+                            const struct mount_point *point);
 
 #endif

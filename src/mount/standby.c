@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 enum {
-    SHORTEST_STREAK = 32,
+    MIN_STREAK = 32,
     TICK_US = 4000,
 };
 
@@ -22,7 +22,7 @@ void standby_note_request(struct standby *standby, uint32_t caller)
 
 bool standby_is_alone(const struct standby *standby)
 {
-    return standby->streak >= SHORTEST_STREAK;
+    return standby->streak >= MIN_STREAK;
 }
 
 void standby_wait(struct standby *standby)
@@ -32,7 +32,7 @@ void standby_wait(struct standby *standby)
     pthread_mutex_lock(&standby->lock);
     for (;;) {
         uint_fast64_t streak = standby->streak;
-        if (streak < SHORTEST_STREAK || streak == standby->streak_at_tick)
+        if (streak < MIN_STREAK || streak == standby->streak_at_tick)
             break;
         standby->streak_at_tick = streak;
         usleep(TICK_US);

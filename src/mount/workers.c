@@ -14,10 +14,10 @@
 #define WAKE_SIGNAL SIGUSR1
 
 enum {
-    MOST_WORKERS = 48,
+    MAX_WORKERS = 48,
     WAKE_INTERVAL_US = 1000,
     LINGER_US = 300,
-    LARGEST_LONE_READ = 64 * 1024,
+    MAX_LONE_READ = 64 * 1024,
 };
 
 struct workers {
@@ -27,7 +27,7 @@ struct workers {
     atomic_bool is_stopping;
     pthread_mutex_t lock; /* guards starting threads */
     size_t count;
-    pthread_t threads[MOST_WORKERS];
+    pthread_t threads[MAX_WORKERS];
 };
 
 static void *work(void *argument);
@@ -36,7 +36,7 @@ static bool add_worker(struct workers *workers)
 {
     workers->idle_count++; /* first, since the thread may take a request before this one goes on */
     pthread_mutex_lock(&workers->lock);
-    bool is_added = !workers->is_stopping && workers->count < MOST_WORKERS &&
+    bool is_added = !workers->is_stopping && workers->count < MAX_WORKERS &&
                     pthread_create(&workers->threads[workers->count], NULL, work, workers) == 0;
     workers->count += is_added;
     pthread_mutex_unlock(&workers->lock);
@@ -54,7 +54,7 @@ static uint32_t waiting_caller(const struct fuse_buf *request)
 {
     const struct fuse_in_header *header = request->mem;
     const struct fuse_read_in *read = (const void *)(header + 1);
-    return header->opcode == FUSE_READ && read->size > LARGEST_LONE_READ ? 0 : header->pid;
+    return header->opcode == FUSE_READ && read->size > MAX_LONE_READ ? 0 : header->pid;
 }
 
 static void rest(struct workers *workers)
@@ -63,7 +63,7 @@ static void rest(struct workers *workers)
     if (workers->receiving_count > 0)
         standby_wait(&mount->standby);
     /* If a core is to spare, the scout has more use for it. */
-    if (!scout_is_out(mount->scout))
+    if (!dir_prefetch_is_running(mount->dir_prefetch))
         linger(mount, LINGER_US, has_request, mount->session);
 }
 

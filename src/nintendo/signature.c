@@ -1,6 +1,6 @@
 #include "nintendo/signature.h"
 
-void read_byte_order_mark(struct cursor *in)
+void signature_read_order(struct cursor *in)
 {
     struct bytes mark = cursor_bytes(in, 2);
     if (bytes_start_with(mark, "\xFE\xFF"))
@@ -18,6 +18,6 @@ bool signature_read(struct cursor *in, const char *magic, unsigned mark_offset)
         cursor_seek(in, start);
         return cursor_fail(in, "the magic is not %s", magic);
     }
-    read_byte_order_mark(in);
+    signature_read_order(in);
     return cursor_ok(in);
 }

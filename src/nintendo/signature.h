@@ -9,7 +9,7 @@ enum {
 };
 
 /* Reads a mark, and sets the cursor's order by it. */
-void read_byte_order_mark(struct cursor *in);
+void signature_read_order(struct cursor *in);
 
 /* Takes up the byte order of the mark `mark_offset` bytes on, and leaves the cursor after it. */
 bool signature_read(struct cursor *in, const char *magic, unsigned mark_offset);

@@ -7,7 +7,7 @@
 enum {
     VERSION_OFFSET = 8,
     NAME_POINTER_OFFSET = 16,
-    LONGEST_NAME = 1024,
+    MAX_NAME = 1024,
 };
 
 void switch_header_put(struct cursor *in, struct json *json)
@@ -23,7 +23,7 @@ void switch_header_put(struct cursor *in, struct json *json)
     if (name_offset == 0)
         return;
     cursor_seek(in, name_offset);
-    struct bytes room = cursor_bytes(in, MIN(cursor_remaining(in), LONGEST_NAME));
+    struct bytes room = cursor_bytes(in, MIN(cursor_remaining(in), MAX_NAME));
     size_t length = strnlen((const char *)room.data, room.size);
     if (length == room.size)
         cursor_fail(in, "the file's name has no end");

@@ -6,10 +6,10 @@
 #include "base/memory.h"
 #include "stream/cache.h"
 
-#define LARGEST_GLIMPSE (16 * KIB)
+#define MAX_PARTIAL_DECODE (16 * KIB)
 
 enum {
-    RECENT_GLIMPSES = 64,
+    RECENT_PARTIAL_DECODES = 64,
     LONG_AGO = 1,
 };
 
@@ -18,12 +18,12 @@ struct block_stream {
     struct block_table table;
     struct cache *cache;
     uint64_t owner;
-    atomic_uint glimpse_count;
+    atomic_uint partial_count;
     /*
      * Only with decode_start. For each block: 0 until it has been decoded whole, then LONG_AGO or
      * the count at its last glimpse.
      */
-    atomic_uint last_glimpses[];
+    atomic_uint last_partial[];
 };
 
 struct block_request {
@@ -64,7 +64,7 @@ static bool decode_block(void *argument, struct cache_item *item, struct error *
         return false;
     }
     if (table->codec->decode_start)
-        request->self->last_glimpses[request->index] = LONG_AGO;
+        request->self->last_partial[request->index] = LONG_AGO;
     if (!table->codec->only_copies)
         cache_count_decompression(request->self->cache);
     *item = (struct cache_item){out, (size_t)block->size + BLOCK_SLACK, CACHE_CHUNK, free};
@@ -76,19 +76,19 @@ static bool decode_block(void *argument, struct cache_item *item, struct error *
  * block that has been decoded whole qualifies, since damage may not show before its end; and only
  * one that was not glimpsed lately, since more reads of it are then likely.
  */
-static bool glimpse(struct block_stream *self, size_t index, size_t start, size_t size,
-                    struct loan *loan)
+static bool decode_partially(struct block_stream *self, size_t index, size_t start, size_t size,
+                             struct loan *loan)
 {
-    unsigned last = self->last_glimpses[index];
-    if (last == 0 || (last != LONG_AGO && self->glimpse_count - last < RECENT_GLIMPSES))
+    unsigned last = self->last_partial[index];
+    if (last == 0 || (last != LONG_AGO && self->partial_count - last < RECENT_PARTIAL_DECODES))
         return false;
-    self->last_glimpses[index] = ++self->glimpse_count;
+    self->last_partial[index] = ++self->partial_count;
     const struct block *block = &self->table.blocks[index];
     /* A guess at the stored bytes needed: in proportion, and an eighth of the block to spare. */
     uint64_t share = (uint64_t)block->stored_size * (start + size + block->size / 8) / block->size;
     struct error ignored = {0}; /* decoding it whole will meet the same */
     struct loan stored = {0};
-    int outer = trouble_watch();
+    int outer = transient_watch();
     uint8_t *out = memory_new(start + size + BLOCK_SLACK);
     bool is_decoded =
         out &&
@@ -96,7 +96,7 @@ static bool glimpse(struct block_stream *self, size_t index, size_t start, size_
                       &stored, &ignored) &&
         self->table.codec->decode_start(
             &(struct block_job){self->table.state, index, block, stored.bytes, out}, start + size);
-    trouble_dismiss(outer);
+    transient_dismiss(outer);
     loan_return(&stored);
     if (!is_decoded) {
         free(out);
@@ -117,8 +117,9 @@ static bool lend_block(struct stream *stream, uint64_t offset, size_t wanted, st
     size_t size = MIN(wanted, block->size - start);
     struct cache_key key = {self->owner, request.index};
     struct cache_entry *pin = NULL;
-    if (self->table.codec->decode_start && wanted <= LARGEST_GLIMPSE &&
-        !(pin = cache_find(self->cache, key)) && glimpse(self, request.index, start, size, loan))
+    if (self->table.codec->decode_start && wanted <= MAX_PARTIAL_DECODE &&
+        !(pin = cache_find(self->cache, key)) &&
+        decode_partially(self, request.index, start, size, loan))
         return true;
     loan->pin = pin ? pin : cache_get(self->cache, key, decode_block, &request, error);
     if (!loan->pin)
@@ -147,7 +148,7 @@ static void destroy_blocks(struct stream *stream)
 static bool check_size(uint64_t size, uint64_t stored_offset, struct error *error)
 {
     return size <= MAX_BLOCK_SIZE ||
-           error_damage(error, stored_offset,
+           format_error(error, stored_offset,
                         "a block of %" PRIu64 " bytes passes the limit of %zu MiB", size,
                         MAX_BLOCK_SIZE / MIB);
 }
@@ -173,7 +174,7 @@ struct stream *block_stream_new(struct cache *cache, const struct block_table *t
     self->table = *table;
     self->stream.is_cached = true;
     self->cache = cache;
-    self->glimpse_count = LONG_AGO;
+    self->partial_count = LONG_AGO;
     self->owner = cache_new_owner(cache);
     self->stream.footprint += table->count * sizeof *table->blocks + table->state_size;
     if (table->source)

@@ -14,7 +14,7 @@
 #include "stream/file_identity.h"
 
 enum {
-    MOST_IDLE_DESCRIPTORS = 32,
+    MAX_IDLE_DESCRIPTORS = 32,
     SHARE_OF_DESCRIPTOR_LIMIT = 8,
 };
 
@@ -47,7 +47,7 @@ struct file_pool *file_pool_new(file_stale_handler *on_stale, void *argument)
         return NULL;
     *pool = (struct file_pool){
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .idle_limit = MOST_IDLE_DESCRIPTORS,
+        .idle_limit = MAX_IDLE_DESCRIPTORS,
         .on_stale = on_stale,
         .argument = argument,
     };
@@ -149,7 +149,7 @@ static int acquire(struct file *file, struct error *error)
     if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP)
         report_stale(file, error);
     else
-        error_trouble(error, errno, "cannot open the file: %s", strerror(errno));
+        transient_error(error, errno, "cannot open the file: %s", strerror(errno));
     return -1;
 }
 
@@ -203,8 +203,8 @@ static bool read_file(struct stream *stream, uint64_t offset, void *to, size_t s
 
     if (failure == ESTALE)
         return report_stale(file, error);
-    return failure == 0 || error_trouble(error, EIO, "cannot read at offset %" PRIu64 ": %s",
-                                         offset, strerror(failure));
+    return failure == 0 || transient_error(error, EIO, "cannot read at offset %" PRIu64 ": %s",
+                                           offset, strerror(failure));
 }
 
 static void destroy_file(struct stream *stream)

@@ -6,7 +6,7 @@
 
 #define PAGE_LENGTH (32 * KIB)
 /* A larger file is mostly bulk that is read once, and would only push the rest out of the cache. */
-#define LARGEST_PAGED (4 * MIB)
+#define MAX_PAGED (4 * MIB)
 
 static bool read_page(const struct block_job *job, struct error *error)
 {
@@ -22,7 +22,7 @@ struct stream *stream_paged(struct cache *cache, struct stream *plain, struct er
 {
     static const struct block_codec codec = {
         .decode = read_page, .free_state = release_plain, .only_copies = true};
-    if (plain->is_cached || plain->size > LARGEST_PAGED)
+    if (plain->is_cached || plain->size > MAX_PAGED)
         return plain;
     size_t count = (size_t)(plain->size + PAGE_LENGTH - 1) / PAGE_LENGTH;
     struct block *pages = memory_zeroed(count, sizeof *pages);

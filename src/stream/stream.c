@@ -40,7 +40,7 @@ bool stream_has_range(const struct stream *stream, uint64_t offset, uint64_t siz
                       struct error *error)
 {
     return range_fits(offset, size, stream->size) ||
-           error_damage(error, offset,
+           format_error(error, offset,
                         "%" PRIu64 " bytes are needed, but the data ends at %" PRIu64, size,
                         stream->size);
 }
@@ -93,7 +93,7 @@ bool stream_borrow(struct stream *stream, uint64_t offset, uint64_t size, struct
     if (!stream_has_range(stream, offset, size, error))
         return false;
     if (size > MAX_BLOCK_SIZE)
-        return error_damage(error, offset,
+        return format_error(error, offset,
                             "%" PRIu64 " bytes in one piece pass the limit of %zu MiB", size,
                             MAX_BLOCK_SIZE / MIB);
     if (size == 0)

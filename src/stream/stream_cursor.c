@@ -4,15 +4,15 @@
 #include "base/memory.h"
 
 /* Windows grow while reading goes straight on, so that a walk over sparse headers stays cheap. */
-#define SMALLEST_WINDOW (8 * KIB)
-#define LARGEST_WINDOW (256 * KIB)
+#define MIN_WINDOW (8 * KIB)
+#define MAX_WINDOW (256 * KIB)
 
 static bool load_window(struct stream_cursor *self, uint64_t offset, size_t size)
 {
     struct cursor *cursor = &self->cursor;
     bool goes_on = self->loan.bytes.size > 0 &&
-                   offset - self->loan_offset <= self->loan.bytes.size + SMALLEST_WINDOW;
-    self->window_size = goes_on ? MIN(2 * self->window_size, LARGEST_WINDOW) : SMALLEST_WINDOW;
+                   offset - self->loan_offset <= self->loan.bytes.size + MIN_WINDOW;
+    self->window_size = goes_on ? MIN(2 * self->window_size, MAX_WINDOW) : MIN_WINDOW;
     loan_return(&self->loan);
     self->loan_offset = offset;
 

@@ -11,15 +11,15 @@
 __extension__ typedef unsigned __int128 uint128;
 
 enum {
-    SMALLEST_POWER = -292,
-    LARGEST_POWER = 324,
+    MIN_POWER = -292,
+    MAX_POWER = 324,
     BIG_WORDS = 20, /* holds 10^324, and 2^1279 / 10^292 with 128 bits to spare */
-    LARGEST_PLAIN_POINT = 16,
-    SMALLEST_PLAIN_POINT = -5,
+    MAX_PLAIN_POINT = 16,
+    MIN_PLAIN_POINT = -5,
 };
 
 /* The leading 128 bits of each power of ten, rounded up. */
-static uint128 powers[LARGEST_POWER - SMALLEST_POWER + 1];
+static uint128 powers[MAX_POWER - MIN_POWER + 1];
 static pthread_once_t powers_once = PTHREAD_ONCE_INIT;
 
 struct decimal {
@@ -42,8 +42,8 @@ static uint128 leading_bits(const uint64_t big[BIG_WORDS])
 static void compute_powers(void)
 {
     uint64_t big[BIG_WORDS] = {[2] = 1};
-    for (int power = 0; power <= LARGEST_POWER; power++) {
-        powers[power - SMALLEST_POWER] = leading_bits(big);
+    for (int power = 0; power <= MAX_POWER; power++) {
+        powers[power - MIN_POWER] = leading_bits(big);
         uint128 carry = 0;
         for (int i = 0; i < BIG_WORDS; i++, carry >>= 64) {
             carry += (uint128)big[i] * 10;
@@ -52,13 +52,13 @@ static void compute_powers(void)
     }
     memset(big, 0, sizeof big);
     big[BIG_WORDS - 1] = (uint64_t)1 << 63;
-    for (int power = -1; power >= SMALLEST_POWER; power--) {
+    for (int power = -1; power >= MIN_POWER; power--) {
         uint128 rest = 0;
         for (int i = BIG_WORDS - 1; i >= 0; i--, rest %= 10) {
             rest = rest << 64 | big[i];
             big[i] = (uint64_t)(rest / 10);
         }
-        powers[power - SMALLEST_POWER] = leading_bits(big);
+        powers[power - MIN_POWER] = leading_bits(big);
     }
 }
 
@@ -76,7 +76,7 @@ static struct decimal shortest(uint64_t significand, int exponent, bool narrow_b
     /* The constants are log10(2), log10(4/3) and log2(10) in fixed point. */
     int tens = (exponent * 1262611 - (narrow_below ? 524031 : 0)) >> 22;
     int shift = exponent + ((-tens * 1741647) >> 19) + 1;
-    uint128 power = powers[-tens - SMALLEST_POWER];
+    uint128 power = powers[-tens - MIN_POWER];
 
     /* In quarters. An even significand owns the ends of its interval. */
     uint64_t odd = significand & 1;
@@ -148,7 +148,7 @@ static char *write_decimal(char *to, struct decimal number)
         number.exponent++;
     int count = count_digits(number.digits);
     int point = count + number.exponent;
-    if (point > LARGEST_PLAIN_POINT || point < SMALLEST_PLAIN_POINT) {
+    if (point > MAX_PLAIN_POINT || point < MIN_PLAIN_POINT) {
         to = write_with_point(to, number.digits, count, 1);
         *to++ = 'e';
         return decimal_signed(to, point - 1);

@@ -7,7 +7,7 @@
 enum {
     INDENT = 2,
     INDENT_STEP = 16, /* spaces are written this many at a time, past the need */
-    LONGEST_HEX_ARRAY = 64,
+    MAX_HEX_ARRAY = 64,
 };
 
 struct json json_writer(struct buffer *out)
@@ -344,7 +344,7 @@ void json_byte_array(struct json *json, struct bytes bytes)
 
 void json_byte_array_from(struct json *json, struct cursor *in, uint64_t size)
 {
-    if (size <= LONGEST_HEX_ARRAY) {
+    if (size <= MAX_HEX_ARRAY) {
         json_hex(json, cursor_bytes(in, size));
         return;
     }

@@ -166,7 +166,7 @@ bool text_parse_hex(const char *digits, uint8_t *bytes, size_t size)
     return true;
 }
 
-bool text_ends_with(const char *name, const char *suffix)
+bool text_ends_with_nocase(const char *name, const char *suffix)
 {
     size_t name_length = strlen(name);
     size_t suffix_length = strlen(suffix);

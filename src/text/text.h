@@ -51,6 +51,6 @@ char *text_write_hex(char *to, const uint8_t *bytes, size_t size);
 bool text_parse_hex(const char *digits, uint8_t *bytes, size_t size);
 
 /* Whether `name` ends in `suffix`, in any ASCII letter case. */
-bool text_ends_with(const char *name, const char *suffix);
+bool text_ends_with_nocase(const char *name, const char *suffix);
 
 #endif

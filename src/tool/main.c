@@ -13,7 +13,7 @@ struct command {
     const char *usage;
     const char *purpose;
     const char *flags; /* the `val` of each that it takes, besides the common ones */
-    size_t least_operands, most_operands;
+    size_t min_operands, max_operands;
     enum exit_status (*run)(const struct invocation *invocation);
 };
 
@@ -119,7 +119,7 @@ static bool suits(const struct command *command, size_t operand_count, const boo
         if (given[flag->val] && !strchr(command->flags, flag->val))
             return complain("%s has no --%s (see corefs-tool --help)", command->name, flag->name);
     }
-    if (operand_count < command->least_operands || operand_count > command->most_operands ||
+    if (operand_count < command->min_operands || operand_count > command->max_operands ||
         (given['f'] && given['k']))
         return complain("usage: corefs-tool %s [-o OPTION,...] %s", command->name, command->usage);
     return true;

@@ -48,7 +48,7 @@ void need_memory(bool has_memory)
     if (has_memory)
         return;
     complain("out of memory");
-    _exit(EXIT_TROUBLE);
+    _exit(EXIT_ERROR);
 }
 
 void *allocated(void *block)
@@ -78,5 +78,5 @@ enum exit_status output_finish(enum exit_status status)
 {
     if (fflush(stdout) != 0 || ferror(stdout))
         complain("cannot write the output: %s", strerror(errno));
-    return has_complained ? EXIT_TROUBLE : status;
+    return has_complained ? EXIT_ERROR : status;
 }

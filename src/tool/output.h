@@ -8,12 +8,12 @@
 enum exit_status {
     EXIT_OK = 0,
     EXIT_FINDING = 1, /* a difference, a fault, or an id that nothing has */
-    EXIT_TROUBLE = 2,
+    EXIT_ERROR = 2,
 };
 
 /* One printable line on standard error, from any thread. */
 void warn_user(const char *format, ...) PRINTF_LIKE(1);
-/* The same, and the run will end with EXIT_TROUBLE. Returns false. */
+/* The same, and the run will end with EXIT_ERROR. Returns false. */
 bool complain(const char *format, ...) PRINTF_LIKE(1);
 /* Complains unless `result`, from a call to the tree, is 0. Returns whether it was. */
 bool succeeded(int result, const char *path);

@@ -30,7 +30,7 @@ struct walker {
     void *argument;
     size_t local_size;
     /* Optional: releases what `local` holds. */
-    void (*end_leg)(void *local);
+    void (*end_item)(void *local);
     /* Optional: is told of a folder that cannot be listed, in place of the user. */
     void (*fail)(void *argument, const char *path, int result);
 };

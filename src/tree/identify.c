@@ -53,7 +53,7 @@ static const struct reader *const readers[] = {
     &nintendo_opaque_reader,
 };
 
-_Static_assert(COUNT_OF(readers) + NATURE_FIRST_READER <= UINT8_MAX, "a nature is one byte");
+_Static_assert(COUNT_OF(readers) + FORMAT_FIRST_READER <= UINT8_MAX, "a nature is one byte");
 
 /* Common in game folders and never a container, so not worth a read. */
 static const char *const plain_extensions[] = {
@@ -66,18 +66,18 @@ const struct reader *reader_at(size_t index)
     return index < COUNT_OF(readers) ? readers[index] : NULL;
 }
 
-const struct reader *reader_of_nature(uint8_t nature)
+const struct reader *reader_of_format(uint8_t format_id)
 {
-    return nature >= NATURE_FIRST_READER ? readers[nature - NATURE_FIRST_READER] : NULL;
+    return format_id >= FORMAT_FIRST_READER ? readers[format_id - FORMAT_FIRST_READER] : NULL;
 }
 
-uint8_t nature_of_reader(const struct reader *reader)
+uint8_t format_of_reader(const struct reader *reader)
 {
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         if (readers[i] == reader)
-            return (uint8_t)(NATURE_FIRST_READER + i);
+            return (uint8_t)(FORMAT_FIRST_READER + i);
     }
-    return NATURE_UNWRAPPED;
+    return FORMAT_UNWRAPPED;
 }
 
 /* `extension` is in lower case, and starts at the last dot. */
@@ -90,11 +90,11 @@ static bool is_among(const char *extension, const char *const *extensions)
     return false;
 }
 
-uint8_t nature_of_name(const char *name, bool had_suffix)
+uint8_t format_of_name(const char *name, bool had_suffix)
 {
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         if (readers[i]->claims_name && readers[i]->claims_name(name))
-            return (uint8_t)(NATURE_FIRST_READER + i);
+            return (uint8_t)(FORMAT_FIRST_READER + i);
     }
     const char *dot = strrchr(name, '.');
     char extension[NAME_SIZE] = "";
@@ -103,11 +103,11 @@ uint8_t nature_of_name(const char *name, bool had_suffix)
 
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         if (is_among(extension, readers[i]->extensions))
-            return (uint8_t)(NATURE_FIRST_READER + i);
+            return (uint8_t)(FORMAT_FIRST_READER + i);
     }
     if (is_among(extension, plain_extensions))
-        return had_suffix ? NATURE_UNWRAPPED : NATURE_PLAIN;
-    return NATURE_UNKNOWN;
+        return had_suffix ? FORMAT_UNWRAPPED : FORMAT_PLAIN;
+    return FORMAT_UNKNOWN;
 }
 
 size_t name_length_unwrapped(const char *name)
@@ -115,7 +115,7 @@ size_t name_length_unwrapped(const char *name)
     size_t length = strlen(name);
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         const char *suffix = readers[i]->dropped_suffix;
-        if (!suffix || !text_ends_with(name, suffix))
+        if (!suffix || !text_ends_with_nocase(name, suffix))
             continue;
         size_t rest = length - strlen(suffix);
         if (rest > 2 || strncmp(name, "..", rest) != 0) /* what is left must be a name */
@@ -144,8 +144,8 @@ const struct reader *reader_for_content(struct bytes head, uint64_t size, unsign
     return likely;
 }
 
-bool read_head(struct stream *stream, uint8_t storage[PROBE_SIZE], struct bytes *head,
-               struct error *error)
+bool identify_read_head(struct stream *stream, uint8_t storage[PROBE_SIZE], struct bytes *head,
+                        struct error *error)
 {
     *head = bytes_of(storage, (size_t)MIN(stream->size, PROBE_SIZE));
     return stream_read(stream, 0, storage, head->size, error);

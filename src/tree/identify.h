@@ -5,11 +5,11 @@
 #include "format/reader.h"
 
 /* What a member is, in one byte. */
-enum nature {
-    NATURE_UNKNOWN,      /* its content has to tell */
-    NATURE_PLAIN,        /* passed through */
-    NATURE_UNWRAPPED,    /* passed through once its wrappers are off */
-    NATURE_FIRST_READER, /* and so on, down the list */
+enum format_id {
+    FORMAT_UNKNOWN,      /* its content has to tell */
+    FORMAT_PLAIN,        /* passed through */
+    FORMAT_UNWRAPPED,    /* passed through once its wrappers are off */
+    FORMAT_FIRST_READER, /* and so on, down the list */
 };
 
 enum reader_role {
@@ -22,11 +22,11 @@ enum reader_role {
 const struct reader *reader_at(size_t index);
 
 /* NULL for a nature that has none. */
-const struct reader *reader_of_nature(uint8_t nature);
-uint8_t nature_of_reader(const struct reader *reader);
+const struct reader *reader_of_format(uint8_t format_id);
+uint8_t format_of_reader(const struct reader *reader);
 
 /* `name` is without its wrapper's suffix, and `had_suffix` says whether there was one. */
-uint8_t nature_of_name(const char *name, bool had_suffix);
+uint8_t format_of_name(const char *name, bool had_suffix);
 
 /* The length of `name` without a suffix such as ".zs". */
 size_t name_length_unwrapped(const char *name);
@@ -36,7 +36,7 @@ const struct reader *reader_for_content(struct bytes head, uint64_t size, unsign
                                         const struct reader *likely);
 
 /* Reads what probes look at. */
-bool read_head(struct stream *stream, uint8_t storage[PROBE_SIZE], struct bytes *head,
-               struct error *error);
+bool identify_read_head(struct stream *stream, uint8_t storage[PROBE_SIZE], struct bytes *head,
+                        struct error *error);
 
 #endif

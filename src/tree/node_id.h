@@ -9,43 +9,43 @@
 #include "format/catalog.h"
 
 enum {
-    FACET_STORED, /* a file of the source with its wrapper on */
-    FACET_MAIN,   /* the folder, or the member itself */
-    FACET_DOCUMENT_VIEWS,
-    FACET_ENTRY_VIEWS = FACET_DOCUMENT_VIEWS + MAX_DOCUMENT_VIEWS,
-    FACET_COUNT = FACET_ENTRY_VIEWS + MAX_ENTRY_VIEWS,
-    FACET_BITS = 5,
+    SLOT_STORED, /* a file of the source with its wrapper on */
+    SLOT_MAIN,   /* the folder, or the member itself */
+    SLOT_DOCUMENT_VIEWS,
+    SLOT_ENTRY_VIEWS = SLOT_DOCUMENT_VIEWS + MAX_DOCUMENT_VIEWS,
+    SLOT_COUNT = SLOT_ENTRY_VIEWS + MAX_ENTRY_VIEWS,
+    SLOT_BITS = 5,
     ROW_BITS = 26,
 };
 
-_Static_assert(FACET_COUNT == 1 << FACET_BITS, "facets fill their bits");
+_Static_assert(SLOT_COUNT == 1 << SLOT_BITS, "facets fill their bits");
 
 /* Set in the number of the `.by-id` link that leads to a node. */
-#define NODE_LINK ((corefs_node)1 << (FACET_BITS + ROW_BITS))
+#define NODE_LINK ((corefs_node)1 << (SLOT_BITS + ROW_BITS))
 
 enum {
-    ROOT_UNIT,
-    CONTROL_UNIT, /* `.corefs`, which has no table */
+    ROOT_RANGE,
+    STATS_RANGE, /* `.corefs`, which has no table */
 };
 
-static inline corefs_node node_of(uint32_t unit, row_id row, unsigned facet)
+static inline corefs_node node_id_make(uint32_t range, row_id row, unsigned slot)
 {
-    return (corefs_node)unit << 32 | (corefs_node)row << FACET_BITS | facet;
+    return (corefs_node)range << 32 | (corefs_node)row << SLOT_BITS | slot;
 }
 
-static inline uint32_t node_unit(corefs_node node)
+static inline uint32_t node_id_range(corefs_node id)
 {
-    return (uint32_t)(node >> 32);
+    return (uint32_t)(id >> 32);
 }
 
-static inline row_id node_row(corefs_node node)
+static inline row_id node_id_row(corefs_node id)
 {
-    return (row_id)(node >> FACET_BITS) & ((1U << ROW_BITS) - 1);
+    return (row_id)(id >> SLOT_BITS) & ((1U << ROW_BITS) - 1);
 }
 
-static inline unsigned node_facet(corefs_node node)
+static inline unsigned node_id_slot(corefs_node id)
 {
-    return node & (FACET_COUNT - 1);
+    return id & (SLOT_COUNT - 1);
 }
 
 #endif

@@ -7,7 +7,7 @@
 
 enum {
     LAST_ID = INT32_MAX, /* nodes double as cache owners, whose top bit is the cache's */
-    NESTED_COLUMNS = FACET_COUNT,
+    NESTED_COLUMNS = SLOT_COUNT,
     SIZE_BIAS = 2, /* a cell is 0 until known, and SIZE_ABSENT wraps round to 1 */
 };
 
@@ -20,72 +20,73 @@ struct column {
 
 static uint64_t id_of(struct hash_link *link)
 {
-    return CONTAINER_OF(link, struct unit, link)->id;
+    return CONTAINER_OF(link, struct node_range, link)->id;
 }
 
-bool registry_init(struct registry *registry)
+bool range_registry_init(struct range_registry *registry)
 {
-    *registry = (struct registry){.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
-    return hash_table_init(&registry->units, id_of);
+    *registry = (struct range_registry){.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
+    return hash_table_init(&registry->ranges, id_of);
 }
 
-void registry_free(struct registry *registry)
+void range_registry_free(struct range_registry *registry)
 {
-    hash_table_free(&registry->units);
+    hash_table_free(&registry->ranges);
 }
 
-static struct unit *find_unit(const struct registry *registry, uint32_t id)
+static struct node_range *find_range(const struct range_registry *registry, uint32_t id)
 {
-    struct hash_link *link = hash_table_chain(&registry->units, id);
+    struct hash_link *link = hash_table_chain(&registry->ranges, id);
     while (link && id_of(link) != id)
         link = link->next;
-    return link ? CONTAINER_OF(link, struct unit, link) : NULL;
+    return link ? CONTAINER_OF(link, struct node_range, link) : NULL;
 }
 
-static struct unit *add_unit(struct registry *registry, size_t size, enum unit_kind kind,
-                             struct unit *parent)
+static struct node_range *add_range(struct range_registry *registry, size_t size,
+                                    enum range_kind kind, struct node_range *parent)
 {
     if (registry->next_id == LAST_ID) {
-        trouble_note(ENOMEM);
+        transient_note(ENOMEM);
         return NULL;
     }
-    struct unit *unit = memory_zeroed(1, size);
-    if (!unit)
+    struct node_range *range = memory_zeroed(1, size);
+    if (!range)
         return NULL;
-    unit->registry = registry;
-    unit->parent = parent ? unit_retain(parent) : NULL;
-    unit->id = registry->next_id++;
-    registry->next_id += registry->next_id == CONTROL_UNIT;
-    unit->references = 2;
-    unit->footprint = (uint16_t)size;
-    unit->kind = (uint8_t)kind;
+    range->registry = registry;
+    range->parent = parent ? node_range_retain(parent) : NULL;
+    range->id = registry->next_id++;
+    registry->next_id += registry->next_id == STATS_RANGE;
+    range->references = 2;
+    range->footprint = (uint16_t)size;
+    range->kind = (uint8_t)kind;
     registry->footprint += size;
-    hash_table_insert(&registry->units, &unit->link);
-    return unit;
+    hash_table_insert(&registry->ranges, &range->link);
+    return range;
 }
 
-void *unit_new(struct registry *registry, size_t size, enum unit_kind kind, struct unit *parent)
+void *node_range_new(struct range_registry *registry, size_t size, enum range_kind kind,
+                     struct node_range *parent)
 {
     pthread_mutex_lock(&registry->lock);
-    struct unit *unit = add_unit(registry, size, kind, parent);
+    struct node_range *range = add_range(registry, size, kind, parent);
     pthread_mutex_unlock(&registry->lock);
-    return unit;
+    return range;
 }
 
-struct unit *unit_find(struct registry *registry, uint32_t id)
+struct node_range *node_range_find(struct range_registry *registry, uint32_t id)
 {
     pthread_mutex_lock(&registry->lock);
-    struct unit *unit = find_unit(registry, id);
-    if (unit)
-        unit_retain(unit);
+    struct node_range *range = find_range(registry, id);
+    if (range)
+        node_range_retain(range);
     pthread_mutex_unlock(&registry->lock);
-    return unit;
+    return range;
 }
 
-struct unit *unit_retain(struct unit *unit)
+struct node_range *node_range_retain(struct node_range *range)
 {
-    unit->references++;
-    return unit;
+    range->references++;
+    return range;
 }
 
 static size_t column_size(size_t count)
@@ -93,50 +94,50 @@ static size_t column_size(size_t count)
     return sizeof(struct column) + count * sizeof(atomic_uint);
 }
 
-void unit_release(struct unit *unit)
+void node_range_release(struct node_range *range)
 {
-    while (unit && --unit->references == 0) {
-        for (struct column *column = unit->columns, *next; column; column = next) {
+    while (range && --range->references == 0) {
+        for (struct column *column = range->columns, *next; column; column = next) {
             next = column->next;
-            unit->registry->footprint -= column_size(column->count);
+            range->registry->footprint -= column_size(column->count);
             free(column);
         }
-        if (unit->kind != UNIT_NESTED)
-            source_destroy((struct source *)unit);
-        unit->registry->footprint -= unit->footprint;
-        struct unit *parent = unit->parent;
-        free(unit);
-        unit = parent;
+        if (range->kind != RANGE_NESTED)
+            source_destroy((struct source *)range);
+        range->registry->footprint -= range->footprint;
+        struct node_range *parent = range->parent;
+        free(range);
+        range = parent;
     }
 }
 
-static void retire(struct unit *unit, struct unit **list)
+static void retire(struct node_range *range, struct node_range **list)
 {
-    if (atomic_exchange(&unit->is_retired, true))
+    if (atomic_exchange(&range->is_retired, true))
         return;
-    hash_table_remove(&unit->registry->units, &unit->link);
-    unit->next = *list;
-    *list = unit;
-    for (struct column *column = unit->columns; column; column = column->next) {
+    hash_table_remove(&range->registry->ranges, &range->link);
+    range->next = *list;
+    *list = range;
+    for (struct column *column = range->columns; column; column = column->next) {
         for (size_t row = 0; column->key >= NESTED_COLUMNS && row < column->count; row++) {
             uint32_t id = column->cells[row];
-            struct unit *nested = id != 0 ? find_unit(unit->registry, id) : NULL;
+            struct node_range *nested = id != 0 ? find_range(range->registry, id) : NULL;
             if (nested)
                 retire(nested, list);
         }
     }
 }
 
-void unit_retire(struct unit *unit, struct unit **list)
+void node_range_retire(struct node_range *range, struct node_range **list)
 {
-    pthread_mutex_lock(&unit->registry->lock);
-    retire(unit, list);
-    pthread_mutex_unlock(&unit->registry->lock);
+    pthread_mutex_lock(&range->registry->lock);
+    retire(range, list);
+    pthread_mutex_unlock(&range->registry->lock);
 }
 
-static atomic_uint *find_cell(const struct unit *unit, unsigned key, row_id row)
+static atomic_uint *find_cell(const struct node_range *range, unsigned key, row_id row)
 {
-    for (struct column *column = unit->columns; column; column = column->next) {
+    for (struct column *column = range->columns; column; column = column->next) {
         if (column->key == key && row < column->count)
             return &column->cells[row];
     }
@@ -144,60 +145,61 @@ static atomic_uint *find_cell(const struct unit *unit, unsigned key, row_id row)
 }
 
 /* Needs the registry's lock. Columns are only ever added, so reading them needs none. */
-static atomic_uint *make_cell(struct unit *unit, unsigned key, row_id row)
+static atomic_uint *make_cell(struct node_range *range, unsigned key, row_id row)
 {
-    atomic_uint *cell = find_cell(unit, key, row);
+    atomic_uint *cell = find_cell(range, key, row);
     if (cell)
         return cell;
-    uint32_t count = MAX(unit->row_count, row + 1);
+    uint32_t count = MAX(range->row_count, row + 1);
     struct column *column = calloc(1, column_size(count));
     if (!column)
         return NULL;
-    column->next = unit->columns;
+    column->next = range->columns;
     column->key = key;
     column->count = count;
-    unit->columns = column;
-    unit->registry->footprint += column_size(count);
+    range->columns = column;
+    range->registry->footprint += column_size(count);
     return &column->cells[row];
 }
 
-struct unit *unit_nested(struct unit *unit, row_id row, unsigned facet, struct error *error)
+struct node_range *node_range_nested(struct node_range *range, row_id row, unsigned slot,
+                                     struct error *error)
 {
-    struct registry *registry = unit->registry;
-    struct unit *nested = NULL;
+    struct range_registry *registry = range->registry;
+    struct node_range *nested = NULL;
     pthread_mutex_lock(&registry->lock);
-    atomic_uint *cell = unit->is_retired ? NULL : make_cell(unit, NESTED_COLUMNS + facet, row);
-    if (cell && *cell != 0 && (nested = find_unit(registry, *cell))) {
-        unit_retain(nested);
-    } else if (cell && (nested = add_unit(registry, sizeof *nested, UNIT_NESTED, unit))) {
-        nested->origin = (uint32_t)node_of(0, row, facet);
+    atomic_uint *cell = range->is_retired ? NULL : make_cell(range, NESTED_COLUMNS + slot, row);
+    if (cell && *cell != 0 && (nested = find_range(registry, *cell))) {
+        node_range_retain(nested);
+    } else if (cell && (nested = add_range(registry, sizeof *nested, RANGE_NESTED, range))) {
+        nested->origin = (uint32_t)node_id_make(0, row, slot);
         *cell = nested->id;
     }
     pthread_mutex_unlock(&registry->lock);
-    if (!nested && unit->is_retired)
+    if (!nested && range->is_retired)
         error_stale(error);
     else if (!nested)
         error_no_memory(error);
     return nested;
 }
 
-bool unit_recall_size(const struct unit *unit, row_id row, unsigned facet, uint64_t *size)
+bool size_memo_get(const struct node_range *range, row_id row, unsigned slot, uint64_t *size)
 {
-    const atomic_uint *cell = find_cell(unit, facet, row);
+    const atomic_uint *cell = find_cell(range, slot, row);
     uint64_t stored = cell ? *cell : 0;
     *size = stored - SIZE_BIAS;
     return stored != 0;
 }
 
-void unit_remember_size(struct unit *unit, row_id row, unsigned facet, uint64_t size)
+void size_memo_set(struct node_range *range, row_id row, unsigned slot, uint64_t size)
 {
     if (size + SIZE_BIAS > UINT32_MAX)
         return;
-    atomic_uint *cell = find_cell(unit, facet, row);
+    atomic_uint *cell = find_cell(range, slot, row);
     if (!cell) {
-        pthread_mutex_lock(&unit->registry->lock);
-        cell = make_cell(unit, facet, row);
-        pthread_mutex_unlock(&unit->registry->lock);
+        pthread_mutex_lock(&range->registry->lock);
+        cell = make_cell(range, slot, row);
+        pthread_mutex_unlock(&range->registry->lock);
     }
     if (cell)
         *cell = (uint32_t)(size + SIZE_BIAS);

@@ -11,64 +11,66 @@
 #include "base/hash_table.h"
 #include "tree/node_id.h"
 
-enum unit_kind {
-    UNIT_FILE,
-    UNIT_FOLDER,
-    UNIT_LINK,
-    UNIT_MERGED, /* the folder that `-o merge` makes of several packages */
-    UNIT_NESTED, /* the only kind that is not a struct source */
+enum range_kind {
+    RANGE_FILE,
+    RANGE_FOLDER,
+    RANGE_LINK,
+    RANGE_MERGED, /* the folder that `-o merge` makes of several packages */
+    RANGE_NESTED, /* the only kind that is not a struct source */
 };
 
-struct registry {
+struct range_registry {
     pthread_mutex_t lock;
-    struct hash_table units; /* by id */
+    struct hash_table ranges; /* by id */
     uint32_t next_id;
     atomic_size_t footprint; /* index.bytes */
 };
 
-struct unit {
-    struct registry *registry;
+struct node_range {
+    struct range_registry *registry;
     union {
-        struct hash_link link; /* in the registry, until it is retired */
-        struct unit *next;     /* then in a list of the retired */
+        struct hash_link link;   /* in the registry, until it is retired */
+        struct node_range *next; /* then in a list of the retired */
     };
-    struct unit *parent;
+    struct node_range *parent;
     _Atomic(struct column *) columns;
     uint32_t id;
     uint32_t origin; /* of a nested unit: the lower half of its folder's node */
     atomic_uint references;
-    atomic_uint row_count;   /* of its table, once that has been made */
-    atomic_uint facets_read; /* a bit for each facet whose bytes a server may have kept */
+    atomic_uint row_count;  /* of its table, once that has been made */
+    atomic_uint slots_read; /* a bit for each facet whose bytes a server may have kept */
     uint16_t footprint;
     uint8_t kind;
     atomic_bool is_retired;
 };
 
-bool registry_init(struct registry *registry);
-void registry_free(struct registry *registry);
+bool range_registry_init(struct range_registry *registry);
+void range_registry_free(struct range_registry *registry);
 
 /*
  * Allocates a zeroed struct of `size` bytes that starts with a unit, and gives it a number. The
  * caller has one reference, and the registry another until the unit is retired.
  */
-void *unit_new(struct registry *registry, size_t size, enum unit_kind kind, struct unit *parent);
+void *node_range_new(struct range_registry *registry, size_t size, enum range_kind kind,
+                     struct node_range *parent);
 
 /* A new reference, or NULL if there is no such unit any more. */
-struct unit *unit_find(struct registry *registry, uint32_t id);
-struct unit *unit_retain(struct unit *unit);
+struct node_range *node_range_find(struct range_registry *registry, uint32_t id);
+struct node_range *node_range_retain(struct node_range *range);
 /* Accepts NULL. */
-void unit_release(struct unit *unit);
+void node_range_release(struct node_range *range);
 
 /* Retires it and the units nested in it. They go on `list`, with the registry's references. */
-void unit_retire(struct unit *unit, struct unit **list);
+void node_range_retire(struct node_range *range, struct node_range **list);
 
 /* The unit of the container at a row's facet, made on first use. A new reference. */
-struct unit *unit_nested(struct unit *unit, row_id row, unsigned facet, struct error *error);
+struct node_range *node_range_nested(struct node_range *range, row_id row, unsigned slot,
+                                     struct error *error);
 
 #define SIZE_ABSENT UINT64_MAX /* the row turned out not to have this facet */
 
 /* Sizes that took work to find, at four bytes each. Remembering may silently fail. */
-bool unit_recall_size(const struct unit *unit, row_id row, unsigned facet, uint64_t *size);
-void unit_remember_size(struct unit *unit, row_id row, unsigned facet, uint64_t size);
+bool size_memo_get(const struct node_range *range, row_id row, unsigned slot, uint64_t *size);
+void size_memo_set(struct node_range *range, row_id row, unsigned slot, uint64_t size);
 
 #endif

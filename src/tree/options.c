@@ -198,11 +198,11 @@ int corefs_options_set(struct corefs_options *options, const char *option,
         *flag = true;
         return 0;
     }
-    struct error trouble = {0};
-    int outer = trouble_watch();
+    struct error transient = {0};
+    int outer = transient_watch();
     const char *wrong =
         flag ? "it takes no value" : set_value(options, option, equals ? equals + 1 : "");
-    int code = trouble_seen(outer, &trouble) ? trouble.code : EINVAL;
+    int code = transient_seen(outer, &transient) ? transient.code : EINVAL;
     if (wrong == unknown) {
         snprintf(message, COREFS_MESSAGE_SIZE, "unknown option '%s'", option);
         return -ENOENT;

@@ -16,10 +16,10 @@ struct corefs {
     struct corefs_server server;
     struct cache *cache;
     struct file_pool *files;
-    struct registry units;
+    struct range_registry ranges;
     struct watcher *watcher;
-    struct library *library;
-    struct control *control;
+    struct data_registry *registry;
+    struct stats_file *stats_file;
     struct oodle_library oodle;
 
     struct source *root;

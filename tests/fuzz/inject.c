@@ -62,7 +62,7 @@ static void check(void *truth, const char *path, uint64_t hash)
 static bool walk_with_failure(const char *stage, const struct walk *sound, long *left, long n,
                               size_t *seen)
 {
-    struct walk failing = {.expects_trouble = true, .record = check, .argument = sound->argument};
+    struct walk failing = {.expects_transient = true, .record = check, .argument = sound->argument};
     *left = n;
     int result = stage_open(stage, VARIANT, &failing.tree);
     if (result != 0 && result != -ENOMEM)

@@ -24,7 +24,7 @@ static uint8_t *new_output(size_t size, int fill)
 uint8_t *oodle_case_run(struct bytes test, size_t max_size, size_t *size, struct error *error)
 {
     if (test.size < sizeof(uint32_t)) {
-        error_damage(error, 0, "the case has no size");
+        format_error(error, 0, "the case has no size");
         return NULL;
     }
     *size = MIN(load_u32(test.data, ORDER_LITTLE), max_size);
@@ -37,7 +37,7 @@ uint8_t *oodle_case_run(struct bytes test, size_t max_size, size_t *size, struct
     require(oodle_decode_portable(stream, portable, *size, &portable_error) == is_decoded,
             "both paths accept the same streams");
     require(is_decoded ? error->code == 0 && memcmp(out, portable, *size) == 0
-                       : error_is_damage(error) && error->offset <= stream.size,
+                       : is_format_error(error) && error->offset <= stream.size,
             "both paths give the same bytes, or there is an error with a place");
     free(portable);
     if (is_decoded)

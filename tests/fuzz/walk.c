@@ -11,9 +11,9 @@
 #include "text/text.h"
 
 /* A few bytes can rightly declare a tree of any size. */
-#define MOST_ENTRIES 3000
-#define MOST_BYTES (16 * MIB)
-#define LARGEST_READ MIB
+#define MAX_ENTRIES 3000
+#define MAX_BYTES (16 * MIB)
+#define MAX_READ MIB
 
 struct visit {
     struct walk *walk;
@@ -36,7 +36,7 @@ static void expect(bool holds, const char *path, const char *problem)
 
 static bool succeeded(struct walk *walk, const char *path, long result)
 {
-    expect(result >= 0 || (walk->expects_trouble && (result == -EIO || result == -ENOMEM)), path,
+    expect(result >= 0 || (walk->expects_transient && (result == -EIO || result == -ENOMEM)), path,
            strerror((int)-result));
     walk->failures += result < 0;
     return result >= 0;
@@ -44,7 +44,7 @@ static bool succeeded(struct walk *walk, const char *path, long result)
 
 static void check_text(const char *path, const struct corefs_stat *stat, struct bytes content)
 {
-    bool is_json = text_ends_with(path, ".json");
+    bool is_json = text_ends_with_nocase(path, ".json");
     if (stat->view != COREFS_VIEW_JSON && stat->view != COREFS_VIEW_TEXT)
         return;
     expect(utf8_is_valid(content), path, "it is not UTF-8");
@@ -59,8 +59,8 @@ static void check_text(const char *path, const struct corefs_stat *stat, struct 
 
 static void read_file(struct walk *walk, const char *path, const struct corefs_stat *stat)
 {
-    static uint8_t content[LARGEST_READ + 1];
-    uint64_t offset = stat->size > LARGEST_READ ? stat->size - LARGEST_READ : 0;
+    static uint8_t content[MAX_READ + 1];
+    uint64_t offset = stat->size > MAX_READ ? stat->size - MAX_READ : 0;
     ssize_t size = corefs_read(walk->tree, stat->node, offset, content, sizeof content);
     if (size == -EIO)
         walk->failures++;
@@ -84,7 +84,7 @@ static bool visit_entry(void *argument, const struct corefs_entry *entry)
     char path[PATH_MAX];
     struct corefs_stat stat;
     visit->hash = hash_bytes(visit->hash + entry->type, bytes_of_string(entry->name));
-    if (++walk->entries > MOST_ENTRIES || walk->bytes > MOST_BYTES ||
+    if (++walk->entries > MAX_ENTRIES || walk->bytes > MAX_BYTES ||
         !path_join(path, visit->path, entry->name))
         return false;
     expect(!path_is_dots(entry->name) && !strchr(entry->name, '/') &&

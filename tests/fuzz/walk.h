@@ -9,7 +9,7 @@
 
 struct walk {
     struct corefs *tree;
-    bool expects_trouble; /* ENOMEM, and failures of listings and lookups, are allowed */
+    bool expects_transient; /* ENOMEM, and failures of listings and lookups, are allowed */
     /* Optional: gets a hash of each path with the listing or the bytes that it gave. */
     void (*record)(void *argument, const char *path, uint64_t hash);
     void *argument;

@@ -30,7 +30,7 @@ static bool fill(void *argument, struct cache_item *item, struct error *error)
     const struct request *request = argument;
     fills++;
     if (request->key == '!')
-        return error_damage(error, 0, "no good");
+        return format_error(error, 0, "no good");
     *item = (struct cache_item){memory_new(1), request->size, CACHE_CHUNK, note_eviction};
     *(char *)item->value = request->key;
     return true;

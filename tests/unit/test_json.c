@@ -82,7 +82,7 @@ START_TEST(lone_surrogates_are_replaced)
 }
 END_TEST
 
-START_TEST(the_limit_is_damage_and_sticks)
+START_TEST(the_limit_is_a_format_error_and_sticks)
 {
     struct buffer out = buffer_empty(100);
     struct json json = json_writer(&out);
@@ -91,7 +91,7 @@ START_TEST(the_limit_is_damage_and_sticks)
     for (int i = 0; i < 100; i++)
         json_number(&json, i);
     json_end_array(&json);
-    ck_assert(!json_ok(&json) && !buffer_check(&out, &error) && error_is_damage(&error));
+    ck_assert(!json_ok(&json) && !buffer_check(&out, &error) && is_format_error(&error));
     ck_assert_uint_le(out.size, 100);
     buffer_free(&out);
 }
@@ -99,4 +99,4 @@ END_TEST
 
 UNIT_SUITE("json", layout, escapes_are_found_at_every_position,
            text_that_is_not_utf8_is_latin1_as_a_whole, lone_surrogates_are_replaced,
-           the_limit_is_damage_and_sticks)
+           the_limit_is_a_format_error_and_sticks)

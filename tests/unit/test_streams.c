@@ -73,7 +73,7 @@ static bool decode_all_but_the_last(const struct block_job *job, struct error *f
 {
     whole_count++;
     memcpy(job->out, job->stored.data, job->stored.size);
-    return job->index < 2 || error_damage(fault, 0, "damage that shows only at the end");
+    return job->index < 2 || format_error(fault, 0, "damage that shows only at the end");
 }
 
 static bool decode_start(const struct block_job *job, size_t size)
@@ -126,7 +126,7 @@ START_TEST(slices_and_joins)
     ck_assert(stream_read(joined, 1, read, 4, &error));
     ck_assert_str_eq(read, "fabc");
     ck_assert_ptr_null(stream_slice(joined, 7, UINT64_MAX, &error));
-    ck_assert(error_is_damage(&error));
+    ck_assert(is_format_error(&error));
     stream_release(joined);
 }
 END_TEST

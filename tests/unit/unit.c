@@ -4,7 +4,7 @@
 
 enum {
     TIMEOUT_SECONDS = 60,
-    LONGEST_HEX = 256,
+    MAX_HEX = 256,
 };
 
 static SRunner *runner;
@@ -25,8 +25,8 @@ void unit_add_suite(const char *name, const TTest *const *tests, size_t count)
 
 const char *unit_hex(struct bytes bytes)
 {
-    static char digits[2 * LONGEST_HEX + 1];
-    ck_assert_uint_le(bytes.size, LONGEST_HEX);
+    static char digits[2 * MAX_HEX + 1];
+    ck_assert_uint_le(bytes.size, MAX_HEX);
     *text_write_hex(digits, bytes.data, bytes.size) = '\0';
     return digits;
 }

@@ -35,7 +35,7 @@ struct oodle_segment {
 /* Records why the stream is invalid, and returns false. */
 static inline bool oodle_fail(struct oodle_decoder *decoder, const char *cause)
 {
-    error_damage(&decoder->error, NO_OFFSET, "%s", cause);
+    format_error(&decoder->error, NO_OFFSET, "%s", cause);
     return false;
 }
 
@@ -47,7 +47,7 @@ static inline void *oodle_alloc(struct oodle_decoder *decoder, size_t size)
 {
     void *memory = scratch_alloc(&decoder->scratch, size);
     if (!memory)
-        error_damage(&decoder->error, NO_OFFSET, "its arrays pass the limit of %zu MiB",
+        format_error(&decoder->error, NO_OFFSET, "its arrays pass the limit of %zu MiB",
                      SCRATCH_SIZE / MIB);
     return memory;
 }

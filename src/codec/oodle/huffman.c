@@ -26,18 +26,19 @@ struct bit_stream {
     uint64_t bits;
 };
 
-struct group {
+struct bit_stream_group {
     struct bit_stream first, backward, third;
     const uint8_t *split, *end; /* of the range that the last two share */
     uint8_t *out, *out_end;
 };
 
-static bool open_group(struct group *group, struct bytes coded, uint8_t *out, size_t size)
+static bool open_group(struct bit_stream_group *group, struct bytes coded, uint8_t *out,
+                       size_t size)
 {
     size_t split = sizeof(uint16_t);
     if (coded.size < split || (split += load_u16(coded.data, ORDER_LITTLE)) > coded.size)
         return false;
-    *group = (struct group){
+    *group = (struct bit_stream_group){
         .first = {coded.data + sizeof(uint16_t), MARKER},
         .backward = {coded.data + coded.size, MARKER},
         .third = {coded.data + split, MARKER},
@@ -63,7 +64,7 @@ ALWAYS_INLINE void refill_backward(struct bit_stream *stream)
     stream->bits = (load_u64(stream->at - sizeof(uint64_t), ORDER_BIG) | MARKER) >> taken % 8;
 }
 
-ALWAYS_INLINE void refill(struct group *group)
+ALWAYS_INLINE void refill(struct bit_stream_group *group)
 {
     refill_forward(&group->first);
     refill_backward(&group->backward);
@@ -77,7 +78,7 @@ ALWAYS_INLINE uint8_t decode_symbol(struct bit_stream *stream, const uint16_t *e
     return (uint8_t)(entry >> 8);
 }
 
-ALWAYS_INLINE void decode_three(struct group *group, const uint16_t *entries, size_t at)
+ALWAYS_INLINE void decode_three(struct bit_stream_group *group, const uint16_t *entries, size_t at)
 {
     group->out[at] = decode_symbol(&group->first, entries);
     group->out[at + 1] = decode_symbol(&group->backward, entries);
@@ -85,23 +86,24 @@ ALWAYS_INLINE void decode_three(struct group *group, const uint16_t *entries, si
 }
 
 /* How many refills are sure to stay within the slack. 0 only if a stream has overrun. */
-ALWAYS_INLINE size_t safe_refills(const struct group *group)
+ALWAYS_INLINE size_t safe_refills(const struct bit_stream_group *group)
 {
     ptrdiff_t forward = group->end - MAX(group->first.at, group->third.at);
     ptrdiff_t backward = group->backward.at - group->split;
     return (size_t)(MIN(forward, backward) + MAX_OVERRUN) / MAX_REFILL_STEP;
 }
 
-ALWAYS_INLINE size_t safe_rounds(const struct group *group)
+ALWAYS_INLINE size_t safe_rounds(const struct bit_stream_group *group)
 {
     return MIN(safe_refills(group), (size_t)(group->out_end - group->out) / ROUND_SIZE);
 }
 
 /* Decodes whole rounds, as many as every group can. */
-ALWAYS_INLINE void decode_rounds(struct group *groups, bool has_two, const uint16_t *entries)
+ALWAYS_INLINE void decode_rounds(struct bit_stream_group *groups, bool has_two,
+                                 const uint16_t *entries)
 {
-    struct group a = groups[0];
-    struct group b = groups[has_two];
+    struct bit_stream_group a = groups[0];
+    struct bit_stream_group b = groups[has_two];
     for (size_t rounds; (rounds = MIN(safe_rounds(&a), safe_rounds(has_two ? &b : &a))) > 0;) {
         for (const uint8_t *stop = a.out + rounds * ROUND_SIZE; a.out < stop;) {
             refill(&a);
@@ -122,7 +124,8 @@ ALWAYS_INLINE void decode_rounds(struct group *groups, bool has_two, const uint1
         groups[1] = b;
 }
 
-ALWAYS_INLINE void decode_groups(struct group *groups, bool has_two, const uint16_t *entries)
+ALWAYS_INLINE void decode_groups(struct bit_stream_group *groups, bool has_two,
+                                 const uint16_t *entries)
 {
     if (has_two)
         decode_rounds(groups, true, entries);
@@ -130,13 +133,13 @@ ALWAYS_INLINE void decode_groups(struct group *groups, bool has_two, const uint1
         decode_rounds(&groups[i], false, entries);
 }
 
-static NOINLINE void decode_groups_portable(struct group *groups, bool has_two,
+static NOINLINE void decode_groups_portable(struct bit_stream_group *groups, bool has_two,
                                             const uint16_t *entries)
 {
     decode_groups(groups, has_two, entries);
 }
 
-TARGET_AVX2 static NOINLINE void decode_groups_avx2(struct group *groups, bool has_two,
+TARGET_AVX2 static NOINLINE void decode_groups_avx2(struct bit_stream_group *groups, bool has_two,
                                                     const uint16_t *entries)
 {
     decode_groups(groups, has_two, entries);
@@ -148,7 +151,7 @@ static ptrdiff_t bytes_taken(const struct bit_stream *stream)
 }
 
 /* Decodes the last symbols, and tells whether the streams end where they should. */
-static bool finish_group(struct group *group, const uint16_t *entries)
+static bool finish_group(struct bit_stream_group *group, const uint16_t *entries)
 {
     if (safe_refills(group) == 0)
         return false;
@@ -162,8 +165,8 @@ static bool finish_group(struct group *group, const uint16_t *entries)
                bytes_taken(&group->backward) + bytes_taken(&group->third);
 }
 
-static bool open_groups(struct oodle_decoder *decoder, struct group *groups, bool has_two,
-                        struct bytes coded, uint8_t *out, size_t size)
+static bool open_groups(struct oodle_decoder *decoder, struct bit_stream_group *groups,
+                        bool has_two, struct bytes coded, uint8_t *out, size_t size)
 {
     if (!has_two)
         return open_group(groups, coded, out, size);
@@ -186,7 +189,7 @@ bool oodle_decode_huffman(struct oodle_decoder *decoder, struct bytes payload, b
         return coded.size == 0 || oodle_fail(decoder, "a Huffman array has bytes left over");
     }
 
-    struct group groups[2];
+    struct bit_stream_group groups[2];
     if (!open_groups(decoder, groups, has_two_groups, coded, out, size))
         return oodle_fail(decoder, "the streams of a Huffman array do not fit in it");
     (decoder->use_avx2 ? decode_groups_avx2 : decode_groups_portable)(groups, has_two_groups,

@@ -15,12 +15,12 @@ enum {
 };
 
 /* For each code length, its symbols in ascending order. */
-struct code {
+struct huffman_code {
     uint16_t counts[HUFFMAN_BITS + 1];
     uint8_t symbols[HUFFMAN_BITS + 1][ALPHABET_SIZE];
 };
 
-ALWAYS_INLINE bool add_symbol(struct code *code, unsigned symbol, int length)
+ALWAYS_INLINE bool add_symbol(struct huffman_code *code, unsigned symbol, int length)
 {
     if (length < 1 || length > HUFFMAN_BITS)
         return false;
@@ -29,7 +29,7 @@ ALWAYS_INLINE bool add_symbol(struct code *code, unsigned symbol, int length)
 }
 
 /* Pairs of symbol and length. */
-static bool read_list(struct code *code, struct bit_reader *reader, unsigned count)
+static bool read_list(struct huffman_code *code, struct bit_reader *reader, unsigned count)
 {
     unsigned width = bits_read(reader, 3);
     if (width > MAX_LIST_WIDTH)
@@ -44,7 +44,7 @@ static bool read_list(struct code *code, struct bit_reader *reader, unsigned cou
 }
 
 /* Runs and gaps in turn. Each symbol of a run has a Rice code of its distance from an average. */
-static bool read_interleaved(struct code *code, struct bit_reader *shared)
+static bool read_interleaved(struct huffman_code *code, struct bit_reader *shared)
 {
     struct bit_reader reader = bits_forward(shared->range); /* stays in registers */
     reader.position = shared->position;
@@ -71,7 +71,7 @@ static bool read_interleaved(struct code *code, struct bit_reader *shared)
 }
 
 /* The same idea, with the high and the low parts of the Rice codes stored apart. */
-static bool read_planar(struct code *code, struct bit_reader *reader)
+static bool read_planar(struct huffman_code *code, struct bit_reader *reader)
 {
     struct symbol_set set;
     unsigned order = bits_read(reader, 2);
@@ -94,7 +94,7 @@ static bool read_planar(struct code *code, struct bit_reader *reader)
     return true;
 }
 
-static bool is_complete(const struct code *code)
+static bool is_complete(const struct huffman_code *code)
 {
     unsigned sum = 0;
     for (unsigned length = 1; length <= HUFFMAN_BITS; length++)
@@ -114,7 +114,7 @@ static unsigned reverse_bits(unsigned value)
 }
 
 /* The table for codes of up to n bits is that for n - 1 bits twice, and the new codes. */
-static void fill(uint16_t *entries, const struct code *code)
+static void fill(uint16_t *entries, const struct huffman_code *code)
 {
     unsigned word = 0; /* padded to HUFFMAN_BITS with zeros on the right */
     for (unsigned length = 1; length <= HUFFMAN_BITS; length++) {
@@ -131,7 +131,7 @@ static void fill(uint16_t *entries, const struct code *code)
 
 bool huffman_table_read(struct huffman_table *table, struct bit_reader *reader)
 {
-    struct code code;
+    struct huffman_code code;
     memset(code.counts, 0, sizeof code.counts);
     table->only_symbol = -1;
 

@@ -37,7 +37,7 @@ struct archive {
     size_t count, capacity;
 };
 
-struct walk {
+struct dat_parser {
     struct container *container;
     struct cursor in; /* over the header and the catalogue */
     struct bytes pool;
@@ -51,72 +51,72 @@ static bool claims_name(const char *name)
     return strcasecmp(name, "files.dat") == 0 || strcasecmp(name, "psp.dat") == 0;
 }
 
-static bool find_name(struct walk *walk, size_t offset, struct bytes *name)
+static bool find_name(struct dat_parser *parser, size_t offset, struct bytes *name)
 {
-    const uint8_t *end = offset < walk->pool.size ? memchr(walk->pool.data + offset, '\0',
-                                                           MIN(walk->pool.size - offset, KIB))
-                                                  : NULL;
+    const uint8_t *end = offset < parser->pool.size ? memchr(parser->pool.data + offset, '\0',
+                                                             MIN(parser->pool.size - offset, KIB))
+                                                    : NULL;
     if (!end)
-        return cursor_fail(&walk->in, "no name starts at %zu in the pool of names", offset);
-    *name = bytes_of(walk->pool.data + offset, (size_t)(end - walk->pool.data) - offset);
+        return cursor_fail(&parser->in, "no name starts at %zu in the pool of names", offset);
+    *name = bytes_of(parser->pool.data + offset, (size_t)(end - parser->pool.data) - offset);
     return true;
 }
 
-static bool add_file(struct walk *walk, struct entry *entry, struct member member)
+static bool add_file(struct dat_parser *parser, struct entry *entry, struct member member)
 {
-    struct archive *archive = walk->container->state;
+    struct archive *archive = parser->container->state;
     if (!ARRAY_RESERVE(archive->members, archive->capacity, archive->count + 1))
-        return error_no_memory(walk->in.error);
+        return error_no_memory(parser->in.error);
     entry->item = (uint32_t)archive->count;
     archive->members[archive->count++] = member;
-    uint64_t *end = &walk->volume_ends[member.volume];
+    uint64_t *end = &parser->volume_ends[member.volume];
     if (member.size > 0)
         *end = MAX(*end, (uint64_t)member.offset + member.size);
-    return catalog_add_member(walk->container->catalog, entry, member.size, 0) != NO_ROW;
+    return catalog_add_member(parser->container->catalog, entry, member.size, 0) != NO_ROW;
 }
 
 /* The cursor is at the first of them. */
-static bool add_children(struct walk *walk, row_id folder, uint32_t count, unsigned depth)
+static bool add_children(struct dat_parser *parser, row_id folder, uint32_t count, unsigned depth)
 {
-    struct cursor *in = &walk->in;
-    if (cursor_count(in, count, RECORD_SIZE, "records") > walk->records_left ||
+    struct cursor *in = &parser->in;
+    if (cursor_count(in, count, RECORD_SIZE, "records") > parser->records_left ||
         depth > MAX_PATH_DEPTH)
         return cursor_fail(in, "folders hold one another, or nest past the limit of %d",
                            MAX_PATH_DEPTH);
-    walk->records_left -= cursor_ok(in) ? count : 0;
+    parser->records_left -= cursor_ok(in) ? count : 0;
     for (uint32_t i = 0; i < count && cursor_ok(in); i++) {
         struct entry entry = {.parent = folder};
         uint32_t word = cursor_u32(in);
         uint32_t offset = cursor_u32(in);
         uint32_t size = cursor_u32(in);
-        if (!find_name(walk, word & NAME_MASK, &entry.name))
+        if (!find_name(parser, word & NAME_MASK, &entry.name))
             return false;
         if (word >> FOLDER_SHIFT == 0) {
             struct member member = {(word >> VOLUME_SHIFT) % VOLUME_COUNT, offset, size};
-            if (!add_file(walk, &entry, member))
+            if (!add_file(parser, &entry, member))
                 return false;
             continue;
         }
         uint64_t next = cursor_offset(in);
-        row_id child = catalog_folder_at(walk->container->catalog, folder, entry.name);
+        row_id child = catalog_folder_at(parser->container->catalog, folder, entry.name);
         if (size > 0)
-            cursor_seek(in, walk->table_offset + offset);
-        if (child == NO_ROW || !add_children(walk, child, size, depth + 1))
+            cursor_seek(in, parser->table_offset + offset);
+        if (child == NO_ROW || !add_children(parser, child, size, depth + 1))
             return false;
         cursor_seek(in, next);
     }
     return cursor_ok(in);
 }
 
-static bool add_root(struct walk *walk)
+static bool add_root(struct dat_parser *parser)
 {
-    struct cursor *in = &walk->in;
+    struct cursor *in = &parser->in;
     cursor_seek(in, HEADER_SIZE);
-    walk->pool = cursor_bytes(in, cursor_u32(in));
-    walk->records_left = cursor_count(in, cursor_u32(in), 1, "bytes of records") / RECORD_SIZE;
-    walk->table_offset = cursor_offset(in);
+    parser->pool = cursor_bytes(in, cursor_u32(in));
+    parser->records_left = cursor_count(in, cursor_u32(in), 1, "bytes of records") / RECORD_SIZE;
+    parser->table_offset = cursor_offset(in);
     uint32_t count = cursor_u32(in);
-    return cursor_ok(in) && add_children(walk, ROOT_ROW, count, 0);
+    return cursor_ok(in) && add_children(parser, ROOT_ROW, count, 0);
 }
 
 static void open_volume(struct container *container, unsigned number, uint64_t end)
@@ -125,12 +125,12 @@ static void open_volume(struct container *container, unsigned number, uint64_t e
     struct error fault = {0};
     struct stream *volume = volumes_open_numbered(container, number, &fault);
     if (volume && volume->size < end) {
-        error_damage(&fault, NO_OFFSET,
+        format_error(&fault, NO_OFFSET,
                      "volume %u has %" PRIu64 " bytes, but its files need %" PRIu64, number,
                      volume->size, end);
         error_remedy(&fault, "copy it again");
     }
-    if (error_is_damage(&fault))
+    if (is_format_error(&fault))
         catalog_add_fault(container->catalog, &fault);
     archive->volumes[number] = volume;
 }
@@ -155,12 +155,12 @@ static bool index_archive(struct container *container, struct error *error)
     struct loan catalogue = {0};
     if (!borrow_catalogue(container->content, &catalogue, error))
         return error_prefix(error, "it does not start with a Killzone catalogue: ");
-    struct walk walk = {container, cursor_over(catalogue.bytes, ORDER_LITTLE, error)};
-    bool is_whole = add_root(&walk);
+    struct dat_parser parser = {container, cursor_over(catalogue.bytes, ORDER_LITTLE, error)};
+    bool is_whole = add_root(&parser);
     loan_return(&catalogue);
     for (unsigned i = 0; i < VOLUME_COUNT; i++) {
-        if (walk.volume_ends[i] > 0)
-            open_volume(container, i, walk.volume_ends[i]);
+        if (parser.volume_ends[i] > 0)
+            open_volume(container, i, parser.volume_ends[i]);
     }
     container->state_size = sizeof *archive + archive->capacity * sizeof *archive->members;
     return is_whole;
@@ -179,7 +179,7 @@ static struct stream *open_member(const struct subject *subject, struct error *e
         return stream_slice(subject->content, 0, 0, error);
     if (archive->volumes[member->volume])
         return stream_slice(archive->volumes[member->volume], member->offset, member->size, error);
-    error_damage(error, NO_OFFSET, "it is in volume %" PRIu32 " of %s, which is missing",
+    format_error(error, NO_OFFSET, "it is in volume %" PRIu32 " of %s, which is missing",
                  member->volume, subject->name);
     return NULL;
 }

@@ -17,7 +17,7 @@ enum {
     SAMPLED_CHUNKS = 4,
 };
 
-struct header {
+struct pack_header {
     bool is_obfuscated;
     uint64_t size, file_count;
     uint32_t chunk_count;
@@ -29,11 +29,11 @@ bool pack_has_magic(struct bytes head)
     return magic == PLAIN_MAGIC || magic == OBFUSCATED_MAGIC;
 }
 
-static bool read_header(struct cursor *in, struct header *header)
+static bool read_header(struct cursor *in, struct pack_header *header)
 {
     struct bytes magic = cursor_bytes(in, sizeof(uint32_t));
     if (!pack_has_magic(magic))
-        return error_damage(in->error, 0, "it does not start like a pack");
+        return format_error(in->error, 0, "it does not start like a pack");
     header->is_obfuscated = load_u32(magic.data, ORDER_LITTLE) == OBFUSCATED_MAGIC;
     uint32_t key = cursor_u32(in);
     uint8_t record[PACK_RECORD_SIZE];
@@ -61,7 +61,8 @@ static struct cursor read_record(struct cursor *in, bool is_obfuscated, size_t k
     return cursor_over(bytes_of(record, PACK_RECORD_SIZE), ORDER_LITTLE, in->error);
 }
 
-static bool read_files(struct cursor *in, const struct header *header, struct pack_files *files)
+static bool read_files(struct cursor *in, const struct pack_header *header,
+                       struct pack_files *files)
 {
     size_t count = cursor_count(in, header->file_count, PACK_RECORD_SIZE, "file entries");
     if (count > MAX_ENTRY_COUNT - files->count)
@@ -81,7 +82,7 @@ static bool read_files(struct cursor *in, const struct header *header, struct pa
     return cursor_ok(in);
 }
 
-static struct pack_chunk read_chunk(struct cursor *in, const struct header *header)
+static struct pack_chunk read_chunk(struct cursor *in, const struct pack_header *header)
 {
     uint8_t record[PACK_RECORD_SIZE];
     struct cursor fields = read_record(in, header->is_obfuscated, CHUNK_KEY_OFFSET, record);
@@ -94,7 +95,8 @@ static struct pack_chunk read_chunk(struct cursor *in, const struct header *head
     return chunk;
 }
 
-static bool read_chunks(struct cursor *in, const struct header *header, struct chunk_table *table)
+static bool read_chunks(struct cursor *in, const struct pack_header *header,
+                        struct chunk_table *table)
 {
     table->is_obfuscated = header->is_obfuscated;
     table->count = cursor_count(in, header->chunk_count, PACK_RECORD_SIZE, "chunk entries");
@@ -112,7 +114,7 @@ struct pack_data *pack_read(struct context *context, struct stream *stored,
                             struct pack_files *files, struct error *error)
 {
     size_t first = files->count;
-    struct header header = {0};
+    struct pack_header header = {0};
     struct chunk_table table = {0};
     struct pack_data *data = NULL;
     struct stream_cursor window;
@@ -128,13 +130,13 @@ struct pack_data *pack_read(struct context *context, struct stream *stored,
     for (size_t i = first; i < files->count; i++)
         files->items[i].data = data;
     if (data && header.size > stored->size) {
-        error_damage(error, stored->size, "it ends here, but needs %" PRIu64 " bytes", header.size);
+        format_error(error, stored->size, "it ends here, but needs %" PRIu64 " bytes", header.size);
         error_remedy(error, "copy it again");
     }
     return data;
 }
 
-static game_set games_of_chunk(struct stream *stored, const struct header *header,
+static game_set games_of_chunk(struct stream *stored, const struct pack_header *header,
                                const struct pack_chunk *chunk)
 {
     if (chunk->label.size > PACK_CHUNK_SIZE || chunk->stored_size > 2 * PACK_CHUNK_SIZE)
@@ -159,7 +161,7 @@ static game_set games_of_chunk(struct stream *stored, const struct header *heade
 game_set pack_guess_games(const char *name, struct stream *stored)
 {
     (void)name;
-    struct header header = {0};
+    struct pack_header header = {0};
     struct error ignored = {0};
     struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, stored, ORDER_LITTLE, &ignored);

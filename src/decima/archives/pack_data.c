@@ -29,7 +29,7 @@ static bool decompress(const struct block_job *job, struct bytes stream, struct 
             ? oodle_library_decode(data->library, stream, job->out, size, &fault)
             : oodle_decode(stream, job->out, size, &fault))
         return true;
-    if (error_is_damage(&fault)) {
+    if (is_format_error(&fault)) {
         fault.offset += job->block->stored_offset;
         error_prefix(&fault, "chunk %zu of the pack: ", job->index);
         error_remedy(&fault, "copy the pack again, and if it still fails, please report this line");
@@ -153,7 +153,7 @@ bool pack_data_is_obfuscated(const struct pack_data *data)
 bool pack_data_check(const struct pack_data *data, struct error *error)
 {
     return data->left_out == 0 ||
-           error_damage(error, NO_OFFSET,
+           format_error(error, NO_OFFSET,
                         "%zu chunks overlap or pass the limit of %zu MiB, and cannot be read",
                         data->left_out, MAX_CHUNK_SIZE / MIB);
 }
@@ -183,7 +183,7 @@ struct stream *pack_data_open(const struct pack_data *data, uint64_t offset, uin
     if (size == 0 || (range_fits(offset, size, UINT64_MAX) && locate(data, offset, &first) &&
                       locate(data, offset + size - 1, &last) && last - first == size - 1))
         return stream_slice(data->stream, first, size, error);
-    error_damage(error, NO_OFFSET,
+    format_error(error, NO_OFFSET,
                  "the pack's chunks do not hold all of its %" PRIu32 " bytes from %" PRIu64, size,
                  offset);
     return NULL;

@@ -34,7 +34,7 @@ enum {
     INDEX_ENTRY_REST = 32,
     PREFETCH_COUNT_OFFSET = 28,
     CHECKSUM_SIZE = 4,
-    MOST_PREFETCHED_PATHS = 1 << 20, /* the games have up to about half of this */
+    MAX_PREFETCHED_PATHS = 1 << 20, /* the games have up to about half of this */
 };
 
 /* Lists of cores leave out the streams, which are mostly named after their cores. */
@@ -114,8 +114,8 @@ static void parse_prefetch_list(struct pack_names *names, struct cursor *in)
     names->is_death_stranding |= class && class->game == GAME_DEATH_STRANDING;
     cursor_seek(in, PREFETCH_COUNT_OFFSET);
     size_t count = cursor_count(in, cursor_u32(in), sizeof(uint32_t), "paths");
-    if (count > MOST_PREFETCHED_PATHS)
-        cursor_fail(in, "%zu paths pass the limit of %d", count, MOST_PREFETCHED_PATHS);
+    if (count > MAX_PREFETCHED_PATHS)
+        cursor_fail(in, "%zu paths pass the limit of %d", count, MAX_PREFETCHED_PATHS);
     for (size_t i = 0; i < count && cursor_ok(in) && names->unnamed > 0; i++)
         offer_core(names, read_path(in, CHECKSUM_SIZE));
 }
@@ -134,7 +134,7 @@ static void take_names(struct pack_names *names, struct stream *source,
 
 static void report(const struct pack_names *names, const char *source, struct error *fault)
 {
-    if (error_is_damage(fault)) {
+    if (is_format_error(fault)) {
         error_prefix(fault, "names from %s: ", source);
         catalog_add_fault(names->container->catalog, fault);
     }
@@ -142,7 +142,7 @@ static void report(const struct pack_names *names, const char *source, struct er
 
 static void use_index(struct pack_names *names, const char *pack_name)
 {
-    if (!text_ends_with(pack_name, PACK_SUFFIX))
+    if (!text_ends_with_nocase(pack_name, PACK_SUFFIX))
         return;
     char name[NAME_SIZE];
     snprintf(name, sizeof name, "%.*s.idx", (int)(strlen(pack_name) - strlen(PACK_SUFFIX)),
@@ -156,14 +156,14 @@ static void use_index(struct pack_names *names, const char *pack_name)
 static void use_lists(struct pack_names *names, bool guesses)
 {
     struct context *context = names->container->context;
-    struct knowledge list;
-    for (size_t i = 0; names->unnamed > 0 && context_knowledge(context, &pack_path_lists, i, &list);
+    struct loaded_data list;
+    for (size_t i = 0; names->unnamed > 0 && context_data_file(context, &pack_path_lists, i, &list);
          i++) {
         for (const char *path = list.value; path && *path != '\0' && names->unnamed > 0;) {
             size_t length = strlen(path);
             if (!guesses)
                 offer_path(names, bytes_of(path, length));
-            else if (text_ends_with(path, CORE_SUFFIX))
+            else if (text_ends_with_nocase(path, CORE_SUFFIX))
                 offer_core(names, bytes_of(path, length - strlen(CORE_SUFFIX)));
             path += length + 1;
         }
@@ -196,7 +196,7 @@ static bool may_be_core(const struct pack_names *names, const struct pack_files 
                         size_t number)
 {
     const char *path = files == &names->set->files ? names->paths[number] : NULL;
-    return !path || (text_ends_with(path, CORE_SUFFIX) && strcmp(path, PREFETCH_LIST) != 0);
+    return !path || (text_ends_with_nocase(path, CORE_SUFFIX) && strcmp(path, PREFETCH_LIST) != 0);
 }
 
 /*
@@ -205,12 +205,12 @@ static bool may_be_core(const struct pack_names *names, const struct pack_files 
  */
 static void use_cores(struct pack_names *names, const struct pack_files *files)
 {
-    uint64_t least_work = 0;
+    uint64_t min_work = 0;
     for (size_t i = 0; i < files->count; i++) {
         names->is_death_stranding |= pack_data_is_obfuscated(files->items[i].data);
-        least_work += may_be_core(names, files, i) ? MIN(files->items[i].size, PACK_CHUNK_SIZE) : 0;
+        min_work += may_be_core(names, files, i) ? MIN(files->items[i].size, PACK_CHUNK_SIZE) : 0;
     }
-    if (!names->is_death_stranding || least_work > MAX_SEARCHED_BYTES)
+    if (!names->is_death_stranding || min_work > MAX_SEARCHED_BYTES)
         return;
 
     uint64_t budget = MAX_SEARCHED_BYTES;

@@ -57,7 +57,7 @@ bool pack_name_resolve(struct pack_name *name, const char *stored)
         if (*at >= 'A' && *at <= 'Z')
             *at += 'a' - 'A';
     }
-    if (!text_ends_with(name->plain, PACK_SUFFIX) || strstr(name->plain, "debug"))
+    if (!text_ends_with_nocase(name->plain, PACK_SUFFIX) || strstr(name->plain, "debug"))
         return false;
     return !is_hidden(name->plain) || unhide(name->plain);
 }

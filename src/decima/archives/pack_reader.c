@@ -78,7 +78,7 @@ static row_id find_id(const void *state, const char *name, size_t *id_length)
 
 static void add_fault(struct container *container, const char *part, struct error *fault)
 {
-    if (!error_is_damage(fault))
+    if (!is_format_error(fault))
         return;
     if (part)
         error_prefix(fault, "%s: ", part);
@@ -106,7 +106,7 @@ static void add_part(struct container *container, const char *part)
     struct error fault = {0};
     struct stream *stored = context_open(container->context, FIND_BESIDE, part, &fault);
     if (!stored || !add_pack(container, stored, part, &fault)) {
-        error_damage(&fault, NO_OFFSET, "it cannot be opened");
+        format_error(&fault, NO_OFFSET, "it cannot be opened");
         error_remedy(&fault, "until it is restored, files that it replaces show an older version");
         add_fault(container, part, &fault);
     }

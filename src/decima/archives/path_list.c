@@ -77,7 +77,7 @@ static void *load(struct buffer *content, size_t *size, struct error *error)
     return value;
 }
 
-const struct knowledge_kind pack_path_lists = {
+const struct data_kind pack_path_lists = {
     .name = "a list of the paths in Decima packs",
     .is_text = true,
     .recognise = recognise,

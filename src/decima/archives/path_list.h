@@ -5,6 +5,6 @@
 #include "format/context.h"
 
 /* Its value is the paths one after another, each terminated, and then an empty one. */
-extern const struct knowledge_kind pack_path_lists;
+extern const struct data_kind pack_path_lists;
 
 #endif

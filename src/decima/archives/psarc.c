@@ -15,7 +15,7 @@
 #include "text/text.h"
 
 #define MAGIC "PSAR"
-#define LARGEST_MANIFEST (64 * MIB)
+#define MAX_MANIFEST (64 * MIB)
 
 enum {
     VERSION_OFFSET = 0x04,
@@ -31,7 +31,7 @@ enum {
     FLAG_ENCRYPTED = 4,
 };
 
-struct header {
+struct psarc_header {
     uint16_t major_version, minor_version;
     char codec[5];
     uint32_t tables_end, entry_size, entry_count, block_size, flags;
@@ -39,7 +39,7 @@ struct header {
 
 static bool claims_name(const char *name)
 {
-    return text_ends_with(name, ".psarc" FIRST_PART_SUFFIX);
+    return text_ends_with_nocase(name, ".psarc" FIRST_PART_SUFFIX);
 }
 
 static bool probe(struct bytes head, uint64_t size)
@@ -48,10 +48,10 @@ static bool probe(struct bytes head, uint64_t size)
     return bytes_start_with(head, MAGIC);
 }
 
-static bool read_header(struct cursor *in, struct header *header)
+static bool read_header(struct cursor *in, struct psarc_header *header)
 {
     if (!bytes_start_with(cursor_bytes(in, strlen(MAGIC)), MAGIC)) {
-        error_damage(in->error, 0, "it does not start with " MAGIC);
+        format_error(in->error, 0, "it does not start with " MAGIC);
         return error_remedy(in->error, "if it comes straight from a console, decrypt it first");
     }
     header->major_version = cursor_u16(in);
@@ -65,28 +65,28 @@ static bool read_header(struct cursor *in, struct header *header)
     return cursor_ok(in);
 }
 
-static bool check_header(const struct header *header, struct error *error)
+static bool check_header(const struct psarc_header *header, struct error *error)
 {
     if (header->major_version != 1)
-        return error_damage(error, VERSION_OFFSET, "PSARC version %d.%d is undocumented",
+        return format_error(error, VERSION_OFFSET, "PSARC version %d.%d is undocumented",
                             header->major_version, header->minor_version);
     if (strcmp(header->codec, "zlib") != 0) {
-        error_damage(error, CODEC_OFFSET, "its codec is \"%s\", and only zlib is supported",
+        format_error(error, CODEC_OFFSET, "its codec is \"%s\", and only zlib is supported",
                      header->codec);
         return error_remedy(error, "extract it with a PSARC tool, and mount the result");
     }
     if (header->flags & FLAG_ENCRYPTED) {
-        error_damage(error, FLAGS_OFFSET, "its tables are encrypted");
+        format_error(error, FLAGS_OFFSET, "its tables are encrypted");
         return error_remedy(error, "decrypt it first");
     }
     if (header->entry_size != ENTRY_SIZE)
-        return error_damage(error, ENTRY_SIZE_OFFSET, "its entries have %" PRIu32 " bytes, not %d",
+        return format_error(error, ENTRY_SIZE_OFFSET, "its entries have %" PRIu32 " bytes, not %d",
                             header->entry_size, ENTRY_SIZE);
     if (header->entry_count > MAX_ENTRY_COUNT)
-        return error_damage(error, NO_OFFSET, "%" PRIu32 " entries pass the limit of %zu",
+        return format_error(error, NO_OFFSET, "%" PRIu32 " entries pass the limit of %zu",
                             header->entry_count, MAX_ENTRY_COUNT);
     if (header->block_size == 0 || header->block_size > MAX_CHUNK_SIZE)
-        return error_damage(error, BLOCK_SIZE_OFFSET,
+        return format_error(error, BLOCK_SIZE_OFFSET,
                             "the block size, %" PRIu32 ", is 0 or past the limit of %zu MiB",
                             header->block_size, MAX_CHUNK_SIZE / MIB);
     return true;
@@ -94,7 +94,7 @@ static bool check_header(const struct header *header, struct error *error)
 
 static bool read_tables(struct psarc *archive, struct cursor *in)
 {
-    struct header header = {0};
+    struct psarc_header header = {0};
     if (!read_header(in, &header) || !check_header(&header, in->error))
         return false;
     archive->count = cursor_count(in, header.entry_count, ENTRY_SIZE, "entries");
@@ -130,7 +130,7 @@ static bool inflate_or_copy(const struct block_job *job, struct error *error)
     if (result == Z_MEM_ERROR)
         return error_no_memory(error);
     return (result == Z_OK && size == job->block->size) ||
-           error_damage(error, job->block->stored_offset,
+           format_error(error, job->block->stored_offset,
                         "a zlib block does not decompress to its %" PRIu32 " bytes",
                         job->block->size);
 }
@@ -144,7 +144,7 @@ static bool read_blocks(const struct psarc *archive, const struct psarc_entry *e
         return true;
     if (count > MAX_CHUNK_COUNT ||
         entry->first_block + count > archive->lengths.size / archive->length_width)
-        return error_damage(error, archive->lengths.offset,
+        return format_error(error, archive->lengths.offset,
                             "the block table does not hold %" PRIu64 " blocks from number %" PRIu32,
                             count, entry->first_block);
     table->count = (size_t)count;
@@ -191,13 +191,13 @@ static void check_length(const struct psarc *archive, struct catalog *catalog)
         const struct block *block = &table.blocks[table.count - 1];
         uint64_t end = block->stored_offset + block->stored_size;
         if (end > archive->whole->size) {
-            error_damage(&fault, archive->whole->size, "it ends here, but needs %" PRIu64 " bytes",
+            format_error(&fault, archive->whole->size, "it ends here, but needs %" PRIu64 " bytes",
                          end);
             error_remedy(&fault, "copy it again, with all its parts if it is split");
         }
     }
     free(table.blocks);
-    if (error_is_damage(&fault))
+    if (is_format_error(&fault))
         catalog_add_fault(catalog, &fault);
 }
 
@@ -207,11 +207,11 @@ static bool add_members(const struct psarc *archive, struct container *container
     struct error fault = {0};
     struct loan manifest = {0};
     struct stream *stream = open_entry(archive, 0, container->context, &fault);
-    if (stream && stream->size > MIN(archive->count * PATH_MAX, LARGEST_MANIFEST))
-        error_damage(&fault, NO_OFFSET, "%" PRIu64 " bytes are too many", stream->size);
+    if (stream && stream->size > MIN(archive->count * PATH_MAX, MAX_MANIFEST))
+        format_error(&fault, NO_OFFSET, "%" PRIu64 " bytes are too many", stream->size);
     else if (stream)
         stream_borrow_all(stream, &manifest, &fault);
-    if (error_is_damage(&fault)) {
+    if (is_format_error(&fault)) {
         error_prefix(&fault, "the manifest of names: ");
         catalog_add_fault(container->catalog, &fault);
     }
@@ -270,7 +270,7 @@ static game_set games_of_entry(struct bytes stored)
 static game_set guess_games(const char *name, struct stream *stored)
 {
     (void)name;
-    struct header header = {0};
+    struct psarc_header header = {0};
     struct error ignored = {0};
     struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, stored, ORDER_BIG, &ignored);

@@ -107,7 +107,7 @@ static void add_entries(const struct manifest *manifest, const struct psarc *arc
     }
     if (unnamed > 0) {
         struct error fault = {0};
-        error_damage(&fault, NO_OFFSET, "the manifest lacks the names of %zu of %zu files", unnamed,
+        format_error(&fault, NO_OFFSET, "the manifest lacks the names of %zu of %zu files", unnamed,
                      archive->count - 1);
         error_remedy(&fault, "they are in " UNNAMED_FOLDER "/, by number");
         catalog_add_fault(catalog, &fault);

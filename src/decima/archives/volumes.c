@@ -9,17 +9,17 @@
 
 enum {
     NUMBER_DIGITS = 2,
-    MOST_PARTS = 100,
+    MAX_PARTS = 100,
 };
 
 struct stream *volumes_join_parts(const struct container *container, struct error *error)
 {
-    if (!text_ends_with(container->name, FIRST_PART_SUFFIX))
+    if (!text_ends_with_nocase(container->name, FIRST_PART_SUFFIX))
         return stream_retain(container->content);
-    struct stream *parts[MOST_PARTS] = {container->content};
+    struct stream *parts[MAX_PARTS] = {container->content};
     int stem_length = (int)strlen(container->name) - NUMBER_DIGITS;
     unsigned count = 1;
-    for (; count < MOST_PARTS; count++) {
+    for (; count < MAX_PARTS; count++) {
         char name[NAME_SIZE];
         snprintf(name, sizeof name, "%.*s%02u", stem_length, container->name, count);
         parts[count] = context_open(container->context, FIND_BESIDE, name, error);
@@ -43,7 +43,7 @@ struct stream *volumes_open_numbered(const struct container *container, unsigned
              container->name + stem_length);
     struct stream *volume = context_open(container->context, FIND_BESIDE, name, error);
     if (!volume && error->code == 0) {
-        error_damage(error, NO_OFFSET, "the volume %s is missing, so its files cannot be read",
+        format_error(error, NO_OFFSET, "the volume %s is missing, so its files cannot be read",
                      name);
         error_remedy(error, "put it in the same folder");
     }
@@ -52,9 +52,9 @@ struct stream *volumes_open_numbered(const struct container *container, unsigned
 
 static bool is_later_volume(const char *name)
 {
-    if (text_ends_with(name, ".dat"))
+    if (text_ends_with_nocase(name, ".dat"))
         return fnmatch("files[0-9][0-9].dat", name, FNM_CASEFOLD) == 0;
-    return strstr(name, ".666") && !text_ends_with(name, FIRST_PART_SUFFIX) &&
+    return strstr(name, ".666") && !text_ends_with_nocase(name, FIRST_PART_SUFFIX) &&
            fnmatch("*.666[0-9][0-9]", name, 0) == 0;
 }
 

@@ -30,15 +30,15 @@ size_t core_footprint(const struct core *core)
 
 bool core_group_named(struct core *core, struct bytes name, uint32_t *group, struct error *error)
 {
-    if (name.size > LONGEST_CLASS_NAME)
-        return error_damage(error, NO_OFFSET, "a class's name passes the limit of %d bytes",
-                            LONGEST_CLASS_NAME);
+    if (name.size > MAX_CLASS_NAME)
+        return format_error(error, NO_OFFSET, "a class's name passes the limit of %d bytes",
+                            MAX_CLASS_NAME);
     if (!ARRAY_RESERVE(core->groups, core->group_capacity, core->group_count + 1) ||
         (*group = string_set_add(&core->group_names, name)) == STRING_SET_NONE)
         return error_no_memory(error);
-    if (*group == MOST_GROUPS)
-        return error_damage(error, NO_OFFSET, "there are more classes than the limit of %d",
-                            MOST_GROUPS);
+    if (*group == MAX_GROUPS)
+        return format_error(error, NO_OFFSET, "there are more classes than the limit of %d",
+                            MAX_GROUPS);
     if (*group == core->group_count)
         core->groups[core->group_count++] =
             (struct group){.name = core->group_names.strings[*group]};
@@ -48,7 +48,7 @@ bool core_group_named(struct core *core, struct bytes name, uint32_t *group, str
 bool core_reserve(struct core *core, size_t count, uint64_t offset, struct error *error)
 {
     if (count > MAX_ENTRY_COUNT - core->object_count)
-        return error_damage(error, offset, "there are more objects than the limit of %zu",
+        return format_error(error, offset, "there are more objects than the limit of %zu",
                             MAX_ENTRY_COUNT);
     return ARRAY_RESERVE(core->objects, core->object_capacity, core->object_count + count) ||
            error_no_memory(error);
@@ -57,7 +57,7 @@ bool core_reserve(struct core *core, size_t count, uint64_t offset, struct error
 struct object *core_add_object(struct core *core, uint32_t group, uint32_t size)
 {
     struct object *object = &core->objects[core->object_count++];
-    *object = (struct object){.offset = UNLOCATED, .group = group % MOST_GROUPS, .size = size};
+    *object = (struct object){.offset = UNLOCATED, .group = group % MAX_GROUPS, .size = size};
     return object;
 }
 

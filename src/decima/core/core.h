@@ -32,8 +32,8 @@ enum {
     UUID_SIZE = 16,
     KEY_SIZE = 48,
     OFFSET_BITS = 44,
-    MOST_GROUPS = 1 << 16,
-    LONGEST_CLASS_NAME = 1024,
+    MAX_GROUPS = 1 << 16,
+    MAX_CLASS_NAME = 1024,
 };
 
 #define UNLOCATED (((uint64_t)1 << OFFSET_BITS) - 1)
@@ -64,16 +64,16 @@ struct string_table {
     size_t count;
 };
 
-struct header_field {
+struct core_header_field {
     const char *name;
     uint32_t value;
 };
 
 /* Which database was picked, for info.json. */
-struct choice {
-    const char *file_name;    /* NULL if none fits */
-    const char *equally_good; /* another that fits as well, or NULL */
-    struct knowledge *faults; /* the malformed ones that were met */
+struct database_choice {
+    const char *file_name;      /* NULL if none fits */
+    const char *equally_good;   /* another that fits as well, or NULL */
+    struct loaded_data *faults; /* the malformed ones that were met */
     size_t fault_count, fault_capacity;
     size_t unknown_classes;
 };
@@ -85,7 +85,7 @@ struct core {
     unsigned version; /* 173 for 1.73 */
     enum byte_order order;
     bool verifies;
-    struct header_field header[6];
+    struct core_header_field header[6];
     const char *codec;
     uint32_t chunk_size;
 
@@ -102,7 +102,7 @@ struct core {
     uint32_t languages;          /* a bit for each that has any text */
     struct described *described; /* only for GENERATION_DESCRIBED */
 
-    struct choice choice;
+    struct database_choice choice;
     struct range unsplit;
     const char *why_unlocated;
     row_id first_row; /* that of object 0; the others follow */
@@ -122,7 +122,7 @@ bool core_reserve(struct core *core, size_t count, uint64_t offset, struct error
 struct object *core_add_object(struct core *core, uint32_t group, uint32_t size);
 
 /* A zero UUID counts as none. */
-void object_set_uuid(struct object *object, const uint8_t uuid[UUID_SIZE]);
+void core_set_uuid(struct object *object, const uint8_t uuid[UUID_SIZE]);
 
 /* Once all objects and their UUIDs are in: gives them their keys, and sorts them into groups. */
 bool core_assign_keys(struct core *core, struct error *error);
@@ -135,7 +135,7 @@ const struct object *core_find_key(const struct core *core, const char *text, si
 
 /* These write no terminator, and return the end. */
 char *uuid_write(char *to, const uint8_t uuid[UUID_SIZE]);
-char *key_write(char *to, const struct object *object);
+char *core_key_write(char *to, const struct object *object);
 
 /* Sorts `positions` by the keys of their objects, which are `numbers[position]`. */
 void core_sort_by_key(const struct core *core, const uint32_t *numbers, uint32_t *positions,

@@ -10,13 +10,13 @@
 enum {
     UUID_LENGTH = 36,
     POSITION_DIGITS = 6,
-    MOST_DIGITS = 9,
+    MAX_DIGITS = 9,
 };
 
 /* The bytes between the dashes. */
 static const uint8_t uuid_parts[] = {4, 2, 2, 2, 6};
 
-void object_set_uuid(struct object *object, const uint8_t uuid[UUID_SIZE])
+void core_set_uuid(struct object *object, const uint8_t uuid[UUID_SIZE])
 {
     static const uint8_t zero[UUID_SIZE];
     memcpy(object->uuid, uuid, UUID_SIZE);
@@ -90,7 +90,7 @@ char *uuid_write(char *to, const uint8_t uuid[UUID_SIZE])
     return to;
 }
 
-char *key_write(char *to, const struct object *object)
+char *core_key_write(char *to, const struct object *object)
 {
     if (!object->has_uuid) {
         for (uint32_t power = 100000; power > 1 && object->ordinal < power; power /= 10)
@@ -125,7 +125,7 @@ static void swap_parts(uint8_t uuid[UUID_SIZE])
 static size_t parse_digits(const char *text, uint32_t *number)
 {
     size_t length = 0;
-    for (*number = 0; length < MOST_DIGITS && isdigit((unsigned char)text[length]); length++)
+    for (*number = 0; length < MAX_DIGITS && isdigit((unsigned char)text[length]); length++)
         *number = *number * 10 + (uint32_t)(text[length] - '0');
     return length;
 }
@@ -177,8 +177,8 @@ static int compare_keys(const void *a, const void *b, void *argument)
     if (order != 0)
         return order;
     char keys[2][KEY_SIZE];
-    *key_write(keys[0], first) = '\0';
-    *key_write(keys[1], second) = '\0';
+    *core_key_write(keys[0], first) = '\0';
+    *core_key_write(keys[1], second) = '\0';
     return strcmp(keys[0], keys[1]);
 }
 

@@ -13,7 +13,7 @@
 enum {
     FREE_STEPS = 1 << 16, /* classes may be empty, so bytes alone do not bound the work */
     STEPS_PER_BYTE = 16,
-    MOST_EMPTY_ITEMS = 1 << 16,
+    MAX_EMPTY_ITEMS = 1 << 16,
 };
 
 void decoder_open(struct decoder *decoder, const struct core *core, struct error *error)
@@ -72,7 +72,7 @@ static bool pass_over(struct decoder *decoder, const struct type *type)
 {
     struct json *json = decoder->json;
     decoder->json = NULL;
-    bool is_passed = decode_value(decoder, type);
+    bool is_passed = decoder_read_value(decoder, type);
     decoder->json = json;
     return is_passed;
 }
@@ -81,7 +81,7 @@ static uint64_t peek_count(struct decoder *decoder, const struct type *type)
 {
     uint64_t offset = cursor_offset(decoder->in);
     uint64_t count = type->kind == TYPE_ARRAY
-                         ? read_count(decoder)
+                         ? values_read_count(decoder)
                          : cursor_unsigned(decoder->in, MIN(MAX(type->size, 1), 8));
     cursor_seek(decoder->in, offset);
     return count;
@@ -100,7 +100,7 @@ static bool decode_members(struct decoder *decoder, const struct type *class,
             tail_count = peek_count(decoder, field->type);
         if (decoder->json && field != unshown)
             json_key_quoted(decoder->json, field->key);
-        if (!(field != unshown ? decode_value(decoder, field->type)
+        if (!(field != unshown ? decoder_read_value(decoder, field->type)
                                : pass_over(decoder, field->type)))
             return fail_within(decoder, field->name);
     }
@@ -108,12 +108,12 @@ static bool decode_members(struct decoder *decoder, const struct type *class,
     return true;
 }
 
-bool decode_fields(struct decoder *decoder, const struct type *class)
+bool decoder_read_fields(struct decoder *decoder, const struct type *class)
 {
     return decode_members(decoder, class, class->uuid_field);
 }
 
-bool decode_tail(struct decoder *decoder, const struct type *class)
+bool decoder_read_tail(struct decoder *decoder, const struct type *class)
 {
     const struct tail *tail = tail_find(decoder, class->tail_class->name);
     if (!tail) {
@@ -138,7 +138,7 @@ static bool decode_class(struct decoder *decoder, const struct type *class)
             json_key(json, "extra");
             json_begin_object(json);
         }
-        if (!decode_tail(decoder, class))
+        if (!decoder_read_tail(decoder, class))
             return false;
         if (json)
             json_end_object(json);
@@ -155,9 +155,9 @@ static bool is_number(const struct type *type)
 
 static size_t read_item_count(struct decoder *decoder, const struct type *item)
 {
-    uint32_t count = read_count(decoder);
+    uint32_t count = values_read_count(decoder);
     bool may_be_empty =
-        item->kind == TYPE_CLASS && count <= MOST_EMPTY_ITEMS && item->field_count == 0;
+        item->kind == TYPE_CLASS && count <= MAX_EMPTY_ITEMS && item->field_count == 0;
     return may_be_empty ? count : cursor_count(decoder->in, count, item->size, "elements");
 }
 
@@ -179,7 +179,7 @@ static bool decode_array(struct decoder *decoder, const struct type *array)
     for (size_t i = 0; i < count; i++) {
         if (array->kind == TYPE_HASHED_ARRAY)
             cursor_skip(decoder->in, 4); /* follows from the key */
-        if (!decode_value(decoder, item)) {
+        if (!decoder_read_value(decoder, item)) {
             char step[24];
             snprintf(step, sizeof step, "[%zu]", i);
             return fail_within(decoder, step);
@@ -207,11 +207,11 @@ static bool decode_compound(struct decoder *decoder, const struct type *type)
     return is_decoded;
 }
 
-bool decode_value(struct decoder *decoder, const struct type *type)
+bool decoder_read_value(struct decoder *decoder, const struct type *type)
 {
     if (type->kind >= TYPE_ARRAY)
         return decode_compound(decoder, type) && cursor_ok(decoder->in);
-    decode_scalar(decoder, type);
+    values_decode_scalar(decoder, type);
     return cursor_ok(decoder->in);
 }
 
@@ -226,7 +226,8 @@ bool decoder_check(struct decoder *decoder, const struct object *object)
 {
     const struct type *class = group_of(decoder->core, object)->type;
     decoder_start(decoder, object);
-    return decode_fields(decoder, class) && (class->tail_class || decoder_expect_end(decoder));
+    return decoder_read_fields(decoder, class) &&
+           (class->tail_class || decoder_expect_end(decoder));
 }
 
 const struct type *decoder_seek_field(struct decoder *decoder, const struct type *class,
@@ -263,7 +264,7 @@ bool decoder_seek_tail(struct decoder *decoder, const struct object *object)
     decoder->json = NULL;
     bool is_there =
         group->type
-            ? decoder->core->choice.file_name && decode_fields(decoder, group->type)
+            ? decoder->core->choice.file_name && decoder_read_fields(decoder, group->type)
             : group->known && group->known->fields && shape_pass(decoder, group->known->fields);
     decoder->json = json;
     return is_there;

@@ -50,13 +50,13 @@ void decoder_start(struct decoder *decoder, const struct object *object);
 /* The same for an object whose size is to be found, somewhere in `room`. */
 void decoder_start_unsized(struct decoder *decoder, const struct object *object, struct range room);
 
-bool decode_value(struct decoder *decoder, const struct type *type);
+bool decoder_read_value(struct decoder *decoder, const struct type *type);
 
 /* An object's fields as keys and values, without its own UUID and without its tail. */
-bool decode_fields(struct decoder *decoder, const struct type *class);
+bool decoder_read_fields(struct decoder *decoder, const struct type *class);
 
 /* The tail of a class that has one, as keys and values. Fails if its layout is not known. */
-bool decode_tail(struct decoder *decoder, const struct type *class);
+bool decoder_read_tail(struct decoder *decoder, const struct type *class);
 
 /* Fails unless all of the object has been read. */
 bool decoder_expect_end(struct decoder *decoder);

@@ -16,7 +16,7 @@ struct elements elements_of(struct decoder *decoder, const struct object *object
     const struct type *array = decoder_open_field(decoder, object, field);
     if (!array || array->kind != TYPE_ARRAY)
         return none;
-    size_t count = cursor_count(decoder->in, read_count(decoder), 1, "elements");
+    size_t count = cursor_count(decoder->in, values_read_count(decoder), 1, "elements");
     return (struct elements){decoder, object, array->item, count,
                              .end = cursor_offset(decoder->in)};
 }
@@ -35,7 +35,7 @@ bool elements_next(struct elements *elements)
     elements->start = elements->end;
     if (--elements->left == 0)
         return true;
-    bool is_passed = decode_value(go_to_element(elements), elements->type);
+    bool is_passed = decoder_read_value(go_to_element(elements), elements->type);
     elements->end = cursor_offset(elements->decoder->in);
     return is_passed;
 }
@@ -47,12 +47,12 @@ struct bytes element_text(const struct elements *elements, const char *field)
         field ? decoder_seek_field(decoder, elements->type, field) : elements->type;
     enum type_kind kind = type ? type->kind : TYPE_UNKNOWN;
     if (kind == TYPE_STRING || kind == TYPE_WIDE_STRING)
-        return read_string(decoder, type);
+        return values_read_string(decoder, type);
     if (kind != TYPE_ENUM && kind != TYPE_SIGNED)
         return bytes_of("", 0);
 
     int64_t value = cursor_signed(decoder->in, type->size);
-    const char *name = kind == TYPE_ENUM ? enum_name(type, (uint64_t)value) : NULL;
+    const char *name = kind == TYPE_ENUM ? database_enum_name(type, (uint64_t)value) : NULL;
     if (name)
         return bytes_of_string(name);
     buffer_rewind(&decoder->wide_text, 0);
@@ -62,6 +62,7 @@ struct bytes element_text(const struct elements *elements, const char *field)
 
 const struct object *element_target(const struct elements *elements)
 {
-    return elements->type->kind == TYPE_POINTER ? read_reference(go_to_element(elements)).target
-                                                : NULL;
+    return elements->type->kind == TYPE_POINTER
+               ? values_read_reference(go_to_element(elements)).target
+               : NULL;
 }

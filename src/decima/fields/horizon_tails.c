@@ -10,11 +10,11 @@
 enum {
     SIDE_MASK = 0x3FFF, /* the top two bits count the padding that made it a multiple of 4 */
     SIDE_BITS = 14,
-    LEAST_IMAGE_SIZE = 48,
+    MIN_IMAGE_SIZE = 48,
     PS4_SIZES_SIZE = 16,
     SOUND_ENTRY_SIZE = 28,
     HASH_SIZE = 16,
-    LEAST_VERTEX_STREAM_SIZE = 28,
+    MIN_VERTEX_STREAM_SIZE = 28,
     VERTEX_ELEMENT_SIZE = 4,
 };
 
@@ -65,7 +65,8 @@ static uint32_t read_pixel_format(struct decoder *decoder)
     const struct type *formats =
         decoder->database ? database_find(decoder->database, bytes_of_string("EPixelFormat"))
                           : NULL;
-    const char *name = formats && formats->kind == TYPE_ENUM ? enum_name(formats, value) : NULL;
+    const char *name =
+        formats && formats->kind == TYPE_ENUM ? database_enum_name(formats, value) : NULL;
     if (name)
         json_put_string(decoder->json, "format", name);
     else
@@ -133,7 +134,7 @@ static void read_pixels(struct decoder *decoder, struct stored_pixels *pixels)
     cursor_seek(decoder->in, end);
 }
 
-void read_image(struct decoder *decoder, const char *key, struct texture_header *header)
+void tail_read_image(struct decoder *decoder, const char *key, struct texture_header *header)
 {
     tail_begin(decoder, key);
     header->shape = (uint32_t)tail_number(decoder, "shape", 2);
@@ -151,36 +152,36 @@ void read_image(struct decoder *decoder, const char *key, struct texture_header 
 static void decode_texture(struct decoder *decoder)
 {
     if (cursor_remaining(decoder->in) > 0)
-        read_image(decoder, "image", &(struct texture_header){0});
+        tail_read_image(decoder, "image", &(struct texture_header){0});
 }
 
-void read_ui_images(struct decoder *decoder, struct texture_header *normal,
-                    struct texture_header *large)
+void tail_read_ui_images(struct decoder *decoder, struct texture_header *normal,
+                         struct texture_header *large)
 {
     uint32_t normal_size = cursor_u32(decoder->in);
     uint32_t large_size = cursor_u32(decoder->in);
     if (normal_size != 0)
-        read_image(decoder, "image", normal);
+        tail_read_image(decoder, "image", normal);
     if (large_size != 0)
-        read_image(decoder, "large_image", large);
+        tail_read_image(decoder, "large_image", large);
 }
 
 static void decode_ui_texture(struct decoder *decoder)
 {
     struct texture_header unused;
-    read_ui_images(decoder, &unused, &unused);
+    tail_read_ui_images(decoder, &unused, &unused);
 }
 
-size_t read_image_count(struct decoder *decoder)
+size_t tail_read_image_count(struct decoder *decoder)
 {
-    return cursor_count(decoder->in, cursor_u32(decoder->in), LEAST_IMAGE_SIZE, "images");
+    return cursor_count(decoder->in, cursor_u32(decoder->in), MIN_IMAGE_SIZE, "images");
 }
 
 static void decode_texture_list(struct decoder *decoder)
 {
     begin_list(decoder, "images");
-    for (size_t left = read_image_count(decoder); left > 0 && cursor_ok(decoder->in); left--)
-        read_image(decoder, NULL, &(struct texture_header){0});
+    for (size_t left = tail_read_image_count(decoder); left > 0 && cursor_ok(decoder->in); left--)
+        tail_read_image(decoder, NULL, &(struct texture_header){0});
     end_list(decoder);
 }
 
@@ -219,7 +220,7 @@ static struct range read_speech_entry(struct decoder *decoder, const char *langu
     return range;
 }
 
-void read_horizon_speech(struct decoder *decoder, struct speech *speech)
+void tail_read_horizon_speech(struct decoder *decoder, struct speech *speech)
 {
     /* As the stream files spell them. */
     static const char *const languages[16] = {
@@ -251,7 +252,7 @@ void read_horizon_speech(struct decoder *decoder, struct speech *speech)
 
 static void decode_horizon_speech(struct decoder *decoder)
 {
-    read_horizon_speech(decoder, &(struct speech){0});
+    tail_read_horizon_speech(decoder, &(struct speech){0});
 }
 
 /* What the mask's bits stand for is disputed, but each file is named for its language. */
@@ -282,7 +283,7 @@ static void read_sources(struct decoder *decoder, uint64_t count, size_t before,
     end_list(decoder);
 }
 
-void read_stranding_speech(struct decoder *decoder, struct speech *speech)
+void tail_read_stranding_speech(struct decoder *decoder, struct speech *speech)
 {
     uint64_t mask = tail_number(decoder, "mask", 2);
     tail_number(decoder, "streamed", 1);
@@ -294,10 +295,10 @@ void read_stranding_speech(struct decoder *decoder, struct speech *speech)
 
 static void decode_stranding_speech(struct decoder *decoder)
 {
-    read_stranding_speech(decoder, &(struct speech){0});
+    tail_read_stranding_speech(decoder, &(struct speech){0});
 }
 
-void read_localized_wem(struct decoder *decoder, struct speech *speech)
+void tail_read_localized_wem(struct decoder *decoder, struct speech *speech)
 {
     uint64_t mask = tail_number(decoder, "mask", 4);
     read_sources(decoder, (uint64_t)__builtin_popcountll(mask), 0, 8, speech);
@@ -305,7 +306,7 @@ void read_localized_wem(struct decoder *decoder, struct speech *speech)
 
 static void decode_localized_wem(struct decoder *decoder)
 {
-    read_localized_wem(decoder, &(struct speech){0});
+    tail_read_localized_wem(decoder, &(struct speech){0});
 }
 
 static void decode_counted_sources(struct decoder *decoder)
@@ -339,7 +340,7 @@ static void decode_vertices(struct decoder *decoder)
 {
     struct cursor *in = decoder->in;
     uint64_t count = tail_number(decoder, "count", 4);
-    size_t left = cursor_count(in, cursor_u32(in), LEAST_VERTEX_STREAM_SIZE, "vertex streams");
+    size_t left = cursor_count(in, cursor_u32(in), MIN_VERTEX_STREAM_SIZE, "vertex streams");
     bool is_streamed = tail_number(decoder, "streamed", 1) != 0;
     begin_list(decoder, "vertex_streams");
     for (; left > 0 && cursor_ok(in); left--) {
@@ -393,7 +394,7 @@ static void decode_morpheme_animation(struct decoder *decoder)
     tail_bytes(decoder, "hash", HASH_SIZE);
 }
 
-const struct tail frame_tails[] = {
+const struct tail horizon_tails[] = {
     {"LocalizedTextResource", .decode = text_decode_tail},
     {"LocalizedSimpleSoundResource", GAME_HORIZON, .decode = decode_horizon_speech},
     {"LocalizedSimpleSoundResource", GAME_DEATH_STRANDING, .decode = decode_stranding_speech},

@@ -26,7 +26,7 @@ static bool read_object(struct keyed_text *table, struct decoder *decoder,
     for (struct elements entries = elements_of(decoder, object, "Entries");
          elements_next(&entries);) {
         if (table->count == MAX_ENTRY_COUNT || table->arena.footprint > MAX_VIEW_SIZE)
-            return error_damage(error, object->offset,
+            return format_error(error, object->offset,
                                 "the text passes the limit of %zu entries or %zu MiB",
                                 MAX_ENTRY_COUNT, MAX_VIEW_SIZE / MIB);
         if (!ARRAY_RESERVE(table->entries, table->capacity, table->count + 1))

@@ -61,7 +61,7 @@ static uint32_t read_ps3_side(struct decoder *decoder, const char *key)
 }
 
 /* Only the sizes tell whether the largest mip is streamed: the rest fall short of the chain. */
-void read_ps3_texture(struct decoder *decoder, struct texture_header *header)
+void tail_read_ps3_texture(struct decoder *decoder, struct texture_header *header)
 {
     struct cursor *in = decoder->in;
     header->shape = (uint32_t)tail_number(decoder, "shape", 1);
@@ -87,10 +87,10 @@ void read_ps3_texture(struct decoder *decoder, struct texture_header *header)
 
 static void decode_ps3_texture(struct decoder *decoder)
 {
-    read_ps3_texture(decoder, &(struct texture_header){0});
+    tail_read_ps3_texture(decoder, &(struct texture_header){0});
 }
 
-const struct tail atom_tails[] = {
+const struct tail killzone_atom_tails[] = {
     {"Pose", .decode = tail_pose},
     {"StaticMeshInstance", .shape = ""},
     {"ProjectedMeshInstance", .shape = ""},
@@ -199,7 +199,7 @@ static void pass_until_dawn_texture(struct decoder *decoder)
     cursor_seek(in, end);
 }
 
-const struct tail inline_tails[] = {
+const struct tail killzone_inline_tails[] = {
     {"Pose", .decode = tail_pose},
     {"AnimatedTexture", .shape = ""},
     {"ShaderResource", .shape = "B"},

@@ -31,15 +31,15 @@ struct texture_header {
 };
 
 /* Horizon and Death Stranding. A Texture's tail is one image; `key` is for its JSON. */
-void read_image(struct decoder *decoder, const char *key, struct texture_header *header);
+void tail_read_image(struct decoder *decoder, const char *key, struct texture_header *header);
 /* An image that the UITexture lacks is left as it was. */
-void read_ui_images(struct decoder *decoder, struct texture_header *normal,
-                    struct texture_header *large);
+void tail_read_ui_images(struct decoder *decoder, struct texture_header *normal,
+                         struct texture_header *large);
 /* Of a TextureList. That many images follow. */
-size_t read_image_count(struct decoder *decoder);
+size_t tail_read_image_count(struct decoder *decoder);
 
 /* Killzone 3. */
-void read_ps3_texture(struct decoder *decoder, struct texture_header *header);
+void tail_read_ps3_texture(struct decoder *decoder, struct texture_header *header);
 
 /* Numbered as in Horizon. */
 enum wave_encoding {
@@ -64,8 +64,8 @@ struct speech {
     struct data_source source;
 };
 
-void read_horizon_speech(struct decoder *decoder, struct speech *speech);
-void read_stranding_speech(struct decoder *decoder, struct speech *speech);
-void read_localized_wem(struct decoder *decoder, struct speech *speech);
+void tail_read_horizon_speech(struct decoder *decoder, struct speech *speech);
+void tail_read_stranding_speech(struct decoder *decoder, struct speech *speech);
+void tail_read_localized_wem(struct decoder *decoder, struct speech *speech);
 
 #endif

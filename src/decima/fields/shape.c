@@ -9,7 +9,7 @@
 #define LUA_SIGNATURE "\x1BLuaQ"
 
 enum {
-    LONGEST_LUA_PREAMBLE = 70000,
+    MAX_LUA_PREAMBLE = 70000,
     LUA_HEADER_SIZE = 12,
     LUA_BYTE_ORDER_AT = 6,
 };
@@ -60,7 +60,7 @@ static void pass_lua_preamble(struct decoder *decoder)
 {
     struct cursor *in = decoder->in;
     uint64_t start = cursor_offset(in);
-    struct bytes ahead = cursor_bytes(in, MIN(cursor_remaining(in), LONGEST_LUA_PREAMBLE));
+    struct bytes ahead = cursor_bytes(in, MIN(cursor_remaining(in), MAX_LUA_PREAMBLE));
     const uint8_t *chunk = memmem(ahead.data, ahead.size, LUA_SIGNATURE, strlen(LUA_SIGNATURE));
     cursor_seek(in, start + (uint64_t)(chunk ? chunk - ahead.data : 0));
     decoder->met_unknown = !chunk;
@@ -96,16 +96,16 @@ static const char *pass_item(struct decoder *decoder, const char *shape)
         cursor_align(in, (unsigned)strtoul(shape, &end, 10));
         return end;
     case '[':
-        return pass_repeated(decoder, shape, read_count(decoder));
+        return pass_repeated(decoder, shape, values_read_count(decoder));
     case '{':
         return pass_repeated(decoder, shape, cursor_u32(in));
     case '(':
         return pass_repeated(decoder, shape, decoder->tail_count);
     case 'S':
-        read_string(decoder, NULL);
+        values_read_string(decoder, NULL);
         break;
     case 'R':
-        read_reference(decoder);
+        values_read_reference(decoder);
         break;
     case 'B':
         cursor_skip(in, cursor_u32(in));

@@ -9,9 +9,10 @@
 
 static const struct tail *find(const struct core *core, enum game game, const char *class_name)
 {
-    const struct tail *tail = core->generation == GENERATION_ATOMS ? atom_tails : inline_tails;
+    const struct tail *tail =
+        core->generation == GENERATION_ATOMS ? killzone_atom_tails : killzone_inline_tails;
     if (core->generation == GENERATION_FRAMES)
-        tail = frame_tails;
+        tail = horizon_tails;
     for (; tail->class_name; tail++) {
         if ((tail->game == GAME_UNKNOWN || tail->game == game) &&
             strcmp(tail->class_name, class_name) == 0)
@@ -115,7 +116,7 @@ void tail_source(struct decoder *decoder)
         static const struct type uuid = {.kind = TYPE_UUID};
         if (decoder->json)
             json_key(decoder->json, "owner");
-        decode_value(decoder, &uuid);
+        decoder_read_value(decoder, &uuid);
         tail_number(decoder, "channel", 4);
         width = 4;
     }

@@ -18,7 +18,7 @@ struct tail {
     bool is_ps3_only; /* the Vita's bytes would pass for it, whatever they mean */
 };
 
-extern const struct tail atom_tails[], inline_tails[], frame_tails[];
+extern const struct tail killzone_atom_tails[], killzone_inline_tails[], horizon_tails[];
 
 /* For the decoder's generation and game. NULL if the layout is not known. */
 const struct tail *tail_find(const struct decoder *decoder, const char *class_name);

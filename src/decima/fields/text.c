@@ -6,7 +6,7 @@ enum {
     HORIZON_LANGUAGES = 21,
 };
 
-const char *const language_names[LANGUAGE_COUNT] = {
+const char *const text_language_names[LANGUAGE_COUNT] = {
     "English",
     "French",
     "Spanish",
@@ -68,7 +68,7 @@ static struct bytes bytes_at(struct cursor *in, struct range range)
     return cursor_bytes(in, range.size);
 }
 
-bool group_has_text(const struct core *core, const struct group *group)
+bool text_is_in_group(const struct core *core, const struct group *group)
 {
     const struct tail *tail = tail_of_group(core, group);
     return tail && tail->decode == text_decode_tail;
@@ -78,7 +78,7 @@ static size_t read_object(struct decoder *decoder, const struct object *object,
                           struct slot slots[LANGUAGE_COUNT])
 {
     if (!object_is_located(object) ||
-        !group_has_text(decoder->core, group_of(decoder->core, object)) ||
+        !text_is_in_group(decoder->core, group_of(decoder->core, object)) ||
         !decoder_seek_tail(decoder, object))
         return 0;
     size_t count = read_slots(decoder, slots);
@@ -113,16 +113,16 @@ void text_decode_tail(struct decoder *decoder)
     uint64_t end = cursor_offset(decoder->in);
     tail_begin(decoder, "text");
     for (size_t i = 0; i < count; i++)
-        json_put_text(json, language_names[i], bytes_at(decoder->in, slots[i].text));
+        json_put_text(json, text_language_names[i], bytes_at(decoder->in, slots[i].text));
     tail_end(decoder);
     if (decoder->game == GAME_DEATH_STRANDING) {
         tail_begin(decoder, "notes");
         for (size_t i = 0; i < count; i++)
-            json_put_text(json, language_names[i], bytes_at(decoder->in, slots[i].notes));
+            json_put_text(json, text_language_names[i], bytes_at(decoder->in, slots[i].notes));
         tail_end(decoder);
         tail_begin(decoder, "mode");
         for (size_t i = 0; i < count; i++)
-            json_put_number(json, language_names[i], slots[i].mode);
+            json_put_number(json, text_language_names[i], slots[i].mode);
         tail_end(decoder);
     }
     cursor_seek(decoder->in, end);

@@ -9,9 +9,9 @@ enum {
     LANGUAGE_COUNT = 25,
 };
 
-extern const char *const language_names[LANGUAGE_COUNT];
+extern const char *const text_language_names[LANGUAGE_COUNT];
 
-bool group_has_text(const struct core *core, const struct group *group);
+bool text_is_in_group(const struct core *core, const struct group *group);
 
 /* A bit for each language that has any text in the object. None if its slots are damaged. */
 uint32_t text_languages(struct decoder *decoder, const struct object *object);

@@ -9,7 +9,7 @@ enum {
     VARINT_U16 = 0x81,
 };
 
-uint32_t read_varint(struct cursor *in)
+uint32_t values_read_varint(struct cursor *in)
 {
     uint8_t first = cursor_u8(in);
     if (first == VARINT_U32)
@@ -17,7 +17,7 @@ uint32_t read_varint(struct cursor *in)
     return first == VARINT_U16 ? cursor_u16(in) : first;
 }
 
-uint32_t read_index(struct cursor *in, size_t choices, const char *what)
+uint32_t values_read_index(struct cursor *in, size_t choices, const char *what)
 {
     unsigned width = choices <= 0x100 ? 1 : 2;
     uint32_t index = (uint32_t)cursor_unsigned(in, choices <= 0x10000 ? width : 4);
@@ -27,9 +27,9 @@ uint32_t read_index(struct cursor *in, size_t choices, const char *what)
     return 0;
 }
 
-uint32_t read_count(struct decoder *decoder)
+uint32_t values_read_count(struct decoder *decoder)
 {
-    return decoder->core->generation == GENERATION_ATOMS ? read_varint(decoder->in)
+    return decoder->core->generation == GENERATION_ATOMS ? values_read_varint(decoder->in)
                                                          : cursor_u32(decoder->in);
 }
 
@@ -68,11 +68,11 @@ static struct bytes read_wide_string(struct decoder *decoder)
 static struct bytes read_atom(struct decoder *decoder, const char *type_name)
 {
     const struct string_table *table = core_find_table(decoder->core, type_name);
-    uint32_t index = read_index(decoder->in, table ? table->count : 0, type_name);
+    uint32_t index = values_read_index(decoder->in, table ? table->count : 0, type_name);
     return table && cursor_ok(decoder->in) ? table->strings[index] : bytes_of("", 0);
 }
 
-struct bytes read_string(struct decoder *decoder, const struct type *type)
+struct bytes values_read_string(struct decoder *decoder, const struct type *type)
 {
     bool is_wide = type && type->kind == TYPE_WIDE_STRING;
     if (decoder->core->generation == GENERATION_ATOMS)
@@ -98,7 +98,7 @@ static void write_uuid(struct json *json, const uint8_t *uuid)
 }
 
 static void begin_reference(struct json *json, const struct core *core,
-                            const struct reference *reference)
+                            const struct object_reference *reference)
 {
     json_begin_line_object(json);
     json_key_quoted(json, bytes_of_string("\"$ref\""));
@@ -107,20 +107,20 @@ static void begin_reference(struct json *json, const struct core *core,
         return;
     }
     char key[KEY_SIZE + 2] = "\"";
-    char *end = key_write(key + 1, reference->target);
+    char *end = core_key_write(key + 1, reference->target);
     *end++ = '"';
     json_verbatim(json, bytes_of(key, (size_t)(end - key)));
     json_key_quoted(json, bytes_of_string("\"type\""));
     json_text(json, group_of(core, reference->target)->name);
 }
 
-void write_link(struct json *json, const struct core *core, const struct object *target)
+void values_write_link(struct json *json, const struct core *core, const struct object *target)
 {
-    begin_reference(json, core, &(struct reference){.target = target});
+    begin_reference(json, core, &(struct object_reference){.target = target});
     json_end_object(json);
 }
 
-static void write_reference(struct decoder *decoder, const struct reference *reference,
+static void write_reference(struct decoder *decoder, const struct object_reference *reference,
                             const char *kind)
 {
     struct json *json = decoder->json;
@@ -148,7 +148,7 @@ static void unknown_kind(struct decoder *decoder, unsigned kind)
 }
 
 /* Returns the word for a reference that is not a plain link. */
-static const char *read_uuid_reference(struct decoder *decoder, struct reference *reference)
+static const char *read_uuid_reference(struct decoder *decoder, struct object_reference *reference)
 {
     enum {
         NONE = 0,
@@ -173,9 +173,9 @@ static const char *read_uuid_reference(struct decoder *decoder, struct reference
 }
 
 /* Usually 32 hex digits, which spell a UUID with each four bytes reversed. Any other stays text. */
-static void decode_external_id(struct decoder *decoder, struct reference *reference)
+static void decode_external_id(struct decoder *decoder, struct object_reference *reference)
 {
-    struct bytes id = cursor_text(decoder->in, read_varint(decoder->in));
+    struct bytes id = cursor_text(decoder->in, values_read_varint(decoder->in));
     uint8_t uuid[UUID_SIZE];
     bool is_uuid =
         id.size == 2 * sizeof uuid && text_parse_hex((const char *)id.data, uuid, sizeof uuid);
@@ -211,11 +211,11 @@ static void decode_cache_reference(struct decoder *decoder)
         json_end_object(json);
 }
 
-static void read_local_reference(struct decoder *decoder, struct reference *reference)
+static void read_local_reference(struct decoder *decoder, struct object_reference *reference)
 {
     const struct core *core = decoder->core;
     uint32_t number = core->generation == GENERATION_ATOMS
-                          ? read_index(decoder->in, core->object_count + 1, "object")
+                          ? values_read_index(decoder->in, core->object_count + 1, "object")
                           : cursor_u32(decoder->in);
     if (number > core->object_count)
         cursor_fail(decoder->in, "there is no object %" PRIu32 " among %zu", number,
@@ -225,7 +225,7 @@ static void read_local_reference(struct decoder *decoder, struct reference *refe
     reference->is_null = !reference->target;
 }
 
-struct reference read_reference(struct decoder *decoder)
+struct object_reference values_read_reference(struct decoder *decoder)
 {
     enum {
         LOCAL = 0,
@@ -233,7 +233,7 @@ struct reference read_reference(struct decoder *decoder)
         EXTERNAL = 2,
     };
     enum generation generation = decoder->core->generation;
-    struct reference reference = {0};
+    struct object_reference reference = {0};
     const char *word = NULL;
     unsigned kind = generation == GENERATION_FRAMES ? LOCAL : cursor_u8(decoder->in);
     if (generation == GENERATION_FRAMES) {
@@ -276,7 +276,7 @@ static void write_flags(struct json *json, uint64_t value, const struct type *ty
             value &= ~bit;
         }
     }
-    const char *name = value != 0 ? enum_name(type, value) : NULL;
+    const char *name = value != 0 ? database_enum_name(type, value) : NULL;
     if (name)
         json_string(json, name);
     else if (value != 0)
@@ -299,7 +299,7 @@ static void write_number(struct json *json, struct cursor *in, const struct type
     bool is_signed = type->kind == TYPE_SIGNED || type->kind == TYPE_ENUM;
     int64_t value =
         is_signed ? cursor_signed(in, type->size) : (int64_t)cursor_unsigned(in, type->size);
-    const char *name = type->kind == TYPE_ENUM ? enum_name(type, (uint64_t)value) : NULL;
+    const char *name = type->kind == TYPE_ENUM ? database_enum_name(type, (uint64_t)value) : NULL;
     if (name)
         json_string(json, name);
     else if (type->kind == TYPE_FLAGS)
@@ -310,7 +310,7 @@ static void write_number(struct json *json, struct cursor *in, const struct type
         write_integer(json, value, type);
 }
 
-void decode_scalar(struct decoder *decoder, const struct type *type)
+void values_decode_scalar(struct decoder *decoder, const struct type *type)
 {
     struct json *json = decoder->json;
     struct cursor *in = decoder->in;
@@ -333,13 +333,13 @@ void decode_scalar(struct decoder *decoder, const struct type *type)
     }
     case TYPE_STRING:
     case TYPE_WIDE_STRING: {
-        struct bytes text = read_string(decoder, type);
+        struct bytes text = values_read_string(decoder, type);
         if (json)
             json_text(json, text);
         break;
     }
     case TYPE_POINTER:
-        read_reference(decoder);
+        values_read_reference(decoder);
         break;
     case TYPE_UNKNOWN:
         decoder->met_unknown = true;

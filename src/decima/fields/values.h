@@ -5,17 +5,17 @@
 #include "decima/fields/decoder.h"
 
 /* 0x80 and a u32, 0x81 and a u16, or any other byte by itself. */
-uint32_t read_varint(struct cursor *in);
+uint32_t values_read_varint(struct cursor *in);
 
 /* One of `choices` values, in the fewest bytes that can tell them apart. Fails on any other. */
-uint32_t read_index(struct cursor *in, size_t choices, const char *what);
+uint32_t values_read_index(struct cursor *in, size_t choices, const char *what);
 
-uint32_t read_count(struct decoder *decoder);
+uint32_t values_read_count(struct decoder *decoder);
 
 /* UTF-8 or Latin-1, valid until the next read. NULL stands for the type String. */
-struct bytes read_string(struct decoder *decoder, const struct type *type);
+struct bytes values_read_string(struct decoder *decoder, const struct type *type);
 
-struct reference {
+struct object_reference {
     bool is_null;
     const struct object *target; /* if it is in this core */
     uint8_t uuid[UUID_SIZE];
@@ -23,12 +23,12 @@ struct reference {
 };
 
 /* Also writes it, if the decoder is writing. */
-struct reference read_reference(struct decoder *decoder);
+struct object_reference values_read_reference(struct decoder *decoder);
 
 /* Anything but an array or a class. */
-void decode_scalar(struct decoder *decoder, const struct type *type);
+void values_decode_scalar(struct decoder *decoder, const struct type *type);
 
 /* {"$ref": KEY, "type": CLASS} */
-void write_link(struct json *json, const struct core *core, const struct object *target);
+void values_write_link(struct json *json, const struct core *core, const struct object *target);
 
 #endif

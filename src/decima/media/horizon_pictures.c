@@ -18,7 +18,7 @@ static const enum pixel_format formats[] = {
     [75] = PIXELS_BC7,
 };
 
-static void describe(const struct texture_header *header, struct texture *texture)
+static void describe(const struct texture_header *header, struct decima_texture *texture)
 {
     if (header->format >= COUNT_OF(formats) || header->shape > SHAPE_ARRAY ||
         (header->pixels.is_tiled && header->shape != SHAPE_FLAT))
@@ -36,70 +36,70 @@ static void describe(const struct texture_header *header, struct texture *textur
     texture->pixels = header->pixels;
 }
 
-void read_horizon_texture(struct decoder *decoder, struct texture *texture)
+void picture_read_horizon_texture(struct decoder *decoder, struct decima_texture *texture)
 {
     struct texture_header header;
-    read_image(decoder, NULL, &header);
+    tail_read_image(decoder, NULL, &header);
     describe(&header, texture);
 }
 
 /* Bytes left over are the mark of a console's header, which is laid out differently. */
 static void find_only(struct decoder *decoder, const struct subject *subject,
-                      struct texture *texture)
+                      struct decima_texture *texture)
 {
     if (!decoder_seek_tail(decoder, object_of(subject)))
         return;
-    read_horizon_texture(decoder, texture);
+    picture_read_horizon_texture(decoder, texture);
     decoder_expect_end(decoder);
 }
 
 static void find_ui(struct decoder *decoder, const struct subject *subject, bool wants_large,
-                    struct texture *texture)
+                    struct decima_texture *texture)
 {
     struct texture_header normal = {0};
     struct texture_header large = {0};
     if (!decoder_seek_tail(decoder, object_of(subject)))
         return;
-    read_ui_images(decoder, &normal, &large);
+    tail_read_ui_images(decoder, &normal, &large);
     decoder_expect_end(decoder);
     describe(wants_large ? &large : &normal, texture);
 }
 
 static void find_normal(struct decoder *decoder, const struct subject *subject,
-                        struct texture *texture)
+                        struct decima_texture *texture)
 {
     find_ui(decoder, subject, false, texture);
 }
 
 static void find_large(struct decoder *decoder, const struct subject *subject,
-                       struct texture *texture)
+                       struct decima_texture *texture)
 {
     find_ui(decoder, subject, true, texture);
 }
 
 static void find_first_listed(struct decoder *decoder, const struct subject *subject,
-                              struct texture *texture)
+                              struct decima_texture *texture)
 {
-    if (decoder_seek_tail(decoder, object_of(subject)) && read_image_count(decoder) > 0)
-        read_horizon_texture(decoder, texture);
+    if (decoder_seek_tail(decoder, object_of(subject)) && tail_read_image_count(decoder) > 0)
+        picture_read_horizon_texture(decoder, texture);
 }
 
-struct stream *open_texture_picture(const struct subject *subject, struct error *error)
+struct stream *picture_open_texture(const struct subject *subject, struct error *error)
 {
-    return open_picture(subject, core_of(subject), find_only, error);
+    return texture_open_picture(subject, core_of(subject), find_only, error);
 }
 
-struct stream *open_ui_picture(const struct subject *subject, struct error *error)
+struct stream *picture_open_ui(const struct subject *subject, struct error *error)
 {
-    return open_picture(subject, core_of(subject), find_normal, error);
+    return texture_open_picture(subject, core_of(subject), find_normal, error);
 }
 
-struct stream *open_large_ui_picture(const struct subject *subject, struct error *error)
+struct stream *picture_open_large_ui(const struct subject *subject, struct error *error)
 {
-    return open_picture(subject, core_of(subject), find_large, error);
+    return texture_open_picture(subject, core_of(subject), find_large, error);
 }
 
-struct stream *open_first_listed_picture(const struct subject *subject, struct error *error)
+struct stream *picture_open_first_listed(const struct subject *subject, struct error *error)
 {
-    return open_picture(subject, core_of(subject), find_first_listed, error);
+    return texture_open_picture(subject, core_of(subject), find_first_listed, error);
 }

@@ -48,7 +48,8 @@ static bool is_power_of_two(uint32_t number)
     return __builtin_popcount(number) == 1;
 }
 
-static void use_morton_order(struct texture *texture, const uint8_t byte_of_channel[RGBA_SIZE])
+static void use_morton_order(struct decima_texture *texture,
+                             const uint8_t byte_of_channel[RGBA_SIZE])
 {
     if (!is_power_of_two(texture->image.width) || !is_power_of_two(texture->image.height))
         return;
@@ -57,13 +58,13 @@ static void use_morton_order(struct texture *texture, const uint8_t byte_of_chan
     memcpy(texture->byte_of_channel, byte_of_channel, RGBA_SIZE);
 }
 
-static void use_rest(struct cursor *in, struct texture *texture)
+static void use_rest(struct cursor *in, struct decima_texture *texture)
 {
     texture->pixels.inline_range = (struct range){cursor_offset(in), cursor_remaining(in)};
 }
 
 static void find_in_hd(struct decoder *decoder, const struct subject *subject,
-                       struct texture *texture)
+                       struct decima_texture *texture)
 {
     struct cursor *in = decoder->in;
     struct image *image = &texture->image;
@@ -84,7 +85,7 @@ static void find_in_hd(struct decoder *decoder, const struct subject *subject,
 }
 
 /* The names of the two 32-bit formats do not settle the order of their channels, but this does. */
-static void follow_descriptor(const uint8_t descriptor[RSX_SIZE], struct texture *texture)
+static void follow_descriptor(const uint8_t descriptor[RSX_SIZE], struct decima_texture *texture)
 {
     uint8_t sources = descriptor[RSX_AT_SOURCES];
     const uint8_t byte_of_channel[RGBA_SIZE] = {[ALPHA] = sources & 3,
@@ -97,7 +98,7 @@ static void follow_descriptor(const uint8_t descriptor[RSX_SIZE], struct texture
 }
 
 static void find_in_killzone_2(struct decoder *decoder, const struct subject *subject,
-                               struct texture *texture)
+                               struct decima_texture *texture)
 {
     struct cursor *in = decoder->in;
     struct image *image = &texture->image;
@@ -127,12 +128,12 @@ static void find_in_killzone_2(struct decoder *decoder, const struct subject *su
 
 /* The order of a cube's faces, of a volume and of plain pixels is not established here. */
 static void find_in_killzone_3(struct decoder *decoder, const struct subject *subject,
-                               struct texture *texture)
+                               struct decima_texture *texture)
 {
     struct texture_header header;
     if (!decoder_seek_tail(decoder, object_of(subject)))
         return;
-    read_ps3_texture(decoder, &header);
+    tail_read_ps3_texture(decoder, &header);
     if (header.shape != SHAPE_FLAT)
         return;
     texture->image = (struct image){.format = compressed_format(header.format, KILLZONE_3_DXT1),
@@ -142,17 +143,17 @@ static void find_in_killzone_3(struct decoder *decoder, const struct subject *su
     texture->pixels = header.pixels;
 }
 
-struct stream *open_killzone_hd_picture(const struct subject *subject, struct error *error)
+struct stream *picture_open_killzone_hd(const struct subject *subject, struct error *error)
 {
-    return open_picture(subject, core_of(subject), find_in_hd, error);
+    return texture_open_picture(subject, core_of(subject), find_in_hd, error);
 }
 
-struct stream *open_killzone_2_picture(const struct subject *subject, struct error *error)
+struct stream *picture_open_killzone_2(const struct subject *subject, struct error *error)
 {
-    return open_picture(subject, core_of(subject), find_in_killzone_2, error);
+    return texture_open_picture(subject, core_of(subject), find_in_killzone_2, error);
 }
 
-struct stream *open_killzone_3_picture(const struct subject *subject, struct error *error)
+struct stream *picture_open_killzone_3(const struct subject *subject, struct error *error)
 {
-    return open_picture(subject, core_of(subject), find_in_killzone_3, error);
+    return texture_open_picture(subject, core_of(subject), find_in_killzone_3, error);
 }

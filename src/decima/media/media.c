@@ -24,8 +24,8 @@
     MEDIA(".latamsp" extension, opener),  MEDIA(".latampor" extension, opener), \
     MEDIA(".arabic" extension, opener)
 #define HORIZON_SPEECH(extension)                  \
-    COMMON_SPEECH(extension, open_horizon_speech), \
-    MEDIA(".portugese" extension, open_horizon_speech)
+    COMMON_SPEECH(extension, sound_open_horizon_speech), \
+    MEDIA(".portugese" extension, sound_open_horizon_speech)
 #define STRANDING_SPEECH(opener)                                     \
     COMMON_SPEECH(".wem", opener),   MEDIA(".portuguese.wem", opener), \
     MEDIA(".greek.wem", opener),     MEDIA(".dutch.wem", opener),      \
@@ -33,23 +33,23 @@
     MEDIA(".english_uk.wem", opener)
 
 static const struct view
-    hd_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(open_killzone_hd_picture), {0}},
-    killzone_2_texture[] = {OWN_VIEWS, IMAGE_VIEWS(open_killzone_2_picture), {0}},
-    killzone_3_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(open_killzone_3_picture), {0}},
-    texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(open_texture_picture), {0}},
-    ui_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(open_ui_picture),
-                    LARGE_IMAGE_VIEWS(open_large_ui_picture), {0}},
-    texture_list[] = {OWN_VIEWS, IMAGE_VIEWS(open_first_listed_picture),
-                      {".images", LIST_MEDIA, .open = open_frame, .folder = &texture_list_reader},
+    hd_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(picture_open_killzone_hd), {0}},
+    killzone_2_texture[] = {OWN_VIEWS, IMAGE_VIEWS(picture_open_killzone_2), {0}},
+    killzone_3_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(picture_open_killzone_3), {0}},
+    texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(picture_open_texture), {0}},
+    ui_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(picture_open_ui),
+                    LARGE_IMAGE_VIEWS(picture_open_large_ui), {0}},
+    texture_list[] = {OWN_VIEWS, IMAGE_VIEWS(picture_open_first_listed),
+                      {".images", LIST_MEDIA, .open = texture_list_open_frame, .folder = &texture_list_reader},
                       {0}},
 
-    killzone_3_sound[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".xvag", open_xvag), {0}},
-    wave[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".wav", open_wave), MEDIA(".at9", open_wave),
-              MEDIA(".mp3", open_wave), MEDIA(".aac", open_wave), {0}},
-    wem[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".wem", open_wem), {0}},
-    bank[] = {OWN_VIEWS, MEDIA(".bnk", open_bank), {0}},
-    localized_wem[] = {OWN_VIEWS, STRANDING_SPEECH(open_localized_wem), {0}},
-    stranding_speech[] = {OWN_VIEWS, STRANDING_SPEECH(open_stranding_speech), {0}},
+    killzone_3_sound[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".xvag", sound_open_xvag), {0}},
+    wave[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".wav", sound_open_wave), MEDIA(".at9", sound_open_wave),
+              MEDIA(".mp3", sound_open_wave), MEDIA(".aac", sound_open_wave), {0}},
+    wem[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".wem", sound_open_wem), {0}},
+    bank[] = {OWN_VIEWS, MEDIA(".bnk", sound_open_bank), {0}},
+    localized_wem[] = {OWN_VIEWS, STRANDING_SPEECH(sound_open_localized_wem), {0}},
+    stranding_speech[] = {OWN_VIEWS, STRANDING_SPEECH(sound_open_stranding_speech), {0}},
     wav_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".wav"), {0}},
     at9_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".at9"), {0}},
     mp3_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".mp3"), {0}},
@@ -81,7 +81,7 @@ static const struct {
 /* Every language in every encoding would be more views than an entry can have. */
 static const struct view *horizon_speech_views(const struct core *core, const struct object *object)
 {
-    switch (horizon_speech_encoding(core, object)) {
+    switch (sound_speech_encoding(core, object)) {
     case WAVE_ATRAC9:
         return at9_speech;
     case WAVE_MP3:

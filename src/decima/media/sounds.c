@@ -15,7 +15,7 @@ enum {
 };
 
 /* Starts zeroed. The bytes are in a stream file if it has a source, and else in the core. */
-struct sound {
+struct sound_source {
     struct wave_format format;
     struct data_source source;
     struct range inline_range;
@@ -23,11 +23,11 @@ struct sound {
 
 /* A failure shows in the decoder's cursor. */
 typedef void sound_finder(struct decoder *decoder, const struct subject *subject,
-                          struct sound *sound);
+                          struct sound_source *sound);
 
 /* NULL with no error if there are no bytes, or their stream file is missing. */
 static struct stream *open_bytes(const struct subject *subject, sound_finder *find,
-                                 struct sound *sound, struct error *error)
+                                 struct sound_source *sound, struct error *error)
 {
     struct error ignored = {0}; /* the object's JSON tells */
     struct decoder decoder;
@@ -36,7 +36,7 @@ static struct stream *open_bytes(const struct subject *subject, sound_finder *fi
     bool is_found = cursor_ok(decoder.in);
     decoder_close(&decoder);
     if (is_found && sound->source.is_present)
-        return open_data_source(subject, &sound->source, error);
+        return streams_open_source(subject, &sound->source, error);
     struct range range = sound->inline_range;
     return is_found && range.size > 0
                ? stream_slice(subject->content, range.offset, range.size, error)
@@ -80,7 +80,7 @@ static bool view_has_extension(const struct view *view, const char *extension)
 static struct stream *open_encoded(const struct subject *subject, sound_finder *find,
                                    struct error *error)
 {
-    struct sound sound = {.format.encoding = WAVE_UNKNOWN};
+    struct sound_source sound = {.format.encoding = WAVE_UNKNOWN};
     struct stream *bytes = open_bytes(subject, find, &sound, error);
     struct stream *file = NULL;
     uint8_t signature[SIGNATURE_SIZE];
@@ -107,7 +107,7 @@ static struct range bytes_field(struct decoder *decoder, const struct object *ob
     const struct type *type = decoder_open_field(decoder, object, name);
     if (!type || type->kind != TYPE_ARRAY || type->item->size != 1)
         return (struct range){0};
-    size_t size = cursor_count(decoder->in, read_count(decoder), 1, "bytes");
+    size_t size = cursor_count(decoder->in, values_read_count(decoder), 1, "bytes");
     return (struct range){cursor_offset(decoder->in), size};
 }
 
@@ -118,7 +118,7 @@ static enum wave_encoding encoding_field(struct decoder *decoder, const struct o
                                                     "MP3", "ADPCM",     "AAC"};
     const struct type *type = decoder_open_field(decoder, object, "Encoding");
     const char *name = type && type->kind == TYPE_ENUM
-                           ? enum_name(type, cursor_unsigned(decoder->in, type->size))
+                           ? database_enum_name(type, cursor_unsigned(decoder->in, type->size))
                            : NULL;
     enum wave_encoding encoding = WAVE_PCM;
     while (encoding < WAVE_UNKNOWN && !(name && strcmp(name, names[encoding]) == 0))
@@ -127,17 +127,18 @@ static enum wave_encoding encoding_field(struct decoder *decoder, const struct o
 }
 
 static void find_streamed(struct decoder *decoder, const struct subject *subject,
-                          struct sound *sound)
+                          struct sound_source *sound)
 {
-    find_tail_source(decoder, object_of(subject), &sound->source);
+    streams_find_tail_source(decoder, object_of(subject), &sound->source);
 }
 
-struct stream *open_xvag(const struct subject *subject, struct error *error)
+struct stream *sound_open_xvag(const struct subject *subject, struct error *error)
 {
     return open_encoded(subject, find_streamed, error);
 }
 
-static void find_wave(struct decoder *decoder, const struct subject *subject, struct sound *sound)
+static void find_wave(struct decoder *decoder, const struct subject *subject,
+                      struct sound_source *sound)
 {
     const struct object *object = object_of(subject);
     sound->format.encoding = encoding_field(decoder, object);
@@ -148,43 +149,45 @@ static void find_wave(struct decoder *decoder, const struct subject *subject, st
     if (sound->format.encoding == WAVE_PCM && number_field(decoder, object, "OffsetToData") != 0)
         sound->format.encoding = WAVE_UNKNOWN;
     sound->inline_range = bytes_field(decoder, object, "WaveData");
-    struct range tail = find_tail_source(decoder, object, &sound->source);
+    struct range tail = streams_find_tail_source(decoder, object, &sound->source);
     /* Shadow Fall has no such field: unless it is streamed, the tail is a length and the bytes. */
     if (decoder->game == GAME_SHADOW_FALL && decoder->tail_count == 0 && tail.size > LENGTH_SIZE)
         sound->inline_range = (struct range){tail.offset + LENGTH_SIZE, tail.size - LENGTH_SIZE};
 }
 
-struct stream *open_wave(const struct subject *subject, struct error *error)
+struct stream *sound_open_wave(const struct subject *subject, struct error *error)
 {
     return open_encoded(subject, find_wave, error);
 }
 
-static void find_wem(struct decoder *decoder, const struct subject *subject, struct sound *sound)
+static void find_wem(struct decoder *decoder, const struct subject *subject,
+                     struct sound_source *sound)
 {
     sound->inline_range = bytes_field(decoder, object_of(subject), "WemData");
-    find_tail_source(decoder, object_of(subject), &sound->source);
+    streams_find_tail_source(decoder, object_of(subject), &sound->source);
 }
 
-struct stream *open_wem(const struct subject *subject, struct error *error)
+struct stream *sound_open_wem(const struct subject *subject, struct error *error)
 {
-    return open_bytes(subject, find_wem, &(struct sound){0}, error);
+    return open_bytes(subject, find_wem, &(struct sound_source){0}, error);
 }
 
-static void find_bank(struct decoder *decoder, const struct subject *subject, struct sound *sound)
+static void find_bank(struct decoder *decoder, const struct subject *subject,
+                      struct sound_source *sound)
 {
     uint32_t size = number_field(decoder, object_of(subject), "BankSize");
     sound->inline_range = bytes_field(decoder, object_of(subject), "BankData");
     sound->inline_range.size = size <= sound->inline_range.size ? size : 0;
 }
 
-struct stream *open_bank(const struct subject *subject, struct error *error)
+struct stream *sound_open_bank(const struct subject *subject, struct error *error)
 {
-    return open_bytes(subject, find_bank, &(struct sound){0}, error);
+    return open_bytes(subject, find_bank, &(struct sound_source){0}, error);
 }
 
 static void find_language(struct decoder *decoder, const struct subject *subject,
                           void (*read)(struct decoder *decoder, struct speech *speech),
-                          struct sound *sound)
+                          struct sound_source *sound)
 {
     const char *language = subject->view->suffix + 1;
     struct speech speech = {bytes_of(language, strcspn(language, "."))};
@@ -197,46 +200,46 @@ static void find_language(struct decoder *decoder, const struct subject *subject
 }
 
 static void find_horizon_speech(struct decoder *decoder, const struct subject *subject,
-                                struct sound *sound)
+                                struct sound_source *sound)
 {
-    find_language(decoder, subject, read_horizon_speech, sound);
+    find_language(decoder, subject, tail_read_horizon_speech, sound);
 }
 
-struct stream *open_horizon_speech(const struct subject *subject, struct error *error)
+struct stream *sound_open_horizon_speech(const struct subject *subject, struct error *error)
 {
     return open_encoded(subject, find_horizon_speech, error);
 }
 
-uint32_t horizon_speech_encoding(const struct core *core, const struct object *object)
+uint32_t sound_speech_encoding(const struct core *core, const struct object *object)
 {
     struct error ignored = {0};
     struct decoder decoder;
     struct speech speech = {0};
     decoder_open(&decoder, core, &ignored);
     if (decoder_seek_tail(&decoder, object))
-        read_horizon_speech(&decoder, &speech);
+        tail_read_horizon_speech(&decoder, &speech);
     decoder_close(&decoder);
     return speech.format.encoding;
 }
 
 static void find_stranding_speech(struct decoder *decoder, const struct subject *subject,
-                                  struct sound *sound)
+                                  struct sound_source *sound)
 {
-    find_language(decoder, subject, read_stranding_speech, sound);
+    find_language(decoder, subject, tail_read_stranding_speech, sound);
 }
 
-struct stream *open_stranding_speech(const struct subject *subject, struct error *error)
+struct stream *sound_open_stranding_speech(const struct subject *subject, struct error *error)
 {
-    return open_bytes(subject, find_stranding_speech, &(struct sound){0}, error);
+    return open_bytes(subject, find_stranding_speech, &(struct sound_source){0}, error);
 }
 
 static void find_localized_wem(struct decoder *decoder, const struct subject *subject,
-                               struct sound *sound)
+                               struct sound_source *sound)
 {
-    find_language(decoder, subject, read_localized_wem, sound);
+    find_language(decoder, subject, tail_read_localized_wem, sound);
 }
 
-struct stream *open_localized_wem(const struct subject *subject, struct error *error)
+struct stream *sound_open_localized_wem(const struct subject *subject, struct error *error)
 {
-    return open_bytes(subject, find_localized_wem, &(struct sound){0}, error);
+    return open_bytes(subject, find_localized_wem, &(struct sound_source){0}, error);
 }

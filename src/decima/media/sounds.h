@@ -8,18 +8,18 @@
 #include "decima/fields/media_tails.h"
 
 /* Killzone 3. */
-struct stream *open_xvag(const struct subject *subject, struct error *error);
+struct stream *sound_open_xvag(const struct subject *subject, struct error *error);
 
 /* Shadow Fall and Horizon. */
-struct stream *open_wave(const struct subject *subject, struct error *error);
-struct stream *open_horizon_speech(const struct subject *subject, struct error *error);
+struct stream *sound_open_wave(const struct subject *subject, struct error *error);
+struct stream *sound_open_horizon_speech(const struct subject *subject, struct error *error);
 /* A wave_encoding, unless the object is damaged. */
-uint32_t horizon_speech_encoding(const struct core *core, const struct object *object);
+uint32_t sound_speech_encoding(const struct core *core, const struct object *object);
 
 /* Death Stranding. */
-struct stream *open_wem(const struct subject *subject, struct error *error);
-struct stream *open_bank(const struct subject *subject, struct error *error);
-struct stream *open_localized_wem(const struct subject *subject, struct error *error);
-struct stream *open_stranding_speech(const struct subject *subject, struct error *error);
+struct stream *sound_open_wem(const struct subject *subject, struct error *error);
+struct stream *sound_open_bank(const struct subject *subject, struct error *error);
+struct stream *sound_open_localized_wem(const struct subject *subject, struct error *error);
+struct stream *sound_open_stranding_speech(const struct subject *subject, struct error *error);
 
 #endif

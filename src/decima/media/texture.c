@@ -11,21 +11,21 @@
 #include "stream/compose.h"
 
 /* The part of a texture's chain that is at hand. */
-struct chain {
-    const struct texture *texture;
+struct mip_chain {
+    const struct decima_texture *texture;
     struct cache *cache;
     struct stream *bytes;
     uint64_t start; /* where `bytes` lie in the whole chain */
     uint32_t first_mip;
 };
 
-static uint64_t stored_size(const struct texture *texture, uint32_t mip)
+static uint64_t stored_size(const struct decima_texture *texture, uint32_t mip)
 {
     return texture->pixels.is_tiled ? ps4_tiled_size(&texture->image, mip)
                                     : image_mip(&texture->image, mip).size;
 }
 
-static uint64_t size_of_mips(const struct texture *texture, uint32_t count)
+static uint64_t size_of_mips(const struct decima_texture *texture, uint32_t count)
 {
     uint64_t size = 0;
     for (uint32_t mip = 0; mip < count; mip++)
@@ -34,7 +34,8 @@ static uint64_t size_of_mips(const struct texture *texture, uint32_t count)
 }
 
 /* Within the whole chain. */
-static struct range locate_surface(const struct texture *texture, uint32_t layer, uint32_t mip)
+static struct range locate_surface(const struct decima_texture *texture, uint32_t layer,
+                                   uint32_t mip)
 {
     const struct image *image = &texture->image;
     uint64_t before = size_of_mips(texture, mip);
@@ -50,8 +51,8 @@ static struct range locate_surface(const struct texture *texture, uint32_t layer
 static struct stream *open_surface(const struct image *image, uint32_t layer, uint32_t mip,
                                    struct error *error)
 {
-    const struct chain *chain = image->source;
-    const struct texture *texture = chain->texture;
+    const struct mip_chain *chain = image->source;
+    const struct decima_texture *texture = chain->texture;
     struct range range = locate_surface(texture, layer, chain->first_mip + mip);
     struct stream *stored =
         stream_slice(chain->bytes, range.offset - chain->start, range.size, error);
@@ -69,14 +70,15 @@ static struct stream *open_surface(const struct image *image, uint32_t layer, ui
 }
 
 /* Sizes that do not add up mean padding or tiles, and so a picture that would be wrong. */
-static bool count_streamed_mips(const struct texture *texture, uint32_t *count, struct error *error)
+static bool count_streamed_mips(const struct decima_texture *texture, uint32_t *count,
+                                struct error *error)
 {
     uint64_t size = texture->pixels.streamed_size;
     for (*count = 0; *count <= image_mip_count(&texture->image); ++*count) {
         if (locate_surface(texture, 0, *count).offset == size)
             return true;
     }
-    return error_damage(error, NO_OFFSET, "the %" PRIu64 " streamed bytes are not whole mips",
+    return format_error(error, NO_OFFSET, "the %" PRIu64 " streamed bytes are not whole mips",
                         size);
 }
 
@@ -89,7 +91,7 @@ static struct stream *join_chain(struct stream *streamed, uint64_t streamed_size
     return whole;
 }
 
-static bool open_chain(const struct subject *subject, struct chain *chain, struct error *error)
+static bool open_chain(const struct subject *subject, struct mip_chain *chain, struct error *error)
 {
     const struct stored_pixels *pixels = &chain->texture->pixels;
     if (!count_streamed_mips(chain->texture, &chain->first_mip, error))
@@ -97,7 +99,7 @@ static bool open_chain(const struct subject *subject, struct chain *chain, struc
     struct range range = pixels->inline_range;
     struct stream *rest = stream_slice(subject->content, range.offset, range.size, error);
     struct stream *streamed = rest && pixels->source.is_present
-                                  ? open_data_source(subject, &pixels->source, error)
+                                  ? streams_open_source(subject, &pixels->source, error)
                                   : NULL;
     if (streamed) {
         chain->bytes = join_chain(streamed, pixels->streamed_size, rest, error);
@@ -111,7 +113,7 @@ static bool open_chain(const struct subject *subject, struct chain *chain, struc
     return chain->bytes != NULL;
 }
 
-static bool has_mip(const struct chain *chain, uint32_t mip)
+static bool has_mip(const struct mip_chain *chain, uint32_t mip)
 {
     const struct image *image = &chain->texture->image;
     struct range last = locate_surface(chain->texture, image_layer_count(image) - 1, mip);
@@ -120,14 +122,14 @@ static bool has_mip(const struct chain *chain, uint32_t mip)
 }
 
 /* A chain that stops short gives the mips that it has. */
-static struct stream *make_file(const struct subject *subject, const struct chain *chain,
+static struct stream *make_file(const struct subject *subject, const struct mip_chain *chain,
                                 struct error *error)
 {
     struct image image = chain->texture->image;
     for (image.mips = chain->first_mip; has_mip(chain, image.mips);)
         image.mips++;
     if (image.mips == 0)
-        error_damage(error, chain->texture->pixels.inline_range.offset,
+        format_error(error, chain->texture->pixels.inline_range.offset,
                      "%" PRIu64 " bytes are too few for the largest mip", chain->bytes->size);
     if (image.mips == chain->first_mip)
         return NULL;
@@ -138,7 +140,7 @@ static struct stream *make_file(const struct subject *subject, const struct chai
 }
 
 static bool find_texture(const struct subject *subject, const struct core *core,
-                         texture_finder *find, struct texture *texture)
+                         texture_finder *find, struct decima_texture *texture)
 {
     struct error ignored = {0}; /* the object's JSON tells */
     struct decoder decoder;
@@ -150,18 +152,18 @@ static bool find_texture(const struct subject *subject, const struct core *core,
 }
 
 /* Other sizes mean another of the console's tile modes, and those are not described. */
-static bool has_known_order(const struct texture *texture)
+static bool has_known_order(const struct decima_texture *texture)
 {
     const struct stored_pixels *pixels = &texture->pixels;
     return !pixels->is_tiled || size_of_mips(texture, image_mip_count(&texture->image)) ==
                                     pixels->streamed_size + pixels->inline_range.size;
 }
 
-struct stream *open_picture(const struct subject *subject, const struct core *core,
-                            texture_finder *find, struct error *error)
+struct stream *texture_open_picture(const struct subject *subject, const struct core *core,
+                                    texture_finder *find, struct error *error)
 {
-    struct texture texture = {0};
-    struct chain chain = {&texture, context_cache(subject->context)};
+    struct decima_texture texture = {0};
+    struct mip_chain chain = {&texture, context_cache(subject->context)};
     if (!find_texture(subject, core, find, &texture) || !image_check(&texture.image, error) ||
         !has_known_order(&texture) || !open_chain(subject, &chain, error))
         return NULL;

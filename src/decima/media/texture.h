@@ -6,7 +6,7 @@
 #include "media/image.h"
 
 /* Starts zeroed. */
-struct texture {
+struct decima_texture {
     struct image image; /* of the whole chain; with PIXELS_UNKNOWN there is no picture */
     struct stored_pixels pixels;
     /* If not 0, each layer has its own chain, padded so. Else each mip has all of its layers. */
@@ -17,13 +17,13 @@ struct texture {
 
 /* Fills in a texture from the subject's object. A failure shows in the decoder's cursor. */
 typedef void texture_finder(struct decoder *decoder, const struct subject *subject,
-                            struct texture *texture);
+                            struct decima_texture *texture);
 
 /*
  * The PNG or the DDS, by the variant of the subject's view. Without its stream file, a texture is
  * as large as its largest inline mip.
  */
-struct stream *open_picture(const struct subject *subject, const struct core *core,
-                            texture_finder *find, struct error *error);
+struct stream *texture_open_picture(const struct subject *subject, const struct core *core,
+                                    texture_finder *find, struct error *error);
 
 #endif

@@ -16,7 +16,7 @@ struct texture_list {
     size_t capacity;
 };
 
-struct stream *open_frame(const struct subject *subject, struct error *error)
+struct stream *texture_list_open_frame(const struct subject *subject, struct error *error)
 {
     const struct object *object = object_of(subject);
     uint64_t payload = object->offset;
@@ -25,29 +25,29 @@ struct stream *open_frame(const struct subject *subject, struct error *error)
 }
 
 static void find_listed(struct decoder *decoder, const struct subject *subject,
-                        struct texture *texture)
+                        struct decima_texture *texture)
 {
     const struct texture_list *list = subject->state;
     decoder_start(decoder, &list->core->objects[0]);
     cursor_seek(decoder->in, list->offsets[subject->item]);
-    read_horizon_texture(decoder, texture);
+    picture_read_horizon_texture(decoder, texture);
 }
 
 static struct stream *open_listed(const struct subject *subject, struct error *error)
 {
     const struct texture_list *list = subject->state;
-    return open_picture(subject, list->core, find_listed, error);
+    return texture_open_picture(subject, list->core, find_listed, error);
 }
 
 static bool add_images(struct decoder *decoder, struct texture_list *list, struct catalog *catalog)
 {
     static const struct view views[] = {IMAGE_VIEWS(open_listed), {0}};
-    size_t count = read_image_count(decoder);
+    size_t count = tail_read_image_count(decoder);
     for (uint32_t i = 0; i < count; i++) {
         if (!ARRAY_RESERVE(list->offsets, list->capacity, (size_t)i + 1))
             return error_no_memory(decoder->in->error);
         list->offsets[i] = cursor_offset(decoder->in);
-        read_image(decoder, NULL, &(struct texture_header){0});
+        tail_read_image(decoder, NULL, &(struct texture_header){0});
         char name[KEY_SIZE];
         snprintf(name, sizeof name, "%03" PRIu32, i);
         struct entry entry = {.name = bytes_of_string(name), .views = views, .item = i};
@@ -72,7 +72,7 @@ static bool index_list(struct container *container, struct error *error)
                    add_images(&decoder, list, container->catalog);
     decoder_close(&decoder);
     container->state_size = core_footprint(list->core) + list->capacity * sizeof *list->offsets;
-    return is_read || error_damage(error, 0, "the list of textures cannot be found");
+    return is_read || format_error(error, 0, "the list of textures cannot be found");
 }
 
 static void free_list(void *state)

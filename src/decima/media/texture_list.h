@@ -5,9 +5,9 @@
 #include "format/reader.h"
 
 /* The object with its frame's header, which makes it a core in its own right. */
-struct stream *open_frame(const struct subject *subject, struct error *error);
+struct stream *texture_list_open_frame(const struct subject *subject, struct error *error);
 
-/* Reads what open_frame gives. */
+/* Reads what texture_list_open_frame gives. */
 extern const struct reader texture_list_reader;
 
 #endif

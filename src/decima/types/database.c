@@ -13,7 +13,7 @@
 #include "decima/versions/games.h"
 #include "text/text.h"
 
-#define LARGEST_DATABASE (32 * MIB) /* five times the largest known */
+#define MAX_DATABASE (32 * MIB) /* five times the largest known */
 
 const struct type *database_find(const struct database *database, struct bytes name)
 {
@@ -31,7 +31,7 @@ const struct type *database_find_id(const struct database *database, uint64_t id
     return NULL;
 }
 
-const char *enum_name(const struct type *type, uint64_t value)
+const char *database_enum_name(const struct type *type, uint64_t value)
 {
     for (size_t i = 0; i < type->value_count; i++) {
         if ((((uint64_t)type->values[i].value ^ value) & enum_mask(type)) == 0)
@@ -72,9 +72,8 @@ static void free_database(void *value)
 
 static cJSON *parse(const struct buffer *content, struct error *error)
 {
-    if (content->size > LARGEST_DATABASE) {
-        error_damage(error, NO_OFFSET, "a type database may not pass %zu MiB",
-                     LARGEST_DATABASE / MIB);
+    if (content->size > MAX_DATABASE) {
+        format_error(error, NO_OFFSET, "a type database may not pass %zu MiB", MAX_DATABASE / MIB);
         return NULL;
     }
     const char *text = (const char *)content->data;
@@ -84,7 +83,7 @@ static cJSON *parse(const struct buffer *content, struct error *error)
     if (!root && errno == ENOMEM)
         error_no_memory(error);
     else if (!root)
-        error_damage(error, (uint64_t)(end - text), "it is not valid JSON");
+        format_error(error, (uint64_t)(end - text), "it is not valid JSON");
     return root;
 }
 
@@ -126,7 +125,8 @@ static bool may_be(struct bytes head, const char *file_name, bool has_type_ids)
     if (*start == '{' && contains(head, "\"type\""))
         return has_type_ids;
     return *start != '[' && *start != '<' &&
-           (text_ends_with(file_name, ".json") || text_ends_with(file_name, ".json.gz"));
+           (text_ends_with_nocase(file_name, ".json") ||
+            text_ends_with_nocase(file_name, ".json.gz"));
 }
 
 static bool recognise_named(struct bytes head, const char *file_name)
@@ -154,7 +154,7 @@ static game_set games(const void *database)
     return games_of_database(database);
 }
 
-const struct knowledge_kind named_type_databases = {
+const struct data_kind named_type_databases = {
     .name = "a type database",
     .is_text = true,
     .recognise = recognise_named,
@@ -163,7 +163,7 @@ const struct knowledge_kind named_type_databases = {
     .games = games,
 };
 
-const struct knowledge_kind hashed_type_databases = {
+const struct data_kind hashed_type_databases = {
     .name = "a type database",
     .is_text = true,
     .recognise = recognise_hashed,

@@ -100,14 +100,14 @@ struct database {
 };
 
 /* For the Killzone family, whose files name their types, and for Horizon's, which use ids. */
-extern const struct knowledge_kind named_type_databases, hashed_type_databases;
+extern const struct data_kind named_type_databases, hashed_type_databases;
 
 /* NULL if there is none. */
 const struct type *database_find(const struct database *database, struct bytes name);
 const struct type *database_find_id(const struct database *database, uint64_t id);
 
 /* NULL for a value that the enum does not list. `value` is as stored. */
-const char *enum_name(const struct type *type, uint64_t value);
+const char *database_enum_name(const struct type *type, uint64_t value);
 
 static inline uint64_t enum_mask(const struct type *type)
 {

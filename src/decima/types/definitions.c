@@ -14,7 +14,7 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 
-struct reading {
+struct definition_parser {
     struct database *database;
     struct error *error;
 };
@@ -60,11 +60,12 @@ static const char *get_string(const cJSON *object, const char *keys)
 }
 
 /* 0 if it is missing. Text is an error: as 0, an offset or flag would silently move fields. */
-static int64_t get_integer(const struct reading *reading, const cJSON *object, const char *keys)
+static int64_t get_integer(const struct definition_parser *parser, const cJSON *object,
+                           const char *keys)
 {
     const cJSON *item = get(object, keys);
     if (item && cJSON_IsString(item))
-        error_damage(reading->error, NO_OFFSET, "its \"%s\" is text, not a number", item->string);
+        format_error(parser->error, NO_OFFSET, "its \"%s\" is text, not a number", item->string);
     const double limit = 0x1p63;
     return item && cJSON_IsNumber(item) && item->valuedouble >= -limit && item->valuedouble < limit
                ? (int64_t)item->valuedouble
@@ -102,32 +103,32 @@ bool definitions_are_of(const cJSON *root, bool has_type_ids)
     return false;
 }
 
-static uint32_t intern(const struct reading *reading, struct bytes name)
+static uint32_t intern(const struct definition_parser *parser, struct bytes name)
 {
-    struct database *database = reading->database;
+    struct database *database = parser->database;
     size_t known = database->names.count;
     uint32_t number = ARRAY_RESERVE(database->types, database->type_capacity, known + 1)
                           ? string_set_add(&database->names, name)
                           : STRING_SET_NONE;
     if (number == STRING_SET_NONE)
-        error_no_memory(reading->error);
+        error_no_memory(parser->error);
     else if (number == known)
         database->types[number] = NULL;
     return number;
 }
 
-static const char *keep_string(const struct reading *reading, const char *string)
+static const char *keep_string(const struct definition_parser *parser, const char *string)
 {
-    uint32_t number = intern(reading, bytes_of_string(string));
+    uint32_t number = intern(parser, bytes_of_string(string));
     return number == STRING_SET_NONE ? NULL
-                                     : (const char *)reading->database->names.strings[number].data;
+                                     : (const char *)parser->database->names.strings[number].data;
 }
 
-static void *allocate(const struct reading *reading, size_t count, size_t size)
+static void *allocate(const struct definition_parser *parser, size_t count, size_t size)
 {
-    void *block = arena_new(&reading->database->arena, count, size);
+    void *block = arena_new(&parser->database->arena, count, size);
     if (!block)
-        error_no_memory(reading->error);
+        error_no_memory(parser->error);
     return block;
 }
 
@@ -138,9 +139,11 @@ static enum type_kind kind_of_template(const char *name)
     return is_one_of(name, "HashMap|HashSet") ? TYPE_HASHED_ARRAY : TYPE_ARRAY;
 }
 
-static struct type *type_named(const struct reading *reading, struct bytes name, unsigned depth);
+static struct type *type_named(const struct definition_parser *parser, struct bytes name,
+                               unsigned depth);
 
-static bool define_by_name(const struct reading *reading, struct type *type, unsigned depth)
+static bool define_by_name(const struct definition_parser *parser, struct type *type,
+                           unsigned depth)
 {
     for (size_t i = 0; i < COUNT_OF(builtins); i++) {
         if (strcmp(builtins[i].name, type->name) == 0) {
@@ -153,143 +156,147 @@ static bool define_by_name(const struct reading *reading, struct type *type, uns
     if (length < 2 || open[length - 1] != '>')
         return true;
     if (depth > MAX_VALUE_DEPTH)
-        return error_damage(reading->error, NO_OFFSET, "a type's name is nested too deeply");
+        return format_error(parser->error, NO_OFFSET, "a type's name is nested too deeply");
     char template[16] = "";
     memcpy(template, type->name, MIN((size_t)(open - type->name), sizeof template - 1));
     type->kind = kind_of_template(template);
-    type->item = type_named(reading, bytes_of(open + 1, length - 2), depth + 1);
+    type->item = type_named(parser, bytes_of(open + 1, length - 2), depth + 1);
     return type->item != NULL;
 }
 
 /* Makes the type on its first mention, since definitions come in no order. */
-static struct type *type_named(const struct reading *reading, struct bytes name, unsigned depth)
+static struct type *type_named(const struct definition_parser *parser, struct bytes name,
+                               unsigned depth)
 {
-    struct database *database = reading->database;
-    uint32_t number = intern(reading, name);
+    struct database *database = parser->database;
+    uint32_t number = intern(parser, name);
     if (number == STRING_SET_NONE || database->types[number])
         return number == STRING_SET_NONE ? NULL : database->types[number];
-    struct type *type = database->types[number] = allocate(reading, 1, sizeof *type);
+    struct type *type = database->types[number] = allocate(parser, 1, sizeof *type);
     if (!type)
         return NULL;
     type->name = (const char *)database->names.strings[number].data;
-    return define_by_name(reading, type, depth) ? type : NULL;
+    return define_by_name(parser, type, depth) ? type : NULL;
 }
 
-static bool malformed(const struct reading *reading, const char *what)
+static bool malformed(const struct definition_parser *parser, const char *what)
 {
-    return error_damage(reading->error, NO_OFFSET, "%s", what);
+    return format_error(parser->error, NO_OFFSET, "%s", what);
 }
 
-static struct type *get_type(const struct reading *reading, const cJSON *object, const char *keys)
+static struct type *get_type(const struct definition_parser *parser, const cJSON *object,
+                             const char *keys)
 {
     const char *name = get_string(object, keys);
     if (name)
-        return type_named(reading, bytes_of_string(name), 0);
-    malformed(reading, "the name of a type that it uses is missing");
+        return type_named(parser, bytes_of_string(name), 0);
+    malformed(parser, "the name of a type that it uses is missing");
     return NULL;
 }
 
 /* Allocates one item for each element of an optional array, and gives the first element. */
-static void *get_list(const struct reading *reading, const cJSON *object, const char *keys,
+static void *get_list(const struct definition_parser *parser, const cJSON *object, const char *keys,
                       size_t item_size, const cJSON **first)
 {
     const cJSON *list = get(object, keys);
     *first = list ? list->child : NULL;
     if (list && !cJSON_IsArray(list) && !cJSON_IsNull(list)) {
-        error_damage(reading->error, NO_OFFSET, "its \"%s\" is not an array", list->string);
+        format_error(parser->error, NO_OFFSET, "its \"%s\" is not an array", list->string);
         return NULL;
     }
-    return allocate(reading, (size_t)cJSON_GetArraySize(list), item_size);
+    return allocate(parser, (size_t)cJSON_GetArraySize(list), item_size);
 }
 
-static bool read_field(const struct reading *reading, const cJSON *item, const char *category,
-                       struct field *field)
+static bool read_field(const struct definition_parser *parser, const cJSON *item,
+                       const char *category, struct field *field)
 {
     const char *name = get_string(item, "name");
     const char *own_category = get_string(item, "category");
     if (!name)
-        return malformed(reading, "a field has no name");
-    field->name_number = intern(reading, bytes_of_string(name));
-    field->name = keep_string(reading, name);
-    field->category = keep_string(reading, own_category ? own_category : category);
-    field->type = get_type(reading, item, "type");
-    field->offset = (uint32_t)get_integer(reading, item, "offset");
-    field->flags = (uint32_t)get_integer(reading, item, "flags");
-    return reading->error->code == 0;
+        return malformed(parser, "a field has no name");
+    field->name_number = intern(parser, bytes_of_string(name));
+    field->name = keep_string(parser, name);
+    field->category = keep_string(parser, own_category ? own_category : category);
+    field->type = get_type(parser, item, "type");
+    field->offset = (uint32_t)get_integer(parser, item, "offset");
+    field->flags = (uint32_t)get_integer(parser, item, "flags");
+    return parser->error->code == 0;
 }
 
-static bool read_class(const struct reading *reading, const cJSON *definition, struct type *type)
+static bool read_class(const struct definition_parser *parser, const cJSON *definition,
+                       struct type *type)
 {
     const cJSON *item;
     type->kind = TYPE_CLASS;
-    type->version = (uint32_t)get_integer(reading, definition, "version|unknownC|flags1");
-    type->flags = (uint32_t)get_integer(reading, definition, "flags|flags2");
+    type->version = (uint32_t)get_integer(parser, definition, "version|unknownC|flags1");
+    type->flags = (uint32_t)get_integer(parser, definition, "flags|flags2");
     const cJSON *messages = get(definition, "messages");
     for (item = messages ? messages->child : NULL; item; item = item->next)
         type->reads_binary |= is_one_of(cJSON_GetStringValue(item), "MsgReadBinary");
 
-    if (!(type->bases = get_list(reading, definition, "bases", sizeof *type->bases, &item)))
+    if (!(type->bases = get_list(parser, definition, "bases", sizeof *type->bases, &item)))
         return false;
     for (; item; item = item->next) {
         struct base *base = &type->bases[type->base_count++];
-        base->offset = (uint32_t)get_integer(reading, item, "offset");
-        if (!(base->type = get_type(reading, item, "name|type")))
+        base->offset = (uint32_t)get_integer(parser, item, "offset");
+        if (!(base->type = get_type(parser, item, "name|type")))
             return false;
     }
 
-    if (!(type->members = get_list(reading, definition, "members|attrs|attributes",
+    if (!(type->members = get_list(parser, definition, "members|attrs|attributes",
                                    sizeof *type->members, &item)))
         return false;
     for (const char *category = ""; item; item = item->next) {
         if (!get(item, "name") && get_string(item, "category"))
             category = get_string(item, "category");
-        else if (!read_field(reading, item, category, &type->members[type->member_count++]))
+        else if (!read_field(parser, item, category, &type->members[type->member_count++]))
             return false;
     }
     return true;
 }
 
-static bool read_enum(const struct reading *reading, const cJSON *definition, struct type *type)
+static bool read_enum(const struct definition_parser *parser, const cJSON *definition,
+                      struct type *type)
 {
     const cJSON *item;
-    int64_t size = get_integer(reading, definition, "size");
+    int64_t size = get_integer(parser, definition, "size");
     if (size != 1 && size != 2 && size != 4 && size != 8)
-        return malformed(reading, "its size is not 1, 2, 4 or 8");
+        return malformed(parser, "its size is not 1, 2, 4 or 8");
     type->size = (unsigned)size;
     if (!(type->values =
-              get_list(reading, definition, "values|members", sizeof *type->values, &item)))
+              get_list(parser, definition, "values|members", sizeof *type->values, &item)))
         return false;
     for (; item; item = item->next) {
         struct enum_value *value = &type->values[type->value_count++];
         const char *name = get_string(item, "name");
-        value->value = get_integer(reading, item, "value");
-        if (!name || !(value->name = keep_string(reading, name)))
-            return malformed(reading, "a value has no name");
+        value->value = get_integer(parser, item, "value");
+        if (!name || !(value->name = keep_string(parser, name)))
+            return malformed(parser, "a value has no name");
     }
     return true;
 }
 
-static bool read_definition(const struct reading *reading, const cJSON *definition)
+static bool read_definition(const struct definition_parser *parser, const cJSON *definition)
 {
     const char *kind = kind_of(definition);
-    struct type *type = type_named(reading, bytes_of_string(definition->string), 0);
+    struct type *type = type_named(parser, bytes_of_string(definition->string), 0);
     if (!type || !kind)
-        return malformed(reading, "it has no kind");
+        return malformed(parser, "it has no kind");
     if (type->kind != TYPE_UNKNOWN || type->item)
         return true; /* built in, or defined twice */
     if (is_one_of(kind, "class|compound"))
-        return read_class(reading, definition, type);
+        return read_class(parser, definition, type);
     if (is_one_of(kind, "enum|enum flags")) {
         type->kind = strcmp(kind, "enum") == 0 ? TYPE_ENUM : TYPE_FLAGS;
-        return read_enum(reading, definition, type);
+        return read_enum(parser, definition, type);
     }
     if (is_one_of(kind, "primitive|atom") && get(definition, "base_type|parent_type|base"))
-        return (type->item = get_type(reading, definition, "base_type|parent_type|base")) != NULL;
+        return (type->item = get_type(parser, definition, "base_type|parent_type|base")) != NULL;
     if (is_one_of(kind, "pointer|container") && get(definition, "item_type")) {
         type->kind = strcmp(kind, "pointer") == 0
                          ? TYPE_POINTER
                          : kind_of_template(get_string(definition, "type"));
-        return (type->item = get_type(reading, definition, "item_type")) != NULL;
+        return (type->item = get_type(parser, definition, "item_type")) != NULL;
     }
     return true;
 }
@@ -308,9 +315,9 @@ static void resolve_alias(struct type *alias)
 
 bool definitions_read(struct database *database, const cJSON *root, struct error *error)
 {
-    struct reading reading = {database, error};
+    struct definition_parser parser = {database, error};
     for (const cJSON *item = root->child; item; item = item->next) {
-        if (is_definition(item) && (!read_definition(&reading, item) || error->code != 0))
+        if (is_definition(item) && (!read_definition(&parser, item) || error->code != 0))
             return error_prefix(error, "type %.80s is malformed: ", item->string);
     }
     for (size_t i = 0; i < database->names.count; i++) {

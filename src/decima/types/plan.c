@@ -6,10 +6,10 @@
 
 enum {
     NOT_STORED = 2, /* a flag of fields that only saved games hold */
-    MOST_FIELDS = 2048,
-    MOST_ANCESTORS = 256,
-    MOST_STEPS = 4000000, /* over the whole database: ten times what the largest takes */
-    LONGEST_VECTOR = 4,
+    MAX_FIELDS = 2048,
+    MAX_ANCESTORS = 256,
+    MAX_STEPS = 4000000, /* over the whole database: ten times what the largest takes */
+    MAX_VECTOR = 4,
 };
 
 struct planning {
@@ -17,17 +17,17 @@ struct planning {
     struct error *error;
     uint16_t *uses; /* for each name: how many fields of the class in hand have it */
     size_t steps, ancestors, count;
-    struct sort_item items[MOST_FIELDS];
+    struct sort_item items[MAX_FIELDS];
 };
 
 static bool collect(struct planning *planning, struct type *class, const struct type *part,
                     uint32_t offset)
 {
     planning->steps += 1 + part->member_count;
-    if (++planning->ancestors > MOST_ANCESTORS || planning->steps > MOST_STEPS)
-        return error_damage(planning->error, NO_OFFSET, "it derives from itself, or from too much");
+    if (++planning->ancestors > MAX_ANCESTORS || planning->steps > MAX_STEPS)
+        return format_error(planning->error, NO_OFFSET, "it derives from itself, or from too much");
     if (part->kind != TYPE_CLASS)
-        return error_damage(planning->error, NO_OFFSET, "its base %.80s is not a class",
+        return format_error(planning->error, NO_OFFSET, "its base %.80s is not a class",
                             part->name);
     if (part->reads_binary && !class->tail_class)
         class->tail_class = part;
@@ -39,8 +39,8 @@ static bool collect(struct planning *planning, struct type *class, const struct 
          field++) {
         if (field->flags & NOT_STORED)
             continue;
-        if (planning->count == MOST_FIELDS)
-            return error_damage(planning->error, NO_OFFSET, "it has over %d fields", MOST_FIELDS);
+        if (planning->count == MAX_FIELDS)
+            return format_error(planning->error, NO_OFFSET, "it has over %d fields", MAX_FIELDS);
         planning->items[planning->count++] = (struct sort_item){offset + field->offset, field};
     }
     return true;
@@ -106,7 +106,7 @@ static void note_traits(struct type *class)
 {
     const struct field **fields = class->fields[FIELDS_SORTED];
     class->is_vector =
-        class->field_count > 1 && class->field_count <= LONGEST_VECTOR && !class->tail_class;
+        class->field_count > 1 && class->field_count <= MAX_VECTOR && !class->tail_class;
     for (size_t i = 0; i < class->field_count; i++) {
         enum type_kind kind = fields[i]->type->kind;
         class->is_vector &=

@@ -114,7 +114,8 @@ static void append_description(struct buffer *text, const struct type *type)
     }
 }
 
-static bool hash_text(struct type *type, bool is_whole, struct buffer *text, struct error *error)
+static bool document_hash_text(struct type *type, bool is_whole, struct buffer *text,
+                               struct error *error)
 {
     buffer_rewind(text, 0);
     buffer_append_string(text, "RTTIBinaryVersion: 2, Type: ");
@@ -130,9 +131,9 @@ static bool compute_digest(struct type *type, unsigned depth, struct buffer *tex
 {
     /* A type met again within itself counts by its first line alone. */
     if (type->digest_state != DIGEST_NONE)
-        return type->digest_state == DIGEST_DONE || hash_text(type, false, text, error);
+        return type->digest_state == DIGEST_DONE || document_hash_text(type, false, text, error);
     if (depth > MAX_VALUE_DEPTH)
-        return error_damage(error, NO_OFFSET, "type %.80s is nested too deeply", type->name);
+        return format_error(error, NO_OFFSET, "type %.80s is nested too deeply", type->name);
     type->digest_state = DIGEST_UNDER_WAY;
     for (size_t i = 0; i < type->field_count; i++) {
         if (!compute_digest(type->fields[FIELDS_SORTED][i]->type, depth + 1, text, error))
@@ -141,7 +142,7 @@ static bool compute_digest(struct type *type, unsigned depth, struct buffer *tex
     if (is_container(type) && !compute_digest(type->item, depth + 1, text, error))
         return false;
     type->digest_state = DIGEST_DONE;
-    return hash_text(type, true, text, error);
+    return document_hash_text(type, true, text, error);
 }
 
 bool type_ids_compute(struct database *database, struct error *error)

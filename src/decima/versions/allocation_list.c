@@ -9,11 +9,11 @@ enum {
 bool allocation_list_pass(struct cursor *in, struct allocation_list *list)
 {
     struct allocation_list found = {.has_one_owner = true};
-    found.count = cursor_count(in, read_varint(in), RECORD_VALUES, "allocations");
+    found.count = cursor_count(in, values_read_varint(in), RECORD_VALUES, "allocations");
     for (size_t i = 0; i < found.count && cursor_ok(in); i++) {
         for (int value = 1; value < RECORD_VALUES; value++)
-            read_varint(in);
-        uint32_t owner = read_varint(in);
+            values_read_varint(in);
+        uint32_t owner = values_read_varint(in);
         found.has_one_owner &= i == 0 || owner == found.owner;
         found.owner = owner;
     }

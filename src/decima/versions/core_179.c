@@ -17,13 +17,13 @@
 
 enum {
     DESCRIPTOR_SIZE = 16,
-    MOST_ATTRIBUTES = 2048,
-    LONGEST_ATTRIBUTE_NAME = 255,
+    MAX_ATTRIBUTES = 2048,
+    MAX_ATTRIBUTE_NAME = 255,
     PAYLOAD_ALIGNMENT = 16,
     TRAILER_SIZE = 8, /* some classes end each entry with a pair that no flag announces */
 };
 
-struct run {
+struct object_run {
     uint32_t group, description;
     size_t count;
     bool has_uuids, has_streams;
@@ -68,7 +68,7 @@ static bool read_strings(struct core *core, struct cursor *in)
     uint64_t size = cursor_u32(in);
     uint64_t end = cursor_offset(in) + size;
     if (cursor_ok(in))
-        core->header[0] = (struct header_field){"flags", flags};
+        core->header[0] = (struct core_header_field){"flags", flags};
     size_t count = cursor_count(in, cursor_u32(in), 4, "strings");
     if (count > MAX_ENTRY_COUNT)
         return cursor_fail(in, "there are more strings than the limit of %zu", MAX_ENTRY_COUNT);
@@ -107,13 +107,13 @@ struct bytes attribute_short_name(const struct attribute *attribute)
 /* The short name where that is the only one, else the whole name, made distinct with ~2. */
 static void give_keys(struct core *core, struct cursor *in, const struct description *description)
 {
-    uint16_t uses[MOST_ATTRIBUTES] = {0};
-    uint16_t numbers[MOST_ATTRIBUTES] = {0};
+    uint16_t uses[MAX_ATTRIBUTES] = {0};
+    uint16_t numbers[MAX_ATTRIBUTES] = {0};
     struct string_set names = {0};
     struct key_set keys = {0};
     for (size_t i = 0; i < description->attribute_count; i++) {
         uint32_t number = string_set_add(&names, attribute_short_name(&description->attributes[i]));
-        numbers[i] = (uint16_t)(number % MOST_ATTRIBUTES);
+        numbers[i] = (uint16_t)(number % MAX_ATTRIBUTES);
         uses[numbers[i]]++;
     }
     for (size_t i = 0; i < description->attribute_count && cursor_ok(in); i++) {
@@ -127,13 +127,13 @@ static void give_keys(struct core *core, struct cursor *in, const struct descrip
 }
 
 /* `in` is at the count of slots. Runs that are described alike share one description. */
-static bool read_description(struct core *core, struct cursor *in, struct run *run)
+static bool read_description(struct core *core, struct cursor *in, struct object_run *run)
 {
     struct described *described = core->described;
     struct description description = {.group = run->group, .count_slots = cursor_u32(in)};
     description.attribute_count = cursor_count(in, cursor_u32(in), DESCRIPTOR_SIZE, "attributes");
-    if (description.attribute_count > MOST_ATTRIBUTES)
-        return cursor_fail(in, "there are more attributes than the limit of %d", MOST_ATTRIBUTES);
+    if (description.attribute_count > MAX_ATTRIBUTES)
+        return cursor_fail(in, "there are more attributes than the limit of %d", MAX_ATTRIBUTES);
     uint64_t start = cursor_offset(in);
     struct bytes descriptors = cursor_bytes(in, description.attribute_count * DESCRIPTOR_SIZE);
     struct buffer identity = buffer_empty(SIZE_MAX);
@@ -148,9 +148,9 @@ static bool read_description(struct core *core, struct cursor *in, struct run *r
         for (size_t i = 0; description.attributes && i < description.attribute_count; i++) {
             struct attribute *attribute = &description.attributes[i];
             attribute->name = read_name(core, in);
-            if (attribute->name.size > LONGEST_ATTRIBUTE_NAME)
+            if (attribute->name.size > MAX_ATTRIBUTE_NAME)
                 cursor_fail(in, "an attribute's name passes the limit of %d bytes",
-                            LONGEST_ATTRIBUTE_NAME);
+                            MAX_ATTRIBUTE_NAME);
             attribute->type = cursor_u32(in);
             attribute->layout = cursor_u32(in);
             attribute->offset = (int32_t)cursor_u32(in);
@@ -168,7 +168,7 @@ static bool read_description(struct core *core, struct cursor *in, struct run *r
     return cursor_ok(in) && (run->description != STRING_SET_NONE || error_no_memory(in->error));
 }
 
-static bool read_directory(struct core *core, struct cursor *in, const struct run *run)
+static bool read_directory(struct core *core, struct cursor *in, const struct object_run *run)
 {
     struct described *described = core->described;
     uint64_t entry_size = 8U + (run->has_uuids ? UUID_SIZE : 0U) + (run->has_streams ? 8U : 0U);
@@ -190,7 +190,7 @@ static bool read_directory(struct core *core, struct cursor *in, const struct ru
         *extra = (struct described_object){.id = cursor_u32(in), .description = run->description};
         const uint8_t *uuid = run->has_uuids ? cursor_take(in, UUID_SIZE) : NULL;
         if (uuid)
-            object_set_uuid(object, uuid);
+            core_set_uuid(object, uuid);
         extra->stream_offset = run->has_streams ? cursor_u32(in) : 0;
         extra->stream_size = run->has_streams ? cursor_u32(in) : 0;
         cursor_skip(in, has_trailer ? TRAILER_SIZE : 0);
@@ -204,7 +204,7 @@ static bool read_directory(struct core *core, struct cursor *in, const struct ru
     return cursor_ok(in);
 }
 
-static bool read_run(struct core *core, struct cursor *in, struct run *run)
+static bool read_run(struct core *core, struct cursor *in, struct object_run *run)
 {
     struct bytes class_name = read_name(core, in);
     run->count = cursor_u32(in);
@@ -236,7 +236,7 @@ static bool read_runs(struct core *core, struct cursor *in)
         uint32_t header_size = cursor_u32(in);
         if (header_size == END_MARK)
             break;
-        struct run run = {.payloads = cursor_offset(in) + header_size};
+        struct object_run run = {.payloads = cursor_offset(in) + header_size};
         bool looks_like_run = !cursor_ok(in) || run.payloads % PAYLOAD_ALIGNMENT == 0;
         size_t first = core->object_count;
         if (!read_run(core, in, &run)) {
@@ -262,7 +262,7 @@ static bool index_ids(struct core *core, struct error *error)
     return true;
 }
 
-bool read_described_core(struct core *core, struct cursor *in)
+bool core_179_read(struct core *core, struct cursor *in)
 {
     if (!(core->described = memory_zeroed(1, sizeof *core->described)))
         return error_no_memory(in->error);
@@ -275,7 +275,7 @@ bool read_described_core(struct core *core, struct cursor *in)
     core->table_count = 0;
     core->header[0].name = NULL;
     core->unsplit = (struct range){0, core->content->size};
-    if (error_is_damage(in->error))
+    if (is_format_error(in->error))
         error_prefix(in->error, "the layout of %s is undocumented, and that of 1.79 does not fit: ",
                      core->format);
     return false;

@@ -71,25 +71,25 @@ static bool read_tables(struct core *core, struct cursor *in, struct context *co
 {
     struct bytes head = cursor_bytes(in, MIN(cursor_remaining(in), MAGIC_SIZE));
     if (bytes_start_with(head, DIRECT_STORAGE_MAGIC)) {
-        error_damage(in->error, 0,
+        format_error(in->error, 0,
                      "it is a DirectStorage package, of Horizon Forbidden West, the "
                      "Horizon remaster or Death Stranding 2, which are not supported");
         return error_remedy(in->error, "its bytes are in unsplit.bin");
     }
     if (!has_magic(head)) {
         cursor_seek(in, 0);
-        return cursor_ok(in) && read_framed_core(core, in, context);
+        return cursor_ok(in) && horizon_core_read(core, in, context);
     }
     uint8_t magic[MAGIC_SIZE] = {0};
     memcpy(magic, head.data, head.size);
     core->generation = read_magic(core, magic);
     in->order = core->order;
     if (core->generation == GENERATION_UNKNOWN) {
-        error_damage(in->error, 0, "the layout of %s is undocumented", core->format);
+        format_error(in->error, 0, "the layout of %s is undocumented", core->format);
         return error_remedy(in->error, "its bytes are in unsplit.bin");
     }
-    return core->generation == GENERATION_DESCRIBED ? read_described_core(core, in)
-                                                    : read_rttibin_core(core, in, context);
+    return core->generation == GENERATION_DESCRIBED ? core_179_read(core, in)
+                                                    : rttibin_core_read(core, in, context);
 }
 
 struct core *core_read(struct context *context, struct stream *content, struct error *error)

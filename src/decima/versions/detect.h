@@ -29,8 +29,8 @@ struct core *core_read(struct context *context, struct stream *content, struct e
  * For core_read. `in` is after the magic, if there is one. Each calls core_assign_keys, also after
  * a failure that leaves any objects, and narrows `unsplit`, which starts as the whole file.
  */
-bool read_described_core(struct core *core, struct cursor *in);
-bool read_rttibin_core(struct core *core, struct cursor *in, struct context *context);
-bool read_framed_core(struct core *core, struct cursor *in, struct context *context);
+bool core_179_read(struct core *core, struct cursor *in);
+bool rttibin_core_read(struct core *core, struct cursor *in, struct context *context);
+bool horizon_core_read(struct core *core, struct cursor *in, struct context *context);
 
 #endif

@@ -14,7 +14,7 @@
 #include "decima/versions/pick_database.h"
 #include "text/text.h"
 
-#define LARGEST_LIKELY_PAYLOAD (16 * MIB)
+#define MAX_LIKELY_PAYLOAD (16 * MIB)
 
 static bool find_group(struct core *core, uint64_t type_id, uint32_t *group, struct error *error)
 {
@@ -52,8 +52,8 @@ static bool read_frames(struct core *core, struct cursor *in, bool *is_last_doub
         uint32_t size = cursor_u32(in);
         if (cursor_ok(in) && (size < UUID_SIZE || size > cursor_remaining(in))) {
             *is_last_doubtful =
-                !is_familiar(core, type_id) && (size < UUID_SIZE || size > LARGEST_LIKELY_PAYLOAD);
-            return error_damage(in->error, start,
+                !is_familiar(core, type_id) && (size < UUID_SIZE || size > MAX_LIKELY_PAYLOAD);
+            return format_error(in->error, start,
                                 "a frame declares %" PRIu32 " bytes, where %d to %" PRIu64
                                 " would fit",
                                 size, UUID_SIZE, cursor_remaining(in));
@@ -65,7 +65,7 @@ static bool read_frames(struct core *core, struct cursor *in, bool *is_last_doub
             return false;
         struct object *object = core_add_object(core, group, size);
         object_locate(object, start + FRAME_HEADER_SIZE);
-        object_set_uuid(object, leading);
+        core_set_uuid(object, leading);
         cursor_skip(in, size - UUID_SIZE);
         core->unsplit = (struct range){cursor_offset(in), cursor_remaining(in)};
     }
@@ -90,7 +90,7 @@ static void find_uuid(struct decoder *decoder, struct object *object)
         cursor_skip(decoder->in, group->known->uuid_offset);
     const uint8_t *uuid = cursor_take(decoder->in, UUID_SIZE);
     if (uuid)
-        object_set_uuid(object, uuid);
+        core_set_uuid(object, uuid);
 }
 
 static bool fills_its_frame(struct decoder *decoder, const struct object *object)
@@ -139,16 +139,16 @@ static void inspect_objects(struct core *core, bool is_last_doubtful)
     decoder_close(&decoder);
 }
 
-bool read_framed_core(struct core *core, struct cursor *in, struct context *context)
+bool horizon_core_read(struct core *core, struct cursor *in, struct context *context)
 {
     bool is_last_doubtful = false;
     bool tiles = read_frames(core, in, &is_last_doubtful);
     core->generation = GENERATION_FRAMES;
-    choose_databases_by_id(core, context);
+    pick_databases_by_id(core, context);
     if (!name_groups(core) && !tiles && core->object_count < 2) {
         core->generation = GENERATION_UNKNOWN;
         core->unsplit = (struct range){0, core->content->size};
-        if (error_is_damage(in->error))
+        if (is_format_error(in->error))
             error_prefix(in->error, "it has no known magic, and is not Horizon's frames either: ");
         return false;
     }

@@ -15,10 +15,10 @@ static const char for_want_of_database[] =
 enum outcome {
     WALK_GOES_ON,
     WALK_MET_UNKNOWN, /* nothing is wrong, but an object's length cannot be had */
-    WALK_MET_DAMAGE,
+    WALK_MET_FORMAT_ERROR,
 };
 
-struct walk {
+struct locator {
     struct core *core;
     struct decoder decoder;
     struct resync resync;
@@ -34,7 +34,7 @@ struct walk {
     bool overruled_decoder; /* the remainder was not the length that decoding gave */
 };
 
-static bool pass_lists(struct walk *walk)
+static bool pass_lists(struct locator *walk)
 {
     struct cursor *in = walk->decoder.in;
     struct allocation_list owned;
@@ -49,7 +49,7 @@ static bool pass_lists(struct walk *walk)
     return true;
 }
 
-static enum outcome decode_length(struct walk *walk, const struct object *object, uint64_t *end)
+static enum outcome decode_length(struct locator *walk, const struct object *object, uint64_t *end)
 {
     struct decoder *decoder = &walk->decoder;
     const struct group *group = group_of(walk->core, object);
@@ -59,17 +59,17 @@ static enum outcome decode_length(struct walk *walk, const struct object *object
         return WALK_MET_UNKNOWN;
     decoder_start_unsized(decoder, object, (struct range){walk->offset, walk->end - walk->offset});
     bool is_decoded = shape ? shape_pass(decoder, shape)
-                            : decode_fields(decoder, class) &&
-                                  (!class->tail_class || decode_tail(decoder, class));
+                            : decoder_read_fields(decoder, class) &&
+                                  (!class->tail_class || decoder_read_tail(decoder, class));
     *end = cursor_offset(decoder->in);
     if (is_decoded)
         return WALK_GOES_ON;
     walk->decoded_in_vain += *end - walk->offset;
-    return decoder->met_unknown ? WALK_MET_UNKNOWN : WALK_MET_DAMAGE;
+    return decoder->met_unknown ? WALK_MET_UNKNOWN : WALK_MET_FORMAT_ERROR;
 }
 
 /* The first of these located objects that does not decode, or `end`. */
-static size_t find_misfit(struct walk *walk, size_t first, size_t end)
+static size_t find_misfit(struct locator *walk, size_t first, size_t end)
 {
     const struct core *core = walk->core;
     for (size_t i = first; core->choice.file_name && i < end; i++) {
@@ -82,20 +82,20 @@ static size_t find_misfit(struct walk *walk, size_t first, size_t end)
 }
 
 /* Whether an object that only decoded lengths have placed turns out not to decode. */
-static bool has_strayed(struct walk *walk)
+static bool has_strayed(struct locator *walk)
 {
     size_t first = MAX(walk->confirmed, walk->examined);
     walk->examined = walk->next;
     return find_misfit(walk, first, walk->next) < walk->next;
 }
 
-static enum outcome find_end(struct walk *walk, const struct object *object, bool is_last,
+static enum outcome find_end(struct locator *walk, const struct object *object, bool is_last,
                              uint64_t *end)
 {
     enum outcome outcome = decode_length(walk, object, end);
     /* From here on, reaching the end of the file can no longer bear out the lengths so far. */
     if (outcome != WALK_GOES_ON && has_strayed(walk))
-        return WALK_MET_DAMAGE;
+        return WALK_MET_FORMAT_ERROR;
     if (is_last && (outcome != WALK_GOES_ON || (*end != walk->end && walk->is_certain))) {
         /* It is what remains. If it does not decode to that, its own view will say so. */
         walk->used_remainder = true;
@@ -119,19 +119,19 @@ static bool is_checkable(const struct core *core, const struct object *object)
 }
 
 /* A sized object that decodes exactly bears out the lengths found before it. */
-static void seek_confirmation(struct walk *walk, const struct object *object)
+static void seek_confirmation(struct locator *walk, const struct object *object)
 {
     if (!walk->is_certain && is_checkable(walk->core, object))
         walk->is_certain = decoder_check(&walk->decoder, object);
 }
 
 /* Locates the objects before `count`, which must end at `walk->end`. */
-static enum outcome walk_forward(struct walk *walk, size_t count)
+static enum outcome walk_forward(struct locator *walk, size_t count)
 {
     for (; walk->next < count; walk->next++) {
         struct object *object = &walk->core->objects[walk->next];
         if (walk->core->generation == GENERATION_ATOMS && !pass_lists(walk))
-            return WALK_MET_DAMAGE;
+            return WALK_MET_FORMAT_ERROR;
         uint64_t end = walk->offset + object->size;
         enum outcome outcome = object->is_unsized
                                    ? find_end(walk, object, walk->next + 1 == count, &end)
@@ -139,7 +139,7 @@ static enum outcome walk_forward(struct walk *walk, size_t count)
         if (outcome != WALK_GOES_ON)
             return outcome;
         if (end > walk->end || end - walk->offset > UINT32_MAX)
-            return WALK_MET_DAMAGE;
+            return WALK_MET_FORMAT_ERROR;
         object_locate(object, walk->offset);
         object->size = (uint32_t)(end - walk->offset);
         walk->offset = end;
@@ -150,7 +150,7 @@ static enum outcome walk_forward(struct walk *walk, size_t count)
         if (walk->is_certain)
             walk->confirmed = walk->next + 1;
     }
-    return walk->offset == walk->end ? WALK_GOES_ON : WALK_MET_DAMAGE;
+    return walk->offset == walk->end ? WALK_GOES_ON : WALK_MET_FORMAT_ERROR;
 }
 
 static void forget(struct core *core, size_t first, size_t end)
@@ -167,7 +167,7 @@ static void forget(struct core *core, size_t first, size_t end)
  * With nothing between payloads, those after the last unsized object count back from the end of the
  * file. Returns the first of them, and brings `walk->end` forward to it.
  */
-static size_t walk_backward(struct walk *walk)
+static size_t walk_backward(struct locator *walk)
 {
     struct core *core = walk->core;
     size_t first = core->object_count;
@@ -186,7 +186,7 @@ static size_t walk_backward(struct walk *walk)
 }
 
 /* A file that is cut short or has grown moves them all, which only decoding can notice. */
-static bool is_end_doubtful(struct walk *walk, size_t first)
+static bool is_end_doubtful(struct locator *walk, size_t first)
 {
     const struct core *core = walk->core;
     bool has_failed = false;
@@ -201,7 +201,7 @@ static bool is_end_doubtful(struct walk *walk, size_t first)
 }
 
 /* Where the lengths do not add up, an object that does not decode shows which size is wrong. */
-static bool blame_a_size(struct walk *walk)
+static bool blame_a_size(struct locator *walk)
 {
     size_t wrong = find_misfit(walk, walk->anchor, walk->next);
     if (wrong == walk->next)
@@ -214,29 +214,29 @@ static bool blame_a_size(struct walk *walk)
 
 static const char *explain(const struct core *core, enum outcome outcome)
 {
-    if (outcome == WALK_MET_DAMAGE)
+    if (outcome == WALK_MET_FORMAT_ERROR)
         return "the payloads do not add up to the size of the file";
     return core->choice.file_name || core->version == VERSION_KILLZONE_2
                ? "an object of size 0 has no length, and its layout is not known"
                : for_want_of_database;
 }
 
-static bool walk_all(struct walk *walk)
+static bool walk_all(struct locator *walk)
 {
     struct core *core = walk->core;
     uint64_t start = walk->offset;
     size_t count = walk_backward(walk);
     enum outcome outcome = walk_forward(walk, count);
-    bool is_inconsistent = outcome == WALK_MET_DAMAGE || walk->overruled_decoder;
+    bool is_inconsistent = outcome == WALK_MET_FORMAT_ERROR || walk->overruled_decoder;
     if (is_inconsistent && blame_a_size(walk))
-        outcome = WALK_MET_DAMAGE;
+        outcome = WALK_MET_FORMAT_ERROR;
     if (is_inconsistent
             ? find_misfit(walk, count, core->object_count) < core->object_count
             : (outcome != WALK_GOES_ON || walk->used_remainder) && is_end_doubtful(walk, count)) {
         walk->end = core->content->size;
         walk->confirmed = MIN(walk->confirmed, count - 1);
         count = core->object_count;
-        outcome = WALK_MET_DAMAGE;
+        outcome = WALK_MET_FORMAT_ERROR;
     }
     core->unsplit = (struct range){0};
     if (outcome == WALK_GOES_ON)
@@ -257,7 +257,7 @@ bool locate_objects(struct core *core, uint64_t payloads_offset)
 {
     forget(core, 0, core->object_count);
     struct error ignored = {0}; /* the outcome says all that users need */
-    struct walk walk = {
+    struct locator walk = {
         .core = core,
         .resync = {.core = core},
         .offset = payloads_offset,
@@ -280,10 +280,10 @@ bool locate_report(const struct core *core, struct error *error)
     if (unlocated == 0 && core->unsplit.size == 0)
         return true;
     if (unlocated == 0)
-        return error_damage(
+        return format_error(
             error, core->unsplit.offset,
             "bytes follow the last object: they are spare, or a size in the table is wrong");
-    error_damage(error, core->unsplit.offset, "%zu of %zu objects cannot be located: %s", unlocated,
+    format_error(error, core->unsplit.offset, "%zu of %zu objects cannot be located: %s", unlocated,
                  core->object_count, core->why_unlocated);
     if (core->why_unlocated == for_want_of_database)
         return error_remedy(error, "put this game's type database in the data folder (-o data=)");

@@ -12,12 +12,11 @@ enum {
 };
 
 /* The next database that loads. The malformed ones on the way are noted. */
-static bool next_database(struct core *core, struct context *context,
-                          const struct knowledge_kind *kind, size_t *number,
-                          struct knowledge *found)
+static bool next_database(struct core *core, struct context *context, const struct data_kind *kind,
+                          size_t *number, struct loaded_data *found)
 {
-    struct choice *choice = &core->choice;
-    while (context_knowledge(context, kind, (*number)++, found)) {
+    struct database_choice *choice = &core->choice;
+    while (context_data_file(context, kind, (*number)++, found)) {
         if (found->value)
             return true;
         if (found->fault &&
@@ -27,12 +26,12 @@ static bool next_database(struct core *core, struct context *context,
     return false;
 }
 
-void choose_databases_by_id(struct core *core, struct context *context)
+void pick_databases_by_id(struct core *core, struct context *context)
 {
-    size_t most_known = 0;
-    struct knowledge found;
+    size_t max_known = 0;
+    struct loaded_data found;
     for (size_t number = 0;
-         most_known < core->group_count &&
+         max_known < core->group_count &&
          next_database(core, context, &hashed_type_databases, &number, &found);) {
         size_t known = 0;
         for (struct group *group = core->groups; group < core->groups + core->group_count;
@@ -44,8 +43,8 @@ void choose_databases_by_id(struct core *core, struct context *context)
                 group->database = found.value;
             }
         }
-        if (known > most_known) {
-            most_known = known;
+        if (known > max_known) {
+            max_known = known;
             core->choice.file_name = found.file_name;
         }
     }
@@ -54,7 +53,7 @@ void choose_databases_by_id(struct core *core, struct context *context)
 }
 
 struct candidate {
-    struct knowledge source;
+    struct loaded_data source;
     size_t known, unknown;  /* classes */
     size_t decoded, failed; /* samples */
     size_t tails_decoded, tails_failed;
@@ -162,8 +161,8 @@ static size_t find_candidates(struct core *core, struct context *context,
     return count;
 }
 
-void choose_database_by_name(struct core *core, struct context *context, locator *locate,
-                             uint64_t payloads_offset)
+void pick_database_by_name(struct core *core, struct context *context, locator *locate,
+                           uint64_t payloads_offset)
 {
     struct candidate *candidates = NULL;
     size_t count = find_candidates(core, context, &candidates);

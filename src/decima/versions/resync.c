@@ -6,8 +6,8 @@
 
 enum {
     MARK_SIZE = 4,
-    SHORTEST_LEAD = 3, /* the count, size and alignment before a list's first mark */
-    LONGEST_LEAD = 11,
+    MIN_LEAD = 3, /* the count, size and alignment before a list's first mark */
+    MAX_LEAD = 11,
     EMPTY_LISTS_SIZE = 2,
     WORK_PER_BYTE = 4, /* real files need far less; hostile ones would take quadratic time */
 };
@@ -29,9 +29,9 @@ static bool read_landmark(struct resync *resync, uint64_t offset, uint64_t mark,
     struct error ignored = {0};
     struct cursor in = cursor_over(resync->file.bytes, resync->core->order, &ignored);
     cursor_seek(&in, offset);
-    uint32_t count = read_varint(&in);
-    read_varint(&in);
-    uint32_t alignment = read_varint(&in);
+    uint32_t count = values_read_varint(&in);
+    values_read_varint(&in);
+    uint32_t alignment = values_read_varint(&in);
     if (count == 0 || cursor_offset(&in) != mark || alignment == 0 ||
         (alignment & (alignment - 1)) != 0)
         return false;
@@ -78,7 +78,7 @@ static void scan(struct resync *resync, uint64_t start)
         uint64_t at = (uint64_t)(found - file.data);
         from = at + MARK_SIZE;
         /* The longest lead first: the end of a wide size could pass for a count and a size. */
-        for (uint64_t lead = MIN(LONGEST_LEAD, at - start); lead >= SHORTEST_LEAD; lead--) {
+        for (uint64_t lead = MIN(MAX_LEAD, at - start); lead >= MIN_LEAD; lead--) {
             if (read_landmark(resync, at - lead, at, &from))
                 break;
         }

@@ -15,7 +15,7 @@
 
 enum {
     PLATFORM_OFFSET = 14,
-    MOST_STRING_TABLES = 64,
+    MAX_STRING_TABLES = 64,
     TYPE_HASH_SIZE = 16,
     OBJECT_HEADER_SIZE = 20,
     KILLZONE_2_HEADER_PADDING = 12,
@@ -32,7 +32,7 @@ struct type_list {
 
 static uint32_t read_size(const struct core *core, struct cursor *in)
 {
-    return core->generation == GENERATION_ATOMS ? read_varint(in) : cursor_u32(in);
+    return core->generation == GENERATION_ATOMS ? values_read_varint(in) : cursor_u32(in);
 }
 
 static void read_header(struct core *core, struct cursor *in)
@@ -45,14 +45,14 @@ static void read_header(struct core *core, struct cursor *in)
     if (core->generation == GENERATION_ATOMS) {
         for (size_t i = 0; i < COUNT_OF(atom_names); i++)
             core->header[i] =
-                (struct header_field){atom_names[i], i < 3 ? cursor_u32(in) : cursor_u16(in)};
+                (struct core_header_field){atom_names[i], i < 3 ? cursor_u32(in) : cursor_u16(in)};
         cursor_skip(in, core->version == VERSION_MERCENARY ? MERCENARY_HEADER_PADDING : 0);
     } else {
         cursor_seek(in, PLATFORM_OFFSET);
-        core->header[0] = (struct header_field){inline_names[0], cursor_u8(in)};
+        core->header[0] = (struct core_header_field){inline_names[0], cursor_u8(in)};
         cursor_skip(in, 1);
         for (size_t i = 1; i < COUNT_OF(inline_names); i++)
-            core->header[i] = (struct header_field){inline_names[i], cursor_u32(in)};
+            core->header[i] = (struct core_header_field){inline_names[i], cursor_u32(in)};
     }
     if (!cursor_ok(in))
         core->header[0].name = NULL;
@@ -61,8 +61,8 @@ static void read_header(struct core *core, struct cursor *in)
 static bool read_types(struct core *core, struct cursor *in, struct type_list *types)
 {
     size_t count = cursor_count(in, read_size(core, in), 1, "type names");
-    if (count > MOST_GROUPS * 2)
-        return cursor_fail(in, "there are more type names than the limit of %d", MOST_GROUPS * 2);
+    if (count > MAX_GROUPS * 2)
+        return cursor_fail(in, "there are more type names than the limit of %d", MAX_GROUPS * 2);
     if (!(types->groups = memory_zeroed(count, sizeof *types->groups)))
         return error_no_memory(in->error);
     for (; types->count < count && cursor_ok(in); types->count++) {
@@ -76,8 +76,9 @@ static bool read_types(struct core *core, struct cursor *in, struct type_list *t
 
 static uint32_t read_type(const struct core *core, struct cursor *in, const struct type_list *types)
 {
-    uint32_t number = core->generation == GENERATION_ATOMS ? read_index(in, types->count, "type")
-                                                           : cursor_u32(in);
+    uint32_t number = core->generation == GENERATION_ATOMS
+                          ? values_read_index(in, types->count, "type")
+                          : cursor_u32(in);
     if (number >= types->count)
         cursor_fail(in, "there is no type %" PRIu32 " among %zu", number, types->count);
     return cursor_ok(in) ? types->groups[number] : 0;
@@ -97,7 +98,7 @@ static bool read_objects(struct core *core, struct cursor *in, const struct type
         const uint8_t *header = cursor_take(in, OBJECT_HEADER_SIZE);
         if (!header)
             return false;
-        object_set_uuid(object, header);
+        core_set_uuid(object, header);
         object->size = load_u32(header + UUID_SIZE, core->order);
         object->is_unsized = object->size == 0;
         cursor_skip(in, core->version == VERSION_KILLZONE_2 ? KILLZONE_2_HEADER_PADDING : 0);
@@ -108,7 +109,7 @@ static bool read_objects(struct core *core, struct cursor *in, const struct type
 static struct bytes read_atom(struct core *core, struct cursor *in, bool is_wide,
                               struct buffer *scratch)
 {
-    uint64_t size = read_varint(in);
+    uint64_t size = values_read_varint(in);
     uint64_t end = cursor_offset(in) + size;
     uint64_t length = cursor_u8(in);
     if (length >= LENGTH_U16)
@@ -128,7 +129,7 @@ static struct bytes read_atom(struct core *core, struct cursor *in, bool is_wide
 static bool read_atom_table(struct core *core, struct cursor *in, const struct type_list *types)
 {
     uint32_t type = read_type(core, in, types);
-    size_t count = cursor_count(in, read_varint(in), 2, "strings");
+    size_t count = cursor_count(in, values_read_varint(in), 2, "strings");
     if (count > MAX_ENTRY_COUNT)
         return cursor_fail(in, "there are more strings than the limit of %zu", MAX_ENTRY_COUNT);
     struct bytes *strings = cursor_ok(in) ? arena_new(&core->arena, count, sizeof *strings) : NULL;
@@ -148,22 +149,22 @@ static bool read_atom_table(struct core *core, struct cursor *in, const struct t
 static bool read_atom_tables(struct core *core, struct cursor *in, const struct type_list *types)
 {
     allocation_list_pass(in, NULL);
-    size_t count = cursor_count(in, read_varint(in), 2, "string tables");
-    if (count > MOST_STRING_TABLES)
+    size_t count = cursor_count(in, values_read_varint(in), 2, "string tables");
+    if (count > MAX_STRING_TABLES)
         return cursor_fail(in, "there are more string tables than the limit of %d",
-                           MOST_STRING_TABLES);
+                           MAX_STRING_TABLES);
     if (!(core->tables = arena_new(&core->arena, count, sizeof *core->tables)))
         return error_no_memory(in->error);
     while (core->table_count < count) {
         if (!read_atom_table(core, in, types))
             return false;
     }
-    read_varint(in); /* repeats how many objects have an id */
+    values_read_varint(in); /* repeats how many objects have an id */
     allocation_list_pass(in, NULL);
     return cursor_ok(in);
 }
 
-bool read_rttibin_core(struct core *core, struct cursor *in, struct context *context)
+bool rttibin_core_read(struct core *core, struct cursor *in, struct context *context)
 {
     struct type_list types = {0};
     read_header(core, in);
@@ -173,6 +174,6 @@ bool read_rttibin_core(struct core *core, struct cursor *in, struct context *con
     core->why_unlocated = "the tables before it are damaged";
     if (!is_read)
         return false;
-    choose_database_by_name(core, context, locate_objects, cursor_offset(in));
+    pick_database_by_name(core, context, locate_objects, cursor_offset(in));
     return locate_report(core, in->error);
 }

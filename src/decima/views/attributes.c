@@ -9,7 +9,7 @@
 
 enum {
     SIZE_BITS = 28,
-    LONGEST_LINE = 6 * sizeof(float),
+    MAX_LINE = 6 * sizeof(float),
 };
 
 /* The top bits of the four letters. */
@@ -30,13 +30,13 @@ enum meaning {
     MEANS_OBJECT,
 };
 
-struct code {
+struct attribute_code {
     char letters[5];
     enum meaning meaning;
     unsigned flags;
 };
 
-static const struct code codes[] = {
+static const struct attribute_code codes[] = {
     {"BOOL", MEANS_BOOL, 0},     {"INT ", MEANS_SIGNED, 0},   {"UINT", MEANS_UNSIGNED, 0},
     {"UNT1", MEANS_UNSIGNED, 0}, {"UNT2", MEANS_UNSIGNED, 0}, {"FLOA", MEANS_FLOATS, 0},
     {"FVC2", MEANS_FLOATS, 0},   {"FVC3", MEANS_FLOATS, 0},   {"MPRJ", MEANS_FLOATS, 0},
@@ -45,9 +45,9 @@ static const struct code codes[] = {
     {"EAMT", MEANS_SIGNED, 0},   {"EWPT", MEANS_SIGNED, 0},   {"KZEF", MEANS_SIGNED, 0},
 };
 
-static struct code spell(uint32_t type)
+static struct attribute_code spell(uint32_t type)
 {
-    struct code code = {0};
+    struct attribute_code code = {0};
     store_u32((uint8_t *)code.letters, type & LETTER_MASK, ORDER_BIG);
     for (unsigned i = 0; i < 4; i++)
         code.flags |= (type >> (8 * i + 7) & 1) << i;
@@ -55,10 +55,12 @@ static struct code spell(uint32_t type)
 }
 
 /* Whether PS2 files store the letters reversed is not known, so both orders are tried. */
-static struct code code_of(const struct attribute *attribute)
+static struct attribute_code code_of(const struct attribute *attribute)
 {
-    struct code readings[] = {spell(attribute->type), spell(__builtin_bswap32(attribute->type))};
-    for (struct code *reading = readings; reading < readings + COUNT_OF(readings); reading++) {
+    struct attribute_code readings[] = {spell(attribute->type),
+                                        spell(__builtin_bswap32(attribute->type))};
+    for (struct attribute_code *reading = readings; reading < readings + COUNT_OF(readings);
+         reading++) {
         for (size_t i = 0; i < COUNT_OF(codes); i++) {
             if (memcmp(codes[i].letters, reading->letters, sizeof reading->letters) == 0) {
                 reading->meaning = codes[i].meaning;
@@ -77,7 +79,7 @@ static uint32_t size_of(const struct attribute *attribute)
 static void write_descriptor(struct json *json, const struct attribute *attribute)
 {
     static const char *const flag_names[] = {"struct", "Ref", "cptr", "array"};
-    struct code code = code_of(attribute);
+    struct attribute_code code = code_of(attribute);
     size_t length = 4;
     while (length > 0 && code.letters[length - 1] == ' ')
         length--;
@@ -139,7 +141,7 @@ static bool is_readable(const struct attribute *attribute, const struct object *
 
 static void write_floats(struct json *json, struct cursor *in, uint32_t size)
 {
-    if (size > LONGEST_LINE)
+    if (size > MAX_LINE)
         json_begin_array(json);
     else if (size > sizeof(float))
         json_begin_line_array(json);
@@ -156,7 +158,7 @@ static void write_lookup(struct json *json, const struct core *core, enum meanin
     const struct object *target =
         meaning == MEANS_OBJECT && value != 0 ? described_find(core, value) : NULL;
     if (target)
-        write_link(json, core, target);
+        values_write_link(json, core, target);
     else if (meaning == MEANS_OBJECT && value == 0)
         json_null(json);
     else if (meaning == MEANS_STRING && value < core->tables->count)
@@ -172,7 +174,7 @@ static void write_value(struct decoder *decoder, const struct attribute *attribu
         [MEANS_SIGNED] = TYPE_SIGNED,
         [MEANS_UNSIGNED] = TYPE_UNSIGNED,
     };
-    struct code code = code_of(attribute);
+    struct attribute_code code = code_of(attribute);
     uint32_t size = size_of(attribute);
     enum meaning meaning = attribute->layout == STRING_LAYOUT ? MEANS_STRING : code.meaning;
     if (code.flags & IS_STRUCT)
@@ -182,7 +184,7 @@ static void write_value(struct decoder *decoder, const struct attribute *attribu
     else if (meaning == MEANS_FLOATS && size % sizeof(float) == 0)
         write_floats(decoder->json, decoder->in, size);
     else if (meaning != MEANS_BYTES && meaning <= MEANS_UNSIGNED && size <= 4)
-        decode_scalar(decoder, &(struct type){.kind = kinds[meaning], .size = size});
+        values_decode_scalar(decoder, &(struct type){.kind = kinds[meaning], .size = size});
     else
         json_byte_array_from(decoder->json, decoder->in, size);
 }

@@ -28,21 +28,21 @@ struct named {
     const struct object *object;
 };
 
-static struct bytes text_of(const struct link *text, unsigned language)
+static struct bytes text_of(const struct linked_object *text, unsigned language)
 {
     return text->object ? text_in_language(text->decoder, text->object, language) : bytes_of("", 0);
 }
 
 /* What the game shows, if the voice's file is at hand; else what can be had. */
-static struct bytes speaker_of(struct script *script, const struct link *sentence)
+static struct bytes speaker_of(struct script *script, const struct linked_object *sentence)
 {
-    struct link voice = links_follow(&script->links, sentence, "Voice");
-    struct link shown = links_follow(&script->links, &voice, "NameResource");
+    struct linked_object voice = links_follow(&script->links, sentence, "Voice");
+    struct linked_object shown = links_follow(&script->links, &voice, "NameResource");
     struct bytes name = text_of(&shown, script->language);
     if (name.size == 0)
         name = text_of(&shown, LANGUAGE_ENGLISH);
     if (name.size == 0 && voice.object)
-        name = string_field(voice.decoder, voice.object, "Name");
+        name = titles_string_field(voice.decoder, voice.object, "Name");
     if (name.size > 0 || !voice.path)
         return name;
     const char *slash = strrchr(voice.path, '/');
@@ -55,15 +55,16 @@ static void put_column(struct buffer *out, struct bytes text, char end)
     buffer_append_byte(out, (uint8_t)end);
 }
 
-static void tell(struct script *script, const char *group_name, const struct link *sentence)
+static void tell(struct script *script, const char *group_name,
+                 const struct linked_object *sentence)
 {
     if (sentence->decoder == &script->decoder)
         script->is_told[sentence->object - script->core->objects] = true;
     char key[KEY_SIZE];
     put_column(script->out, bytes_of_string(group_name), '\t');
-    put_column(script->out, name_or_key(sentence->decoder, sentence->object, key), '\t');
+    put_column(script->out, titles_name_or_key(sentence->decoder, sentence->object, key), '\t');
     put_column(script->out, speaker_of(script, sentence), '\t');
-    struct link text = links_follow(&script->links, sentence, "Text");
+    struct linked_object text = links_follow(&script->links, sentence, "Text");
     put_column(script->out,
                bytes_of(key, text.is_null ? 0 : (size_t)(uuid_write(key, text.uuid) - key)), '\t');
     put_column(script->out, text_of(&text, script->language), '\n');
@@ -75,9 +76,9 @@ static void tell_group(struct script *script, const struct named *group)
     const struct type *list = decoder_open_field(decoder, group->object, "Sentences");
     if (!list || list->kind != TYPE_ARRAY || list->item->kind != TYPE_POINTER)
         return;
-    size_t left = cursor_count(decoder->in, read_count(decoder), 1, "sentences");
+    size_t left = cursor_count(decoder->in, values_read_count(decoder), 1, "sentences");
     for (; left > 0 && cursor_ok(decoder->in) && !script->out->failed; left--) {
-        struct link sentence = links_read(&script->links, decoder);
+        struct linked_object sentence = links_read(&script->links, decoder);
         if (!sentence.object)
             continue;
         uint64_t next = cursor_offset(decoder->in);
@@ -107,7 +108,7 @@ static size_t sort_by_name(struct script *script, const char *class_name, struct
             !group_is(group_of(core, object), class_name))
             continue;
         char key[KEY_SIZE];
-        struct bytes name = name_or_key(&script->decoder, object, key);
+        struct bytes name = titles_name_or_key(&script->decoder, object, key);
         const char *copy = arena_copy_text(&script->names, name.data, name.size);
         list[count++] = (struct named){copy ? copy : "", object};
     }
@@ -122,7 +123,8 @@ static void tell_all(struct script *script, struct named *list)
         tell_group(script, &list[i]);
     count = sort_by_name(script, SENTENCE_CLASS, list);
     for (size_t i = 0; i < count; i++)
-        tell(script, "", &(struct link){.decoder = &script->decoder, .object = list[i].object});
+        tell(script, "",
+             &(struct linked_object){.decoder = &script->decoder, .object = list[i].object});
 }
 
 static bool write_dialogue(const struct subject *subject, struct buffer *out, struct error *error)
@@ -149,7 +151,7 @@ static bool write_dialogue(const struct subject *subject, struct buffer *out, st
     return has_memory || error_no_memory(error);
 }
 
-void add_dialogue(const struct core *core, struct catalog *catalog)
+void dialogue_add_views(const struct core *core, struct catalog *catalog)
 {
     static const struct view views[] = {
         {.suffix = ".tsv", .listing = LIST_TEXT, .text = write_dialogue}, {0}};
@@ -164,8 +166,8 @@ void add_dialogue(const struct core *core, struct catalog *catalog)
     uint32_t languages = core->languages != 0 ? core->languages : 1U << LANGUAGE_ENGLISH;
     for (unsigned language = 0; language < LANGUAGE_COUNT; language++) {
         if (languages >> language & 1)
-            catalog_add_views(catalog,
-                              &(struct entry){folder, bytes_of_string(language_names[language]),
-                                              views, language});
+            catalog_add_views(
+                catalog, &(struct entry){folder, bytes_of_string(text_language_names[language]),
+                                         views, language});
     }
 }

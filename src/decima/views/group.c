@@ -35,7 +35,7 @@ static void write_objects(const struct subject *subject, const struct group *gro
     arena_free(&kept);
 }
 
-bool write_group(const struct subject *subject, struct json *json, struct error *error)
+bool group_write(const struct subject *subject, struct json *json, struct error *error)
 {
     const struct core *core = core_of(subject);
     const struct group *group = &core->groups[subject->item];

@@ -31,7 +31,7 @@ static const char *database_note(const struct core *core)
 
 static void write_database(struct json *json, const struct core *core)
 {
-    const struct choice *choice = &core->choice;
+    const struct database_choice *choice = &core->choice;
     json_key(json, "type_database");
     if (choice->file_name)
         json_string(json, choice->file_name);
@@ -60,13 +60,13 @@ static void write_tables(struct json *json, const struct core *core)
     json_put_string(json, "byte_order", core->order == ORDER_BIG ? "big" : "little");
     json_key(json, "header");
     json_begin_object(json);
-    for (const struct header_field *field = core->header; field->name; field++)
+    for (const struct core_header_field *field = core->header; field->name; field++)
         json_put_number(json, field->name, field->value);
     json_end_object(json);
     json_put_number(json, "object_count", (int64_t)core->object_count);
 }
 
-bool write_core_info(const struct subject *subject, struct json *json, struct error *error)
+bool info_write(const struct subject *subject, struct json *json, struct error *error)
 {
     (void)error;
     const struct core *core = core_of(subject);

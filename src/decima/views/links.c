@@ -9,7 +9,7 @@
 #include "decima/versions/detect.h"
 
 /* Past this no more are read: one large core can go by any number of paths. */
-#define LARGEST_FOOTPRINT (64 * MIB)
+#define MAX_FOOTPRINT (64 * MIB)
 
 struct linked_core {
     struct core *core;
@@ -21,7 +21,7 @@ static struct linked_core *open_core(struct links *links, const char *path)
 {
     char file[PATH_MAX];
     struct error ignored = {0};
-    if (links->footprint > LARGEST_FOOTPRINT ||
+    if (links->footprint > MAX_FOOTPRINT ||
         snprintf(file, sizeof file, "%s.core", path) >= PATH_MAX)
         return NULL;
     struct stream *content = context_open(links->context, FIND_FROM_ROOT, file, &ignored);
@@ -36,11 +36,11 @@ static struct linked_core *open_core(struct links *links, const char *path)
     return linked;
 }
 
-struct link links_read(struct links *links, struct decoder *decoder)
+struct linked_object links_read(struct links *links, struct decoder *decoder)
 {
-    struct reference reference = read_reference(decoder);
-    struct link link = {decoder, reference.target,
-                        .is_null = reference.is_null || !cursor_ok(decoder->in)};
+    struct object_reference reference = values_read_reference(decoder);
+    struct linked_object link = {decoder, reference.target,
+                                 .is_null = reference.is_null || !cursor_ok(decoder->in)};
     memcpy(link.uuid, reference.uuid, UUID_SIZE);
     size_t known = links->paths.count;
     if (link.is_null || reference.path.size == 0 ||
@@ -59,12 +59,13 @@ struct link links_read(struct links *links, struct decoder *decoder)
     return link;
 }
 
-struct link links_follow(struct links *links, const struct link *from, const char *field)
+struct linked_object links_follow(struct links *links, const struct linked_object *from,
+                                  const char *field)
 {
     const struct type *type =
         from->object ? decoder_open_field(from->decoder, from->object, field) : NULL;
     return type && type->kind == TYPE_POINTER ? links_read(links, from->decoder)
-                                              : (struct link){.is_null = true};
+                                              : (struct linked_object){.is_null = true};
 }
 
 void links_close(struct links *links)

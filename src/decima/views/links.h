@@ -5,7 +5,7 @@
 #include "decima/fields/decoder.h"
 
 /* An object, with a decoder for the core that it is in. */
-struct link {
+struct linked_object {
     struct decoder *decoder;
     const struct object *object; /* NULL if the reference is null or leads nowhere */
     uint8_t uuid[UUID_SIZE];
@@ -23,10 +23,11 @@ struct links {
 };
 
 /* Reads the reference that `decoder` is at. The result lasts until links_close. */
-struct link links_read(struct links *links, struct decoder *decoder);
+struct linked_object links_read(struct links *links, struct decoder *decoder);
 
 /* The same for a field of a linked object. */
-struct link links_follow(struct links *links, const struct link *from, const char *field);
+struct linked_object links_follow(struct links *links, const struct linked_object *from,
+                                  const char *field);
 
 void links_close(struct links *links);
 

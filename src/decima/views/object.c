@@ -44,7 +44,7 @@ static void write_fields(struct decoder *decoder, struct json *json, const struc
     decoder_start(decoder, object);
     json_key(json, "fields");
     json_begin_object(json);
-    bool is_decoded = decode_fields(decoder, group->type) &&
+    bool is_decoded = decoder_read_fields(decoder, group->type) &&
                       (group->type->tail_class || decoder_expect_end(decoder));
     json_end_object(json);
     if (is_decoded && core->choice.file_name) {
@@ -60,11 +60,11 @@ static void write_fields(struct decoder *decoder, struct json *json, const struc
 static void write_undecoded(struct decoder *decoder, struct json *json, const struct object *object)
 {
     const struct group *group = group_of(decoder->core, object);
-    struct bytes name = leading_name(decoder, object);
+    struct bytes name = titles_leading_name(decoder, object);
     if (name.size > 0)
         json_put_text(json, "name", name);
     json_put_number(json, "size", object->size);
-    if (group_has_text(decoder->core, group) && decoder_seek_tail(decoder, object))
+    if (text_is_in_group(decoder->core, group) && decoder_seek_tail(decoder, object))
         write_extra(decoder, json, tail_of_group(decoder->core, group));
 }
 
@@ -76,7 +76,7 @@ static void write_unlocated(struct json *json, const struct core *core, const st
     json_put_string(json, "error", text);
 }
 
-bool write_object(const struct subject *subject, struct json *json, struct error *error)
+bool object_write(const struct subject *subject, struct json *json, struct error *error)
 {
     (void)error; /* damage is told within the JSON, beside what is known of the object */
     const struct core *core = core_of(subject);
@@ -102,12 +102,12 @@ bool write_object(const struct subject *subject, struct json *json, struct error
     return true;
 }
 
-struct range payload_of(const struct subject *subject)
+struct range object_payload(const struct subject *subject)
 {
     return (struct range){object_of(subject)->offset, object_of(subject)->size};
 }
 
-const struct view *views_of_object(const struct core *core, const struct object *object)
+const struct view *object_views(const struct core *core, const struct object *object)
 {
     static const struct view unlocated[] = {JSON_VIEW, {0}};
     static const struct view plain[] = {PAYLOAD_VIEW, JSON_VIEW, {0}};
@@ -117,5 +117,5 @@ const struct view *views_of_object(const struct core *core, const struct object 
     const struct view *with_media = media_views_of(core, object);
     if (with_media)
         return with_media;
-    return object_may_stream(core, object) ? streamed : plain;
+    return streams_may_hold(core, object) ? streamed : plain;
 }

@@ -4,13 +4,13 @@
 
 #include "decima/views/streams.h"
 
-struct range payload_of(const struct subject *subject);
-bool write_object(const struct subject *subject, struct json *json, struct error *error);
+struct range object_payload(const struct subject *subject);
+bool object_write(const struct subject *subject, struct json *json, struct error *error);
 
 /* clang-format off */
-#define PAYLOAD_VIEW {.suffix = ".bin", .listing = LIST_RAW, .range = payload_of}
-#define JSON_VIEW {.suffix = ".json", .listing = LIST_JSON, .json = write_object}
-#define STREAM_VIEW {.suffix = ".stream", .listing = LIST_RAW, .open = open_object_stream}
+#define PAYLOAD_VIEW {.suffix = ".bin", .listing = LIST_RAW, .range = object_payload}
+#define JSON_VIEW {.suffix = ".json", .listing = LIST_JSON, .json = object_write}
+#define STREAM_VIEW {.suffix = ".stream", .listing = LIST_RAW, .open = streams_open_object}
 /* clang-format on */
 
 #endif

@@ -10,7 +10,7 @@
 #include "format/reader.h"
 #include "stream/compose.h"
 
-bool object_may_stream(const struct core *core, const struct object *object)
+bool streams_may_hold(const struct core *core, const struct object *object)
 {
     if (core->generation == GENERATION_DESCRIBED)
         return described_of(core, object)->stream_size > 0;
@@ -34,8 +34,8 @@ static struct stream *open_by_path(struct context *context, const char *path, st
     return file || error->code != 0 ? file : pack_open_unnamed(context, path, error);
 }
 
-struct stream *open_data_source(const struct subject *subject, const struct data_source *source,
-                                struct error *error)
+struct stream *streams_open_source(const struct subject *subject, const struct data_source *source,
+                                   struct error *error)
 {
     struct stream *file = source->path[0] == '\0'
                               ? open_companion(subject, error)
@@ -47,14 +47,14 @@ struct stream *open_data_source(const struct subject *subject, const struct data
         range.size =
             MIN(file->size - range.offset, source->data_size > 0 ? source->data_size : UINT64_MAX);
     struct stream *part = stream_slice(file, range.offset, range.size, error);
-    if (!part && error_is_damage(error))
+    if (!part && is_format_error(error))
         error_prefix(error, "its stream file is too short: ");
     stream_release(file);
     return part;
 }
 
-struct range find_tail_source(struct decoder *decoder, const struct object *object,
-                              struct data_source *source)
+struct range streams_find_tail_source(struct decoder *decoder, const struct object *object,
+                                      struct data_source *source)
 {
     const struct core *core = decoder->core;
     source->is_present = false;
@@ -79,13 +79,13 @@ static void find_source(const struct core *core, const struct object *object,
     struct error ignored = {0}; /* its JSON tells */
     struct decoder decoder;
     decoder_open(&decoder, core, &ignored);
-    find_tail_source(&decoder, object, source);
+    streams_find_tail_source(&decoder, object, source);
     decoder_close(&decoder);
 }
 
-struct stream *open_object_stream(const struct subject *subject, struct error *error)
+struct stream *streams_open_object(const struct subject *subject, struct error *error)
 {
     struct data_source source;
     find_source(core_of(subject), object_of(subject), &source);
-    return source.is_present ? open_data_source(subject, &source, error) : NULL;
+    return source.is_present ? streams_open_source(subject, &source, error) : NULL;
 }

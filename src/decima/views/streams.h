@@ -5,17 +5,17 @@
 #include "decima/fields/decoder.h"
 
 /* Tells by the tables alone. */
-bool object_may_stream(const struct core *core, const struct object *object);
+bool streams_may_hold(const struct core *core, const struct object *object);
 
 /* Passes over a tail of known layout for its first source, if any. Gives the tail's own range. */
-struct range find_tail_source(struct decoder *decoder, const struct object *object,
-                              struct data_source *source);
+struct range streams_find_tail_source(struct decoder *decoder, const struct object *object,
+                                      struct data_source *source);
 
 /* NULL with no error if the file is missing, which is normal in a mod. */
-struct stream *open_data_source(const struct subject *subject, const struct data_source *source,
-                                struct error *error);
+struct stream *streams_open_source(const struct subject *subject, const struct data_source *source,
+                                   struct error *error);
 
 /* KEY.stream */
-struct stream *open_object_stream(const struct subject *subject, struct error *error);
+struct stream *streams_open_object(const struct subject *subject, struct error *error);
 
 #endif

@@ -113,7 +113,7 @@ static void put_localised(const struct sink *sink, struct decoder *decoder, unsi
     size_t count = 0;
     for (const struct group *group = core->groups; group < core->groups + core->group_count;
          group++) {
-        for (uint32_t i = 0, end = group_has_text(core, group) ? group->count : 0; i < end; i++)
+        for (uint32_t i = 0, end = text_is_in_group(core, group) ? group->count : 0; i < end; i++)
             positions[count++] = group->first + i;
     }
     core_sort_by_key(core, core->grouped, positions, count);
@@ -121,7 +121,7 @@ static void put_localised(const struct sink *sink, struct decoder *decoder, unsi
         const struct object *object = &core->objects[core->grouped[positions[i]]];
         struct bytes text = text_in_language(decoder, object, language);
         char spelled[KEY_SIZE];
-        struct bytes key = bytes_of(spelled, (size_t)(key_write(spelled, object) - spelled));
+        struct bytes key = bytes_of(spelled, (size_t)(core_key_write(spelled, object) - spelled));
         if (object_is_located(object) && cursor_ok(decoder->in))
             put(sink, &key, text);
     }
@@ -202,7 +202,7 @@ bool strings_are_collected(const struct core *core)
     return core->generation == GENERATION_INLINE && core->choice.file_name;
 }
 
-void add_string_tables(const struct core *core, struct catalog *catalog)
+void strings_add_views(const struct core *core, struct catalog *catalog)
 {
     struct adding adding = {catalog, ROOT_ROW};
     for (size_t i = 0; i < core->table_count; i++)
@@ -216,6 +216,6 @@ void add_string_tables(const struct core *core, struct catalog *catalog)
         add_table(&adding, bytes_of_string(KEYED_TEXT_CLASS), KEYED, 0);
     for (unsigned language = 0; language < LANGUAGE_COUNT; language++) {
         if (core->languages >> language & 1)
-            add_table(&adding, bytes_of_string(language_names[language]), LOCALISED, language);
+            add_table(&adding, bytes_of_string(text_language_names[language]), LOCALISED, language);
     }
 }

@@ -99,7 +99,7 @@ static void write_lines(struct transcript *transcript, const struct object *owne
     for (struct elements lines = elements_of(decoder, object, class->array);
          !out->failed && elements_next(&lines);) {
         char spelled[KEY_SIZE];
-        text_append_escaped(out, name_or_key(decoder, owner, spelled));
+        text_append_escaped(out, titles_name_or_key(decoder, owner, spelled));
         buffer_printf(out, "\t%zu\t", ++*number);
         if (class->speaker)
             text_append_escaped(out, element_text(&lines, class->speaker));
@@ -188,7 +188,7 @@ static uint32_t find_languages(const struct core *core)
     return languages;
 }
 
-void add_subtitles(const struct core *core, struct catalog *catalog)
+void subtitles_add_views(const struct core *core, struct catalog *catalog)
 {
     static const struct view views[] = {
         {.suffix = ".tsv", .listing = LIST_TEXT, .text = write_transcript}, {0}};

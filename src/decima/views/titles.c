@@ -7,21 +7,23 @@
 #include "text/text.h"
 
 enum {
-    LONGEST_TITLE = 512,   /* objects may share one string of any length, and titles are copied */
+    MAX_TITLE = 512,       /* objects may share one string of any length, and titles are copied */
     CHANNEL_USE_MASK = 15, /* PackingInfo has a byte for each channel, with its use in these bits */
 };
 
-struct bytes string_field(struct decoder *decoder, const struct object *object, const char *field)
+struct bytes titles_string_field(struct decoder *decoder, const struct object *object,
+                                 const char *field)
 {
     const struct type *type = decoder_open_field(decoder, object, field);
     bool is_string = type && (type->kind == TYPE_STRING || type->kind == TYPE_WIDE_STRING);
-    return is_string ? read_string(decoder, type) : bytes_of("", 0);
+    return is_string ? values_read_string(decoder, type) : bytes_of("", 0);
 }
 
-struct bytes name_or_key(struct decoder *decoder, const struct object *object, char key[KEY_SIZE])
+struct bytes titles_name_or_key(struct decoder *decoder, const struct object *object,
+                                char key[KEY_SIZE])
 {
-    struct bytes name = string_field(decoder, object, "Name");
-    return name.size > 0 ? name : bytes_of(key, (size_t)(key_write(key, object) - key));
+    struct bytes name = titles_string_field(decoder, object, "Name");
+    return name.size > 0 ? name : bytes_of(key, (size_t)(core_key_write(key, object) - key));
 }
 
 static bool opens_with_name(const struct core *core, const struct object *object)
@@ -35,13 +37,13 @@ static bool opens_with_name(const struct core *core, const struct object *object
            !memmem(group->name.data, group->name.size, "SkinInfo", strlen("SkinInfo"));
 }
 
-struct bytes leading_name(struct decoder *decoder, const struct object *object)
+struct bytes titles_leading_name(struct decoder *decoder, const struct object *object)
 {
     if (decoder->core->version != VERSION_KILLZONE_2 || !object_is_located(object) ||
         !opens_with_name(decoder->core, object))
         return bytes_of("", 0);
     decoder_start(decoder, object);
-    struct bytes name = read_string(decoder, NULL);
+    struct bytes name = values_read_string(decoder, NULL);
     bool is_flag = cursor_u8(decoder->in) <= 1; /* NameIsIdentifier */
     return is_flag && cursor_ok(decoder->in) ? name : bytes_of("", 0);
 }
@@ -51,15 +53,15 @@ static struct bytes own_name(struct decoder *decoder, const struct object *objec
     if (decoder->core->generation == GENERATION_DESCRIBED)
         return object_is_located(object) ? attributes_find_name(decoder, object) : bytes_of("", 0);
     if (decoder->core->version == VERSION_KILLZONE_2)
-        return leading_name(decoder, object);
-    struct bytes name = string_field(decoder, object, "Name");
-    return name.size > 0 ? name : string_field(decoder, object, "TextureName");
+        return titles_leading_name(decoder, object);
+    struct bytes name = titles_string_field(decoder, object, "Name");
+    return name.size > 0 ? name : titles_string_field(decoder, object, "TextureName");
 }
 
 static struct bytes shorten(struct bytes title)
 {
     size_t length = 0;
-    while (title.size > LONGEST_TITLE && length < LONGEST_TITLE)
+    while (title.size > MAX_TITLE && length < MAX_TITLE)
         length += MAX(utf8_length(title.data + length, title.data + title.size), 1);
     return length > 0 ? bytes_of(title.data, length) : title;
 }
@@ -79,7 +81,7 @@ static void give(struct titles *titles, const struct object *target, struct byte
 
 static const struct object *target_of(struct decoder *decoder, const struct type *type)
 {
-    return type && type->kind == TYPE_POINTER ? read_reference(decoder).target : NULL;
+    return type && type->kind == TYPE_POINTER ? values_read_reference(decoder).target : NULL;
 }
 
 static void ask_sentence(struct titles *titles, const struct object *sentence)
@@ -87,7 +89,7 @@ static void ask_sentence(struct titles *titles, const struct object *sentence)
     static const char *const owned[] = {"Text", "SimpleSound", "Animation"};
     struct decoder *decoder = &titles->decoder;
     struct bytes name =
-        arena_copy_bytes(&titles->arena, shorten(string_field(decoder, sentence, "Name")));
+        arena_copy_bytes(&titles->arena, shorten(titles_string_field(decoder, sentence, "Name")));
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         give(titles, target_of(decoder, decoder_open_field(decoder, sentence, owned[i])), name);
 }
@@ -98,8 +100,8 @@ static struct bytes name_uses(struct titles *titles, const struct type *uses, ui
     struct buffer name = buffer_empty(SIZE_MAX);
     for (unsigned seen = 1; packing != 0; packing >>= 8) {
         unsigned use = packing & CHANNEL_USE_MASK;
-        if (!(seen >> use & 1) && enum_name(uses, use))
-            buffer_printf(&name, "%s%s", name.size > 0 ? "_" : "", enum_name(uses, use));
+        if (!(seen >> use & 1) && database_enum_name(uses, use))
+            buffer_printf(&name, "%s%s", name.size > 0 ? "_" : "", database_enum_name(uses, use));
         seen |= 1U << use;
     }
     struct bytes kept = arena_copy_bytes(&titles->arena, buffer_bytes(&name));
@@ -117,7 +119,7 @@ static void ask_texture_set(struct titles *titles, const struct object *set)
     if (!uses || uses->kind != TYPE_ENUM || entries->kind != TYPE_ARRAY ||
         entries->item->kind != TYPE_CLASS)
         return;
-    for (size_t left = cursor_count(in, read_count(decoder), 1, "entries");
+    for (size_t left = cursor_count(in, values_read_count(decoder), 1, "entries");
          left > 0 && cursor_ok(in); left--) {
         uint64_t start = cursor_offset(in);
         const struct object *texture =
@@ -126,7 +128,7 @@ static void ask_texture_set(struct titles *titles, const struct object *set)
         if (decoder_seek_field(decoder, entries->item, "PackingInfo"))
             give(titles, texture, name_uses(titles, uses, cursor_u32(in)));
         cursor_seek(in, start);
-        decode_value(decoder, entries->item);
+        decoder_read_value(decoder, entries->item);
     }
 }
 

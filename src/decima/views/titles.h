@@ -21,12 +21,14 @@ void titles_close(struct titles *titles);
 struct bytes titles_find(struct titles *titles, const struct object *object);
 
 /* The value of a string field, valid until the decoder's next read; or nothing. */
-struct bytes string_field(struct decoder *decoder, const struct object *object, const char *field);
+struct bytes titles_string_field(struct decoder *decoder, const struct object *object,
+                                 const char *field);
 
 /* Its field Name, as above, or else its key, which is written to `key`. */
-struct bytes name_or_key(struct decoder *decoder, const struct object *object, char key[KEY_SIZE]);
+struct bytes titles_name_or_key(struct decoder *decoder, const struct object *object,
+                                char key[KEY_SIZE]);
 
 /* The name that a Killzone 2 object opens with, or nothing. */
-struct bytes leading_name(struct decoder *decoder, const struct object *object);
+struct bytes titles_leading_name(struct decoder *decoder, const struct object *object);
 
 #endif

@@ -4,18 +4,18 @@
 
 #include "decima/core/core.h"
 
-bool write_core_info(const struct subject *subject, struct json *json, struct error *error);
+bool info_write(const struct subject *subject, struct json *json, struct error *error);
 
 /* The item is a group. */
-bool write_group(const struct subject *subject, struct json *json, struct error *error);
+bool group_write(const struct subject *subject, struct json *json, struct error *error);
 
 /* The views that an object has; their item is its number. */
-const struct view *views_of_object(const struct core *core, const struct object *object);
+const struct view *object_views(const struct core *core, const struct object *object);
 
 /* Add `strings/` and `dialogue/` if the core has any. */
-void add_string_tables(const struct core *core, struct catalog *catalog);
-void add_dialogue(const struct core *core, struct catalog *catalog);  /* from Horizon on */
-void add_subtitles(const struct core *core, struct catalog *catalog); /* before Horizon */
+void strings_add_views(const struct core *core, struct catalog *catalog);
+void dialogue_add_views(const struct core *core, struct catalog *catalog);  /* from Horizon on */
+void subtitles_add_views(const struct core *core, struct catalog *catalog); /* before Horizon */
 
 /* Whether its string tables are gathered from its objects, since the file stores none. */
 bool strings_are_collected(const struct core *core);
@@ -33,7 +33,7 @@ static inline const struct object *object_of(const struct subject *subject)
 static inline void json_put_key(struct json *json, const char *name, const struct object *object)
 {
     char key[KEY_SIZE];
-    json_put_text(json, name, bytes_of(key, (size_t)(key_write(key, object) - key)));
+    json_put_text(json, name, bytes_of(key, (size_t)(core_key_write(key, object) - key)));
 }
 
 #endif

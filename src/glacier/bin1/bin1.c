@@ -11,7 +11,7 @@ enum {
     HEADER_SIZE = 16,
     POINTER_SEGMENT = 0x12EBA5ED,
     TYPE_SEGMENT = 0x3989BF9F,
-    SMALLEST_TYPE_NAME_SIZE = 12,
+    MIN_TYPE_NAME_SIZE = 12,
     STRING_LENGTH_MASK = (1 << 30) - 1,
     VISITS_PER_BYTE = 32, /* strings are shared, but nowhere near as often as this */
 };
@@ -35,7 +35,7 @@ static bool read_type_names(struct cursor *in, struct bin1 *file)
 {
     uint64_t start = cursor_offset(in);
     cursor_skip(in, read_offset_count(in) * sizeof(uint32_t));
-    size_t count = cursor_count(in, cursor_u32(in), SMALLEST_TYPE_NAME_SIZE, "type names");
+    size_t count = cursor_count(in, cursor_u32(in), MIN_TYPE_NAME_SIZE, "type names");
     file->type_names = memory_zeroed(count, sizeof *file->type_names);
     if (!file->type_names)
         return error_no_memory(in->error);
@@ -70,7 +70,7 @@ bool bin1_open(struct bin1 *file, struct bytes bytes, struct error *error)
 {
     *file = (struct bin1){.error = error};
     if (bytes.size < HEADER_SIZE || !bytes_start_with(bytes, "BIN1"))
-        return error_damage(error, 0, "it has no BIN1 header");
+        return format_error(error, 0, "it has no BIN1 header");
     struct cursor in = cursor_over(bytes, ORDER_LITTLE, error);
     cursor_seek(&in, HEADER_SIZE);
     file->data = cursor_bytes(&in, load_u32(bytes.data + DATA_SIZE_OFFSET, ORDER_BIG));
@@ -89,7 +89,7 @@ void bin1_close(struct bin1 *file)
 
 bool bin1_fail(const struct bin1 *file, uint64_t at, const char *cause)
 {
-    return error_damage(file->error, HEADER_SIZE + MIN(at, file->data.size), "%s", cause);
+    return format_error(file->error, HEADER_SIZE + MIN(at, file->data.size), "%s", cause);
 }
 
 static bool check_range(const struct bin1 *file, uint64_t at, uint64_t size)

@@ -146,7 +146,7 @@ static const struct bin1_field older_factory_fields[] = {
 };
 static const struct bin1_type older_factory = {BIN1_STRUCTURE, 88, older_factory_fields};
 
-const struct bin1_type *const factory_roots[] = {&factory, &older_factory, NULL};
+const struct bin1_type *const bin1_factory_roots[] = {&factory, &older_factory, NULL};
 
 /* TBLU */
 
@@ -254,7 +254,7 @@ static const struct bin1_field first_blueprint_fields[] = {
 };
 static const struct bin1_type first_blueprint = {BIN1_STRUCTURE, 152, first_blueprint_fields};
 
-const struct bin1_type *const blueprint_roots[] = {&blueprint, &first_blueprint, NULL};
+const struct bin1_type *const bin1_blueprint_roots[] = {&blueprint, &first_blueprint, NULL};
 
 /* CPPT and CBLU */
 
@@ -262,7 +262,7 @@ static const struct bin1_field class_factory_fields[] = {
     {"blueprintIndexInResourceHeader", 0, &int32}, {"propertyValues", 8, &property, ARRAY}, {0}};
 static const struct bin1_type class_factory = {BIN1_STRUCTURE, 32, class_factory_fields};
 
-const struct bin1_type *const class_factory_roots[] = {&class_factory, NULL};
+const struct bin1_type *const bin1_class_factory_roots[] = {&class_factory, NULL};
 
 static const struct bin1_field class_subset_fields[] = {
     {"name", 0, &string}, {"flags", 16, &uint32}, {0}};
@@ -279,8 +279,8 @@ static const struct bin1_field first_class_blueprint_fields[] = {
 static const struct bin1_type first_class_blueprint = {BIN1_STRUCTURE, 32,
                                                        first_class_blueprint_fields};
 
-const struct bin1_type *const class_blueprint_roots[] = {&class_blueprint, &first_class_blueprint,
-                                                         NULL};
+const struct bin1_type *const bin1_class_blueprint_roots[] = {&class_blueprint,
+                                                              &first_class_blueprint, NULL};
 
 /* GFXF and UICB */
 
@@ -290,7 +290,7 @@ static const struct bin1_field movie_fields[] = {{"m_pSwfData", 0, &span},
                                                  {0}};
 static const struct bin1_type movie = {BIN1_STRUCTURE, 64, movie_fields};
 
-const struct bin1_type *const movie_roots[] = {&movie, NULL};
+const struct bin1_type *const bin1_movie_roots[] = {&movie, NULL};
 
 static const struct bin1_field attribute_fields[] = {
     {"m_eKind", 0, &uint32}, {"m_eType", 4, &uint32}, {"m_sName", 8, &string}, {0}};
@@ -300,7 +300,7 @@ static const struct bin1_field control_fields[] = {
     {"m_aAttributes", 0, &attribute, ARRAY}, {"m_aSpecialMethods", 24, &boolean, ARRAY}, {0}};
 static const struct bin1_type control = {BIN1_STRUCTURE, 48, control_fields};
 
-const struct bin1_type *const control_roots[] = {&control, NULL};
+const struct bin1_type *const bin1_control_roots[] = {&control, NULL};
 
 /* GIDX and VIDB */
 
@@ -312,7 +312,7 @@ static const struct bin1_field resource_index_fields[] = {{"m_aItems", 0, &resou
                                                           {0}};
 static const struct bin1_type resource_index = {BIN1_STRUCTURE, 24, resource_index_fields};
 
-const struct bin1_type *const resource_index_roots[] = {&resource_index, NULL};
+const struct bin1_type *const bin1_resource_index_roots[] = {&resource_index, NULL};
 
 static const struct bin1_field video_fields[] = {
     {"name", 0, &string}, {"video", 16, &resource}, {0}};
@@ -321,7 +321,7 @@ static const struct bin1_type video = {BIN1_STRUCTURE, 24, video_fields};
 static const struct bin1_field video_database_fields[] = {{"videos", 0, &video, ARRAY}, {0}};
 static const struct bin1_type video_database = {BIN1_STRUCTURE, 24, video_database_fields};
 
-const struct bin1_type *const video_database_roots[] = {&video_database, NULL};
+const struct bin1_type *const bin1_video_database_roots[] = {&video_database, NULL};
 
 /* DSWB, WSWB, WSGB, ENUM and ECPB */
 
@@ -329,7 +329,7 @@ static const struct bin1_field switch_group_fields[] = {
     {"name", 0, &string}, {"values", 16, &string, ARRAY}, {0}};
 static const struct bin1_type switch_group = {BIN1_STRUCTURE, 40, switch_group_fields};
 
-const struct bin1_type *const switch_group_roots[] = {&switch_group, NULL};
+const struct bin1_type *const bin1_switch_group_roots[] = {&switch_group, NULL};
 
 static const struct bin1_field enumeration_fields[] = {{"name", 0, &string},
                                                        {"itemNames", 16, &string, ARRAY},
@@ -337,7 +337,7 @@ static const struct bin1_field enumeration_fields[] = {{"name", 0, &string},
                                                        {0}};
 static const struct bin1_type enumeration = {BIN1_STRUCTURE, 64, enumeration_fields};
 
-const struct bin1_type *const enumeration_roots[] = {&enumeration, NULL};
+const struct bin1_type *const bin1_enumeration_roots[] = {&enumeration, NULL};
 
 static const struct bin1_field extra_property_fields[] = {
     {"name", 0, &string}, {"kind", 16, &int32}, {"flag", 20, &boolean}, {"data", 24, &uint64}, {0},
@@ -348,7 +348,7 @@ static const struct bin1_field extra_properties_fields[] = {
     {"properties", 0, &extra_property, ARRAY}, {0}};
 static const struct bin1_type extra_properties = {BIN1_STRUCTURE, 24, extra_properties_fields};
 
-const struct bin1_type *const extra_property_roots[] = {&extra_properties, NULL};
+const struct bin1_type *const bin1_extra_property_roots[] = {&extra_properties, NULL};
 
 /* Types by name */
 

@@ -40,11 +40,13 @@ struct bin1_field {
 struct bin1_field bin1_variant_content(struct bytes type_name);
 
 /* The roots that a type of resource has in the three games: latest first, NULL last. */
-extern const struct bin1_type *const factory_roots[], *const blueprint_roots[];
-extern const struct bin1_type *const class_factory_roots[], *const class_blueprint_roots[];
-extern const struct bin1_type *const movie_roots[], *const control_roots[];
-extern const struct bin1_type *const resource_index_roots[], *const video_database_roots[];
-extern const struct bin1_type *const switch_group_roots[], *const enumeration_roots[];
-extern const struct bin1_type *const extra_property_roots[];
+extern const struct bin1_type *const bin1_factory_roots[], *const bin1_blueprint_roots[];
+extern const struct bin1_type *const bin1_class_factory_roots[],
+    *const bin1_class_blueprint_roots[];
+extern const struct bin1_type *const bin1_movie_roots[], *const bin1_control_roots[];
+extern const struct bin1_type *const bin1_resource_index_roots[],
+    *const bin1_video_database_roots[];
+extern const struct bin1_type *const bin1_switch_group_roots[], *const bin1_enumeration_roots[];
+extern const struct bin1_type *const bin1_extra_property_roots[];
 
 #endif

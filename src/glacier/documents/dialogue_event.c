@@ -18,7 +18,7 @@
 #include "glacier/names/hash_list.h"
 #include "glacier/names/key_names.h"
 
-enum kind {
+enum container_kind {
     KIND_CLIP = 1,
     KIND_RANDOM,
     KIND_SWITCH,
@@ -29,17 +29,17 @@ enum {
     RECORDS_OFFSET = 8,
     HANDLE_SIZE = 2,
     INDEX_BITS = 12,
-    MOST_RECORDS = 1 << INDEX_BITS,
-    SMALLEST_CHILD_SIZE = 6,
+    MAX_RECORDS = 1 << INDEX_BITS,
+    MIN_CHILD_SIZE = 6,
     FULL_WEIGHT = 0xFFFFFF,
 };
 
 struct records {
-    uint32_t offsets[MOST_RECORDS]; /* 0 once written, which rules out loops */
+    uint32_t offsets[MAX_RECORDS]; /* 0 once written, which rules out loops */
     size_t count;
 };
 
-struct event {
+struct dialogue {
     const struct document *document;
     struct languages languages;
     struct records clips, containers;
@@ -53,12 +53,12 @@ struct translation {
 
 struct clip {
     uint32_t sound_tag, recording;
-    struct translation translations[MOST_KNOWN_SLOTS];
+    struct translation translations[MAX_KNOWN_SLOTS];
 };
 
 /* How a container holds one of its children. */
-struct link {
-    enum kind parent;
+struct child_link {
+    enum container_kind parent;
     uint16_t handle;
     struct bytes values;
 };
@@ -79,14 +79,15 @@ static void read_clip(struct cursor *in, const struct languages *languages, stru
     }
 }
 
-static struct link read_link(struct cursor *in, enum kind parent)
+static struct child_link read_link(struct cursor *in, enum container_kind parent)
 {
     uint16_t handle = cursor_u16(in);
-    return (struct link){parent, handle,
-                         cursor_bytes(in, (uint64_t)cursor_u32(in) * sizeof(uint32_t))};
+    return (struct child_link){parent, handle,
+                               cursor_bytes(in, (uint64_t)cursor_u32(in) * sizeof(uint32_t))};
 }
 
-static void skip_record(struct cursor *in, const struct languages *languages, enum kind kind)
+static void skip_record(struct cursor *in, const struct languages *languages,
+                        enum container_kind kind)
 {
     struct clip clip;
     if (kind == KIND_CLIP) {
@@ -94,18 +95,18 @@ static void skip_record(struct cursor *in, const struct languages *languages, en
         return;
     }
     cursor_skip(in, 2 * sizeof(uint32_t));
-    size_t count = cursor_count(in, cursor_u32(in), SMALLEST_CHILD_SIZE, "children");
+    size_t count = cursor_count(in, cursor_u32(in), MIN_CHILD_SIZE, "children");
     for (size_t i = 0; i < count && cursor_ok(in); i++)
         read_link(in, kind);
 }
 
-static struct records *records_of(struct event *event, unsigned kind)
+static struct records *records_of(struct dialogue *event, unsigned kind)
 {
     return kind == KIND_CLIP ? &event->clips : &event->containers;
 }
 
 /* Whether, with these languages, the records end just before the root's handle. */
-static bool locate_records(struct event *event)
+static bool locate_records(struct dialogue *event)
 {
     struct error ignored = {0};
     struct cursor in = cursor_over(event->document->bytes, ORDER_LITTLE, &ignored);
@@ -115,7 +116,7 @@ static bool locate_records(struct event *event)
         uint32_t offset = (uint32_t)cursor_offset(&in);
         uint8_t kind = cursor_u8(&in);
         struct records *records = records_of(event, kind);
-        if (kind < KIND_CLIP || kind > KIND_SEQUENCE || records->count == MOST_RECORDS)
+        if (kind < KIND_CLIP || kind > KIND_SEQUENCE || records->count == MAX_RECORDS)
             return false;
         records->offsets[records->count++] = offset;
         skip_record(&in, &event->languages, kind);
@@ -123,7 +124,7 @@ static bool locate_records(struct event *event)
     return cursor_remaining(&in) == HANDLE_SIZE;
 }
 
-static bool find_layout(struct event *event)
+static bool find_layout(struct dialogue *event)
 {
     static const uint8_t likeliest_first[] = {10, 13, 12, 9, 6, 11, 8, 7, 5, 4, 3, 2};
     for (size_t i = 0; i < 2 * COUNT_OF(likeliest_first); i++) {
@@ -131,7 +132,7 @@ static bool find_layout(struct event *event)
         if (locate_records(event))
             return true;
     }
-    return error_damage(event->document->error, RECORDS_OFFSET,
+    return format_error(event->document->error, RECORDS_OFFSET,
                         "its records do not fit with any number of languages");
 }
 
@@ -154,7 +155,7 @@ static struct bytes recording_name(const struct document *document, uint32_t ind
     return key_of_name(stem) == key ? stem : none;
 }
 
-static void put_translation(struct event *event, const struct clip *clip, size_t slot)
+static void put_translation(struct dialogue *event, const struct clip *clip, size_t slot)
 {
     const struct document *document = event->document;
     const struct translation *translation = &clip->translations[slot];
@@ -175,7 +176,7 @@ static void put_translation(struct event *event, const struct clip *clip, size_t
     json_end_object(document->json);
 }
 
-static void put_clip(struct event *event, struct cursor *in)
+static void put_clip(struct dialogue *event, struct cursor *in)
 {
     const struct document *document = event->document;
     struct clip clip = {0};
@@ -196,7 +197,7 @@ static void put_clip(struct event *event, struct cursor *in)
     json_end_object(document->json);
 }
 
-static void put_link(const struct document *document, const struct link *link)
+static void put_link(const struct document *document, const struct child_link *link)
 {
     struct json *json = document->json;
     if (link->parent == KIND_RANDOM && link->values.size > 0) {
@@ -211,9 +212,10 @@ static void put_link(const struct document *document, const struct link *link)
     }
 }
 
-static bool write_node(struct event *event, const struct link *link, unsigned depth);
+static bool write_node(struct dialogue *event, const struct child_link *link, unsigned depth);
 
-static bool put_container(struct event *event, struct cursor *in, enum kind kind, unsigned depth)
+static bool put_container(struct dialogue *event, struct cursor *in, enum container_kind kind,
+                          unsigned depth)
 {
     const struct document *document = event->document;
     uint32_t group = cursor_u32(in);
@@ -225,7 +227,7 @@ static bool put_container(struct event *event, struct cursor *in, enum kind kind
     json_key(document->json, "containers");
     json_begin_array(document->json);
     for (uint32_t count = cursor_u32(in); count > 0; count--) {
-        struct link link = read_link(in, kind);
+        struct child_link link = read_link(in, kind);
         if (!write_node(event, &link, depth + 1))
             return false;
     }
@@ -233,7 +235,7 @@ static bool put_container(struct event *event, struct cursor *in, enum kind kind
     return true;
 }
 
-static bool write_node(struct event *event, const struct link *link, unsigned depth)
+static bool write_node(struct dialogue *event, const struct child_link *link, unsigned depth)
 {
     static const char *const kind_names[] = {[KIND_CLIP] = "WavFile",
                                              [KIND_RANDOM] = "Random",
@@ -241,14 +243,14 @@ static bool write_node(struct event *event, const struct link *link, unsigned de
                                              [KIND_SEQUENCE] = "Sequence"};
     const struct document *document = event->document;
     unsigned kind = link->handle >> INDEX_BITS;
-    size_t index = link->handle % MOST_RECORDS;
+    size_t index = link->handle % MAX_RECORDS;
     struct records *records = records_of(event, kind);
     uint32_t offset = index < records->count ? records->offsets[index] : 0;
     if (offset == 0 || document->bytes.data[offset] != kind)
-        return error_damage(document->error, NO_OFFSET,
+        return format_error(document->error, NO_OFFSET,
                             "the handle 0x%04x names no record, or one used before", link->handle);
     if (depth > MAX_VALUE_DEPTH)
-        return error_damage(document->error, offset, "containers are nested past the limit of %d",
+        return format_error(document->error, offset, "containers are nested past the limit of %d",
                             MAX_VALUE_DEPTH);
     records->offsets[index] = 0;
     struct cursor in = document_cursor(document);
@@ -264,9 +266,9 @@ static bool write_node(struct event *event, const struct link *link, unsigned de
     return true;
 }
 
-bool write_dialogue_event(const struct document *document)
+bool dialogue_event_write(const struct document *document)
 {
-    struct event event = {document, .scratch = buffer_empty(SIZE_MAX)};
+    struct dialogue event = {document, .scratch = buffer_empty(SIZE_MAX)};
     if (!find_layout(&event))
         return false;
     struct cursor in = document_cursor(document);
@@ -275,7 +277,7 @@ bool write_dialogue_event(const struct document *document)
     document_put_reference(document, "CLNG", cursor_u32(&in));
     cursor_seek(&in, in.end - HANDLE_SIZE);
     json_key(document->json, "rootContainer");
-    bool is_written = write_node(&event, &(struct link){.handle = cursor_u16(&in)}, 0);
+    bool is_written = write_node(&event, &(struct child_link){.handle = cursor_u16(&in)}, 0);
     json_end_object(document->json);
     buffer_free(&event.scratch);
     return is_written;

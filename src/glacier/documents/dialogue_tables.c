@@ -7,7 +7,7 @@
 #include "glacier/names/key_names.h"
 #include "text/key_set.h"
 
-bool write_sound_tags(const struct document *document)
+bool dialogue_write_tags(const struct document *document)
 {
     struct json *json = document->json;
     struct cursor in = document_cursor(document);
@@ -29,20 +29,20 @@ bool write_sound_tags(const struct document *document)
                                       : cursor_fail(&in, "bytes follow the last sound tag");
 }
 
-bool write_language_flags(const struct document *document)
+bool dialogue_write_languages(const struct document *document)
 {
     struct json *json = document->json;
     struct languages languages = {.count = document->bytes.size};
-    if (languages.count > MOST_SLOTS)
-        return error_damage(document->error, MOST_SLOTS, "there are more than %d languages",
-                            MOST_SLOTS);
+    if (languages.count > MAX_SLOTS)
+        return format_error(document->error, MAX_SLOTS, "there are more than %d languages",
+                            MAX_SLOTS);
     document_begin(document);
     json_key(json, "languages");
     json_begin_object(json);
     for (size_t slot = 0; slot < languages.count; slot++) {
         uint8_t flag = document->bytes.data[slot];
         if (flag > 1)
-            return error_damage(document->error, slot, "a language's flag is neither 0 nor 1");
+            return format_error(document->error, slot, "a language's flag is neither 0 nor 1");
         json_put_bool(json, language_name(&languages, slot), flag);
     }
     json_end_object(json);

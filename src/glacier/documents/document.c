@@ -13,7 +13,7 @@ void document_begin(const struct document *document)
     json_begin_object(document->json);
     if (resource_name_parse(bytes_of_string(document->name), &id)) {
         json_key(document->json, "hash");
-        json_resource(document->json, document->context, id);
+        hash_list_write_name(document->json, document->context, id);
     }
 }
 
@@ -23,7 +23,7 @@ void document_write_reference(const struct document *document, uint32_t index)
     if (index == NO_REFERENCE) {
         json_null(json);
     } else if (index < document->references.count) {
-        json_resource(json, document->context, document->references.ids[index]);
+        hash_list_write_name(json, document->context, document->references.ids[index]);
     } else {
         json_begin_line_object(json);
         json_put_number(json, "$reference", index);

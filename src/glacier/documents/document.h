@@ -27,18 +27,18 @@ void document_write_reference(const struct document *document, uint32_t index);
 void document_put_reference(const struct document *document, const char *key, uint32_t index);
 
 /* One writer for each layout. document_reader.c says which types have it. */
-bool write_bin1(const struct document *document);
-bool write_dialogue_event(const struct document *document);
-bool write_json_text(const struct document *document);
-bool write_language_flags(const struct document *document);
-bool write_line(const struct document *document);
-bool write_online_resources(const struct document *document);
-bool write_reference_list(const struct document *document);
-bool write_sound_tags(const struct document *document);
-bool write_string_table(const struct document *document);
-bool write_video(const struct document *document);
+bool bin1_write(const struct document *document);
+bool dialogue_event_write(const struct document *document);
+bool game_data_write_json(const struct document *document);
+bool dialogue_write_languages(const struct document *document);
+bool line_write(const struct document *document);
+bool game_data_write_online(const struct document *document);
+bool game_data_write_references(const struct document *document);
+bool dialogue_write_tags(const struct document *document);
+bool locr_write_json(const struct document *document);
+bool video_write(const struct document *document);
 
 /* The .txt of a LOCR. */
-bool write_string_lines(const struct subject *subject, struct buffer *out, struct error *error);
+bool locr_write_lines(const struct subject *subject, struct buffer *out, struct error *error);
 
 #endif

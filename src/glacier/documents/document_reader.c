@@ -17,35 +17,35 @@ struct document_type {
 };
 
 static const struct document_type types[] = {
-    {"JSON", write_json_text},
-    {"REPO", write_json_text},
-    {"BLOB", write_json_text},
-    {"ORES", write_online_resources},
-    {"LOCR", write_string_table},
-    {"RTLV", write_video},
-    {"CLNG", write_language_flags},
-    {"DLGE", write_dialogue_event, .uses_references = true},
-    {"DITL", write_sound_tags, .uses_references = true},
-    {"LINE", write_line, .uses_references = true},
-    {"ASET", write_reference_list, .uses_references = true},
-    {"ASEB", write_reference_list, .uses_references = true},
-    {"TEMP", write_bin1, .roots = factory_roots},
-    {"TBLU", write_bin1, .roots = blueprint_roots},
-    {"CPPT", write_bin1, .roots = class_factory_roots},
-    {"CBLU", write_bin1, .roots = class_blueprint_roots},
-    {"GFXF", write_bin1, .roots = movie_roots},
-    {"GIDX", write_bin1, .roots = resource_index_roots},
-    {"UICB", write_bin1, .roots = control_roots},
-    {"DSWB", write_bin1, .roots = switch_group_roots},
-    {"WSWB", write_bin1, .roots = switch_group_roots},
-    {"WSGB", write_bin1, .roots = switch_group_roots},
-    {"ENUM", write_bin1, .roots = enumeration_roots},
-    {"VIDB", write_bin1, .roots = video_database_roots},
-    {"ECPB", write_bin1, .roots = extra_property_roots},
-    {"AIRG", write_bin1},
-    {"ASVA", write_bin1},
-    {"ATMD", write_bin1},
-    {"CRMD", write_bin1},
+    {"JSON", game_data_write_json},
+    {"REPO", game_data_write_json},
+    {"BLOB", game_data_write_json},
+    {"ORES", game_data_write_online},
+    {"LOCR", locr_write_json},
+    {"RTLV", video_write},
+    {"CLNG", dialogue_write_languages},
+    {"DLGE", dialogue_event_write, .uses_references = true},
+    {"DITL", dialogue_write_tags, .uses_references = true},
+    {"LINE", line_write, .uses_references = true},
+    {"ASET", game_data_write_references, .uses_references = true},
+    {"ASEB", game_data_write_references, .uses_references = true},
+    {"TEMP", bin1_write, .roots = bin1_factory_roots},
+    {"TBLU", bin1_write, .roots = bin1_blueprint_roots},
+    {"CPPT", bin1_write, .roots = bin1_class_factory_roots},
+    {"CBLU", bin1_write, .roots = bin1_class_blueprint_roots},
+    {"GFXF", bin1_write, .roots = bin1_movie_roots},
+    {"GIDX", bin1_write, .roots = bin1_resource_index_roots},
+    {"UICB", bin1_write, .roots = bin1_control_roots},
+    {"DSWB", bin1_write, .roots = bin1_switch_group_roots},
+    {"WSWB", bin1_write, .roots = bin1_switch_group_roots},
+    {"WSGB", bin1_write, .roots = bin1_switch_group_roots},
+    {"ENUM", bin1_write, .roots = bin1_enumeration_roots},
+    {"VIDB", bin1_write, .roots = bin1_video_database_roots},
+    {"ECPB", bin1_write, .roots = bin1_extra_property_roots},
+    {"AIRG", bin1_write},
+    {"ASVA", bin1_write},
+    {"ATMD", bin1_write},
+    {"CRMD", bin1_write},
 };
 
 static const struct document_type *type_of(const char *name)
@@ -55,7 +55,7 @@ static const struct document_type *type_of(const char *name)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         if (toupper((unsigned char)dot[1]) == types[i].code[0] &&
-            text_ends_with(dot, types[i].code))
+            text_ends_with_nocase(dot, types[i].code))
             return &types[i];
     }
     return NULL;
@@ -65,7 +65,7 @@ static bool write_document(const struct subject *subject, struct json *json, str
 {
     const struct document_type *type = type_of(subject->name);
     if (!type)
-        return error_damage(error, NO_OFFSET, "its name does not end in the resource's type");
+        return format_error(error, NO_OFFSET, "its name does not end in the resource's type");
     struct loan loan = {0};
     if (!stream_borrow_all(subject->content, &loan, error))
         return false;
@@ -123,7 +123,7 @@ const struct reader glacier_string_table_reader = {
     .extensions = (const char *const[]){".locr", NULL},
     .claims_name = claims_string_table,
     .views = (const struct view[]){{".json", LIST_JSON, .json = write_document},
-                                   {".txt", LIST_TEXT, .text = write_string_lines},
+                                   {".txt", LIST_TEXT, .text = locr_write_lines},
                                    {0}},
 };
 

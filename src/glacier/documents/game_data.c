@@ -8,12 +8,12 @@
 #include "glacier/names/hash_list.h"
 #include "text/key_set.h"
 
-bool write_json_text(const struct document *document)
+bool game_data_write_json(const struct document *document)
 {
     return reindent(document->bytes, 0, document->json, document->error);
 }
 
-bool write_reference_list(const struct document *document)
+bool game_data_write_references(const struct document *document)
 {
     struct cursor in = document_cursor(document);
     json_begin_array(document->json);
@@ -35,8 +35,8 @@ static bool write_online_table(const struct document *document, struct bin1 *fil
          at < items.end && json_ok(document->json) && bin1_string(file, at, &name);
          at += items.item_size) {
         key_set_write(&names, document->json, name);
-        json_resource(document->json, document->context,
-                      bin1_resource_id(file, at + BIN1_STRING_SIZE));
+        hash_list_write_name(document->json, document->context,
+                             bin1_resource_id(file, at + BIN1_STRING_SIZE));
     }
     json_end_object(document->json);
     key_set_free(&names);
@@ -51,7 +51,7 @@ static bool write_online_text(const struct document *document, struct bin1 *file
                     document->error);
 }
 
-bool write_online_resources(const struct document *document)
+bool game_data_write_online(const struct document *document)
 {
     struct bin1 file;
     bool is_written = bin1_open(&file, document->bytes, document->error) &&

@@ -11,8 +11,8 @@ enum {
 
 const char *language_name(struct languages *languages, size_t slot)
 {
-    static const char *const older[MOST_KNOWN_SLOTS] = {"xx", "en", "fr", "it", "de", "es", "ru",
-                                                        "mx", "br", "pl", "cn", "jp", "tc"};
+    static const char *const older[MAX_KNOWN_SLOTS] = {"xx", "en", "fr", "it", "de", "es", "ru",
+                                                       "mx", "br", "pl", "cn", "jp", "tc"};
     static const char *const third_game[] = {"xx", "en", "fr", "it", "de",
                                              "es", "ru", "cn", "tc", "jp"};
     size_t count = languages->count;
@@ -21,6 +21,6 @@ const char *language_name(struct languages *languages, size_t slot)
         return older[slot];
     if (count <= COUNT_OF(third_game))
         return third_game[slot];
-    snprintf(languages->spare_name, sizeof languages->spare_name, "slot%zu", slot % MOST_SLOTS);
+    snprintf(languages->spare_name, sizeof languages->spare_name, "slot%zu", slot % MAX_SLOTS);
     return languages->spare_name;
 }

@@ -7,8 +7,8 @@
 
 enum {
     ENGLISH_SLOT = 1,
-    MOST_KNOWN_SLOTS = 13,
-    MOST_SLOTS = 31, /* what the flag of a reference can name */
+    MAX_KNOWN_SLOTS = 13,
+    MAX_SLOTS = 31, /* what the flag of a reference can name */
 };
 
 struct languages {

@@ -4,12 +4,11 @@
 #include "glacier/names/key_names.h"
 #include "glacier/packages/resource_search.h"
 
-static bool find_string(struct string_table *table, size_t slot, uint32_t key,
-                        struct stored_string *string)
+static bool find_string(struct locr *table, size_t slot, uint32_t key, struct stored_string *string)
 {
-    if (!string_table_enter(table, slot))
+    if (!locr_enter(table, slot))
         return false;
-    while (string_table_next(table, string)) {
+    while (locr_next(table, string)) {
         if (string->key == key)
             return true;
     }
@@ -18,18 +17,18 @@ static bool find_string(struct string_table *table, size_t slot, uint32_t key,
 
 static bool put_translations(const struct document *document, struct bytes locr, uint32_t key)
 {
-    struct string_table table;
-    bool is_open = string_table_open(&table, locr, document->error);
+    struct locr table;
+    bool is_open = locr_open(&table, locr, document->error);
     json_key(document->json, "languages");
     json_begin_object(document->json);
     for (size_t slot = 0; is_open && slot < table.languages.count; slot++) {
         struct stored_string string;
         if (find_string(&table, slot, key, &string))
             json_put_text(document->json, language_name(&table.languages, slot),
-                          string_table_text(&table, &string));
+                          locr_text(&table, &string));
     }
     json_end_object(document->json);
-    string_table_close(&table);
+    locr_close(&table);
     return is_open;
 }
 
@@ -46,7 +45,7 @@ static bool put_text_of_line(const struct document *document, uint64_t locr_id, 
     return error->code == 0 || error_prefix(error, "its LOCR: ");
 }
 
-bool write_line(const struct document *document)
+bool line_write(const struct document *document)
 {
     struct cursor in = document_cursor(document);
     uint32_t key = cursor_u32(&in);

@@ -8,7 +8,7 @@
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum {
-    DEEPEST_VALUE = 200, /* menus nest much deeper than other game data */
+    MAX_BIN1_DEPTH = 200, /* menus nest much deeper than other game data */
     UNIT_DIGITS = 4,
 };
 
@@ -22,7 +22,7 @@ struct parser {
 
 static bool fail(const struct parser *parser, const char *cause)
 {
-    return error_damage(parser->error, parser->offset + (uint64_t)(parser->at - parser->start),
+    return format_error(parser->error, parser->offset + (uint64_t)(parser->at - parser->start),
                         "it is not valid JSON: %s", cause);
 }
 
@@ -168,9 +168,9 @@ static bool copy_scalar(struct parser *parser)
 
 static bool copy_value(struct parser *parser, unsigned depth)
 {
-    if (depth > DEEPEST_VALUE)
-        return error_damage(parser->error, NO_OFFSET, "values are nested past the limit of %d",
-                            DEEPEST_VALUE);
+    if (depth > MAX_BIN1_DEPTH)
+        return format_error(parser->error, NO_OFFSET, "values are nested past the limit of %d",
+                            MAX_BIN1_DEPTH);
     bool is_copied;
     if (take_token(parser, "{")) {
         struct key_set keys = {0};

@@ -24,14 +24,14 @@ static bool probe(struct bytes head, uint64_t size)
 
 static bool claims_name(const char *name)
 {
-    return text_ends_with(name, "thumbs.dat") ||
-           (text_ends_with(name, ".txt") && strcasestr(name, "packagedefinition"));
+    return text_ends_with_nocase(name, "thumbs.dat") ||
+           (text_ends_with_nocase(name, ".txt") && strcasestr(name, "packagedefinition"));
 }
 
 static bool append_decrypted(struct bytes file, struct buffer *out, struct error *error)
 {
     if (file.size < TEXT_OFFSET || (file.size - TEXT_OFFSET) % CIPHER_BLOCK_SIZE != 0) {
-        error_damage(error, file.size, "the encrypted text ends within a block");
+        format_error(error, file.size, "the encrypted text ends within a block");
         return error_remedy(error, "restore the file");
     }
     struct buffer scratch = buffer_empty(SIZE_MAX);
@@ -43,14 +43,14 @@ static bool append_decrypted(struct bytes file, struct buffer *out, struct error
     buffer_free(&scratch);
     if (is_intact)
         return true;
-    error_damage(error, CHECKSUM_OFFSET, "the CRC-32 does not match the decrypted text");
+    format_error(error, CHECKSUM_OFFSET, "the CRC-32 does not match the decrypted text");
     return error_remedy(error, "restore the file, unless it is of a later game with another key");
 }
 
 static bool append_plain(struct bytes file, struct buffer *out, struct error *error)
 {
     if (memchr(file.data, '\0', file.size))
-        return error_damage(error, 0, "it is neither text nor encrypted as HITMAN does it");
+        return format_error(error, 0, "it is neither text nor encrypted as HITMAN does it");
     text_append(out, file);
     return true;
 }

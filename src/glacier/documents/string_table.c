@@ -5,20 +5,20 @@
 #define ABSENT UINT32_MAX
 
 enum {
-    SMALLEST_STRING_SIZE = 9,
+    MIN_STRING_SIZE = 9,
 };
 
-bool string_table_enter(struct string_table *table, size_t slot)
+bool locr_enter(struct locr *table, size_t slot)
 {
     if (table->offsets[slot] == ABSENT)
         return false;
     struct cursor *in = &table->in;
     cursor_seek(in, table->offsets[slot]);
-    table->strings_left = cursor_count(in, cursor_u32(in), SMALLEST_STRING_SIZE, "strings");
+    table->strings_left = cursor_count(in, cursor_u32(in), MIN_STRING_SIZE, "strings");
     return true;
 }
 
-bool string_table_next(struct string_table *table, struct stored_string *string)
+bool locr_next(struct locr *table, struct stored_string *string)
 {
     if (table->strings_left == 0)
         return false;
@@ -29,18 +29,18 @@ bool string_table_next(struct string_table *table, struct stored_string *string)
     return cursor_ok(&table->in);
 }
 
-struct bytes string_table_text(struct string_table *table, const struct stored_string *string)
+struct bytes locr_text(struct locr *table, const struct stored_string *string)
 {
     return cipher_decrypt(table->cipher, string->encrypted, &table->scratch);
 }
 
-static void read_offsets(struct string_table *table)
+static void read_offsets(struct locr *table)
 {
     struct cursor *in = &table->in;
     uint64_t end = in->end;
     while (cursor_ok(in) && cursor_offset(in) < end) {
-        if (table->languages.count == MOST_SLOTS) {
-            cursor_fail(in, "there are more than %d languages", MOST_SLOTS);
+        if (table->languages.count == MAX_SLOTS) {
+            cursor_fail(in, "there are more than %d languages", MAX_SLOTS);
             return;
         }
         uint32_t offset = table->offsets[table->languages.count++] = cursor_u32(in);
@@ -50,21 +50,21 @@ static void read_offsets(struct string_table *table)
 }
 
 /* Nothing marks the early cipher but that XTEA makes no sense of the text. */
-static void check_cipher(struct string_table *table, const struct stored_string *string)
+static void check_cipher(struct locr *table, const struct stored_string *string)
 {
     bool has_whole_blocks = string->encrypted.size % CIPHER_BLOCK_SIZE == 0;
     if (!table->languages.is_first_game) {
         if (!has_whole_blocks)
             cursor_fail(&table->in, "encrypted text ends within a block");
     } else if (table->cipher == CIPHER_TEXT &&
-               (!has_whole_blocks || !utf8_is_valid(string_table_text(table, string)))) {
+               (!has_whole_blocks || !utf8_is_valid(locr_text(table, string)))) {
         table->cipher = CIPHER_EARLY_TEXT;
     }
 }
 
-bool string_table_open(struct string_table *table, struct bytes bytes, struct error *error)
+bool locr_open(struct locr *table, struct bytes bytes, struct error *error)
 {
-    *table = (struct string_table){
+    *table = (struct locr){
         /* With so few slots, the first offset cannot start with a zero byte itself. */
         .languages.is_first_game = bytes.size > 0 && bytes.data[0] != 0,
         .cipher = CIPHER_TEXT,
@@ -77,8 +77,8 @@ bool string_table_open(struct string_table *table, struct bytes bytes, struct er
     for (size_t slot = 0; slot < table->languages.count && cursor_ok(in); slot++) {
         if (table->offsets[slot] != ABSENT && table->offsets[slot] != cursor_offset(in))
             return cursor_fail(in, "language %zu does not start where the one before ends", slot);
-        if (string_table_enter(table, slot)) {
-            for (struct stored_string string; string_table_next(table, &string);)
+        if (locr_enter(table, slot)) {
+            for (struct stored_string string; locr_next(table, &string);)
                 check_cipher(table, &string);
         }
     }
@@ -86,7 +86,7 @@ bool string_table_open(struct string_table *table, struct bytes bytes, struct er
                                      : cursor_fail(in, "bytes follow the last language");
 }
 
-void string_table_close(struct string_table *table)
+void locr_close(struct locr *table)
 {
     buffer_free(&table->scratch);
 }

@@ -12,10 +12,10 @@
 #include "glacier/documents/cipher.h"
 #include "glacier/documents/languages.h"
 
-struct string_table {
+struct locr {
     struct languages languages;
     enum cipher cipher;
-    uint32_t offsets[MOST_SLOTS];
+    uint32_t offsets[MAX_SLOTS];
     struct cursor in;
     size_t strings_left;
     struct buffer scratch;
@@ -27,14 +27,14 @@ struct stored_string {
 };
 
 /* Checks the whole layout, so that nothing after it can fail. Close it in either case. */
-bool string_table_open(struct string_table *table, struct bytes bytes, struct error *error);
-void string_table_close(struct string_table *table);
+bool locr_open(struct locr *table, struct bytes bytes, struct error *error);
+void locr_close(struct locr *table);
 
 /* Goes to the start of a language. False if it is absent. */
-bool string_table_enter(struct string_table *table, size_t slot);
+bool locr_enter(struct locr *table, size_t slot);
 /* False after the language's last string. */
-bool string_table_next(struct string_table *table, struct stored_string *string);
+bool locr_next(struct locr *table, struct stored_string *string);
 /* The text lasts until the next call. */
-struct bytes string_table_text(struct string_table *table, const struct stored_string *string);
+struct bytes locr_text(struct locr *table, const struct stored_string *string);
 
 #endif

@@ -6,21 +6,21 @@
 #include "text/key_set.h"
 #include "text/text.h"
 
-static void write_language(const struct document *document, struct string_table *table)
+static void write_language(const struct document *document, struct locr *table)
 {
     struct json *json = document->json;
     struct key_set keys = {0};
     json_begin_object(json);
-    for (struct stored_string string; json_ok(json) && string_table_next(table, &string);) {
+    for (struct stored_string string; json_ok(json) && locr_next(table, &string);) {
         char digits[KEY_DIGITS_SIZE];
         key_set_write(&keys, json, key_spell(document->context, string.key, digits));
-        json_text(json, string_table_text(table, &string));
+        json_text(json, locr_text(table, &string));
     }
     json_end_object(json);
     key_set_free(&keys);
 }
 
-static void write_languages(const struct document *document, struct string_table *table)
+static void write_languages(const struct document *document, struct locr *table)
 {
     struct json *json = document->json;
     document_begin(document);
@@ -29,7 +29,7 @@ static void write_languages(const struct document *document, struct string_table
     json_key(json, "languages");
     json_begin_object(json);
     for (size_t slot = 0; slot < table->languages.count; slot++) {
-        if (string_table_enter(table, slot)) {
+        if (locr_enter(table, slot)) {
             json_key(json, language_name(&table->languages, slot));
             write_language(document, table);
         }
@@ -38,38 +38,38 @@ static void write_languages(const struct document *document, struct string_table
     json_end_object(json);
 }
 
-bool write_string_table(const struct document *document)
+bool locr_write_json(const struct document *document)
 {
-    struct string_table table;
-    bool is_open = string_table_open(&table, document->bytes, document->error);
+    struct locr table;
+    bool is_open = locr_open(&table, document->bytes, document->error);
     if (is_open)
         write_languages(document, &table);
-    string_table_close(&table);
+    locr_close(&table);
     return is_open;
 }
 
-bool write_string_lines(const struct subject *subject, struct buffer *out, struct error *error)
+bool locr_write_lines(const struct subject *subject, struct buffer *out, struct error *error)
 {
     struct loan loan = {0};
     if (!stream_borrow_all(subject->content, &loan, error))
         return false;
-    struct string_table table;
-    bool is_open = string_table_open(&table, loan.bytes, error);
+    struct locr table;
+    bool is_open = locr_open(&table, loan.bytes, error);
     for (size_t slot = 0; is_open && slot < table.languages.count; slot++) {
-        if (!string_table_enter(&table, slot))
+        if (!locr_enter(&table, slot))
             continue;
         const char *language = language_name(&table.languages, slot);
-        for (struct stored_string string; !out->failed && string_table_next(&table, &string);) {
+        for (struct stored_string string; !out->failed && locr_next(&table, &string);) {
             char digits[KEY_DIGITS_SIZE];
             buffer_append(out, language, strlen(language));
             buffer_append_byte(out, '\t');
             text_append_escaped(out, key_spell(subject->context, string.key, digits));
             buffer_append_byte(out, '\t');
-            prose_append(out, string_table_text(&table, &string));
+            prose_append(out, locr_text(&table, &string));
             buffer_append_byte(out, '\n');
         }
     }
-    string_table_close(&table);
+    locr_close(&table);
     loan_return(&loan);
     return is_open;
 }

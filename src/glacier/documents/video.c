@@ -33,8 +33,8 @@ static bool read_text(struct video *video, uint64_t at, struct bytes *text)
 
 static bool write_video_id(struct video *video, uint64_t at)
 {
-    json_resource(video->document->json, video->document->context,
-                  bin1_resource_id(&video->file, at));
+    hash_list_write_name(video->document->json, video->document->context,
+                         bin1_resource_id(&video->file, at));
     return true;
 }
 
@@ -74,7 +74,7 @@ static bool put_pairs(struct video *video, const struct pairing *pairing)
     return is_written;
 }
 
-bool write_video(const struct document *document)
+bool video_write(const struct document *document)
 {
     static const struct pairing videos = {"videos", 0, BIN1_RESOURCE_ID_SIZE, write_video_id};
     static const struct pairing subtitles = {"subtitles", 2 * BIN1_ARRAY_SIZE, BIN1_STRING_SIZE,

@@ -22,32 +22,32 @@
 #define NO_EFFECT UINT32_MAX
 
 enum {
-    SMALLEST_SOUND_SIZE = 8,
+    MIN_SOUND_SIZE = 8,
     WWISE_ID_TEXT_SIZE = 11,
 };
 
-struct sound {
+struct event_sound {
     uint32_t reference, wwise_id;
     struct range data;
 };
 
 struct sounds {
-    struct sound *items;
+    struct event_sound *items;
     size_t count;
 };
 
-struct event {
+struct sound_event {
     struct range name;
     float radius;
     uint32_t effect;
     struct sounds embedded, streamed;
 };
 
-static void free_event(struct event *event)
+static void free_event(struct sound_event *event)
 {
     free(event->embedded.items);
     free(event->streamed.items);
-    *event = (struct event){0};
+    *event = (struct sound_event){0};
 }
 
 static struct range skip_sized(struct cursor *in)
@@ -60,12 +60,12 @@ static struct range skip_sized(struct cursor *in)
 
 static bool read_sounds(struct cursor *in, bool are_streamed, struct sounds *sounds)
 {
-    size_t count = cursor_count(in, cursor_u32(in), SMALLEST_SOUND_SIZE, "sounds");
+    size_t count = cursor_count(in, cursor_u32(in), MIN_SOUND_SIZE, "sounds");
     sounds->items = memory_zeroed(count, sizeof *sounds->items);
     if (!sounds->items)
         return error_no_memory(in->error);
     for (; sounds->count < count && cursor_ok(in); sounds->count++) {
-        struct sound *sound = &sounds->items[sounds->count];
+        struct event_sound *sound = &sounds->items[sounds->count];
         sound->reference = are_streamed ? cursor_u32(in) : 0;
         sound->wwise_id = cursor_u32(in);
         sound->data = skip_sized(in);
@@ -75,12 +75,12 @@ static bool read_sounds(struct cursor *in, bool are_streamed, struct sounds *sou
     return cursor_ok(in);
 }
 
-static bool read_variant(struct stream *content, bool has_effect, struct event *event,
+static bool read_variant(struct stream *content, bool has_effect, struct sound_event *event,
                          struct error *error)
 {
     struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, error);
-    *event = (struct event){.name = skip_sized(in)};
+    *event = (struct sound_event){.name = skip_sized(in)};
     event->radius = cursor_f32(in);
     event->effect = has_effect ? cursor_u32(in) : NO_EFFECT;
     bool is_read = read_sounds(in, false, &event->embedded) &&
@@ -93,7 +93,7 @@ static bool read_variant(struct stream *content, bool has_effect, struct event *
 }
 
 /* Nothing names the game, but only one reading ends exactly. A failure leaves nothing to free. */
-static bool read_event(struct stream *content, struct event *event, struct error *error)
+static bool read_event(struct stream *content, struct sound_event *event, struct error *error)
 {
     struct error fault = {0};
     struct error ignored = {0};
@@ -107,7 +107,7 @@ static void put_reference(struct json *json, const char *key, const struct refer
 {
     json_key(json, key);
     if (index < references->count)
-        json_resource_id(json, references->ids[index]);
+        resource_id_write_json(json, references->ids[index]);
     else
         json_number(json, index);
 }
@@ -119,7 +119,7 @@ static void put_sounds(struct json *json, const char *key, const struct sounds *
     json_key(json, key);
     json_begin_array(json);
     for (size_t i = 0; i < sounds->count; i++) {
-        const struct sound *sound = &sounds->items[i];
+        const struct event_sound *sound = &sounds->items[i];
         json_begin_object(json);
         json_put_number(json, "wem_id", sound->wwise_id);
         if (references)
@@ -143,7 +143,7 @@ static bool put_name(struct json *json, struct stream *content, struct range nam
 
 static bool write_event(const struct subject *subject, struct json *json, struct error *error)
 {
-    struct event event;
+    struct sound_event event;
     struct references references;
     if (!read_event(subject->content, &event, error))
         return false;
@@ -166,14 +166,14 @@ static bool write_event(const struct subject *subject, struct json *json, struct
 
 static struct range range_of_sound(const struct subject *subject)
 {
-    return ((const struct sound *)subject->state)[subject->item].data;
+    return ((const struct event_sound *)subject->state)[subject->item].data;
 }
 
 static bool index_sounds(struct container *container, struct error *error)
 {
     static const struct view views[] = {
         {.suffix = ".wem", .listing = LIST_MEDIA, .range = range_of_sound}, {0}};
-    struct event event;
+    struct sound_event event;
     if (!read_event(container->content, &event, error))
         return false;
     free(event.streamed.items);
@@ -191,7 +191,7 @@ static bool index_sounds(struct container *container, struct error *error)
 
 static struct stream *open_embedded(const struct subject *subject, struct error *error)
 {
-    struct event event;
+    struct sound_event event;
     if (!read_event(subject->content, &event, error))
         return NULL;
     struct stream *view = NULL;

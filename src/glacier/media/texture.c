@@ -7,7 +7,7 @@ enum {
     SIGNATURE = 1,
     FLAG_SWIZZLED = 1,
     SHAPE_FLAT = 0,
-    LONGEST_HEADER = 152,
+    MAX_HEADER = 152,
     FIRST_MIP_OFFSET = 145,
 };
 
@@ -34,7 +34,8 @@ static void read_offsets(struct cursor *in, uint32_t offsets[MAX_TEXTURE_MIPS + 
         offsets[i] = cursor_u32(in);
 }
 
-static void read_fields(struct cursor *in, const struct layout *layout, struct texture *texture)
+static void read_fields(struct cursor *in, const struct layout *layout,
+                        struct glacier_texture *texture)
 {
     struct image *image = &texture->image;
     texture->use = cursor_u16(in);
@@ -59,11 +60,12 @@ static void read_fields(struct cursor *in, const struct layout *layout, struct t
 }
 
 /* Nothing names the game. Returns how many signs there are of this layout, the surer counting 2. */
-static unsigned try_layout(struct bytes head, const struct layout *layout, struct texture *texture)
+static unsigned try_layout(struct bytes head, const struct layout *layout,
+                           struct glacier_texture *texture)
 {
     struct error ignored = {0};
     struct cursor in = cursor_over(head, ORDER_LITTLE, &ignored);
-    *texture = (struct texture){.game = layout->game};
+    *texture = (struct glacier_texture){.game = layout->game};
     if (head.size < layout->header_size || cursor_u16(&in) != SIGNATURE)
         return 0;
     read_fields(&in, layout, texture);
@@ -76,7 +78,7 @@ static unsigned try_layout(struct bytes head, const struct layout *layout, struc
 }
 
 /* The older games do not state it, but the mips held are those that end the chain. */
-static uint32_t infer_first_mip(const struct texture *texture, uint64_t file_size)
+static uint32_t infer_first_mip(const struct glacier_texture *texture, uint64_t file_size)
 {
     uint32_t end = texture->stored_offsets[texture->image.mips];
     if (texture->data_offset + end <= file_size)
@@ -88,23 +90,23 @@ static uint32_t infer_first_mip(const struct texture *texture, uint64_t file_siz
     return mip;
 }
 
-bool texture_read(struct stream *content, struct texture *texture, struct error *error)
+bool texture_read(struct stream *content, struct glacier_texture *texture, struct error *error)
 {
-    uint8_t storage[LONGEST_HEADER];
+    uint8_t storage[MAX_HEADER];
     struct bytes head = bytes_of(storage, (size_t)MIN(content->size, sizeof storage));
     if (!stream_read(content, 0, storage, head.size, error))
         return false;
-    unsigned most_signs = 0;
+    unsigned max_signs = 0;
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
-        struct texture candidate;
+        struct glacier_texture candidate;
         unsigned signs = try_layout(head, &layouts[i], &candidate);
-        if (signs > most_signs) {
-            most_signs = signs;
+        if (signs > max_signs) {
+            max_signs = signs;
             *texture = candidate;
         }
     }
-    if (most_signs == 0)
-        return error_damage(error, 0, "this is no texture header of HITMAN, HITMAN 2 or HITMAN 3");
+    if (max_signs == 0)
+        return format_error(error, 0, "this is no texture header of HITMAN, HITMAN 2 or HITMAN 3");
     uint32_t mips = texture->image.mips;
     texture->is_compressed = memcmp(texture->offsets, texture->stored_offsets,
                                     (mips + 1) * sizeof *texture->offsets) != 0;
@@ -113,21 +115,21 @@ bool texture_read(struct stream *content, struct texture *texture, struct error 
     return true;
 }
 
-bool texture_mip_is_sound(const struct texture *texture, uint32_t mip)
+bool texture_mip_is_sound(const struct glacier_texture *texture, uint32_t mip)
 {
     return texture->offsets[mip] + image_mip(&texture->image, mip).size ==
                texture->offsets[mip + 1] &&
            texture->stored_offsets[mip] < texture->stored_offsets[mip + 1];
 }
 
-bool texture_check(const struct texture *texture, struct error *error)
+bool texture_check(const struct glacier_texture *texture, struct error *error)
 {
     if (texture->shape != SHAPE_FLAT || texture->flags & FLAG_SWIZZLED)
-        return error_damage(
+        return format_error(
             error, NO_OFFSET,
             "the layout of cubes, volumes and swizzled textures is not established");
     if (!image_check(&texture->image, error))
         return false;
     return texture_mip_is_sound(texture, 0) ||
-           error_damage(error, NO_OFFSET, "the largest mip's size does not fit its measures");
+           format_error(error, NO_OFFSET, "the largest mip's size does not fit its measures");
 }

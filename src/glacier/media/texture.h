@@ -18,7 +18,7 @@ enum {
     MAX_TEXTURE_MIPS = 14,
 };
 
-struct texture {
+struct glacier_texture {
     unsigned game; /* 1 to 3 */
     uint16_t use, format;
     uint32_t flags;
@@ -32,12 +32,12 @@ struct texture {
     uint32_t first_mip; /* that the file itself holds; `image.mips` if that cannot be told */
 };
 
-bool texture_read(struct stream *content, struct texture *texture, struct error *error);
+bool texture_read(struct stream *content, struct glacier_texture *texture, struct error *error);
 
 /* Whether the mip has the size that its measures and format call for. */
-bool texture_mip_is_sound(const struct texture *texture, uint32_t mip);
+bool texture_mip_is_sound(const struct glacier_texture *texture, uint32_t mip);
 
 /* Whether it is a flat picture whose layout is known. If not, says why. */
-bool texture_check(const struct texture *texture, struct error *error);
+bool texture_check(const struct glacier_texture *texture, struct error *error);
 
 #endif

@@ -8,15 +8,15 @@
 #include "stream/compose.h"
 
 /* Consecutive mips of a texture, and where they are. */
-struct chain {
-    const struct texture *texture;
+struct mip_sources {
+    const struct glacier_texture *texture;
     struct cache *cache;
     struct stream *file;
     uint64_t offset;
     uint32_t first, count;
 };
 
-static struct range range_of_mip(const struct chain *chain, uint32_t mip)
+static struct range range_of_mip(const struct mip_sources *chain, uint32_t mip)
 {
     const uint32_t *offsets = &chain->texture->stored_offsets[chain->first];
     return (struct range){chain->offset + offsets[mip] - offsets[0],
@@ -24,9 +24,9 @@ static struct range range_of_mip(const struct chain *chain, uint32_t mip)
 }
 
 /* Counts the mips that the file has whole; a modded one may stop short. */
-static void count_mips(struct chain *chain)
+static void count_mips(struct mip_sources *chain)
 {
-    const struct texture *texture = chain->texture;
+    const struct glacier_texture *texture = chain->texture;
     for (chain->count = 0; chain->first + chain->count < image_mip_count(&texture->image);
          chain->count++) {
         uint32_t mip = chain->first + chain->count;
@@ -42,7 +42,7 @@ static struct stream *open_surface(const struct image *image, uint32_t layer, ui
                                    struct error *error)
 {
     (void)layer;
-    const struct chain *chain = image->source;
+    const struct mip_sources *chain = image->source;
     struct range range = range_of_mip(chain, mip);
     struct stream *stored = stream_slice(chain->file, range.offset, range.size, error);
     if (!stored || !chain->texture->is_compressed)
@@ -68,13 +68,14 @@ static struct stream *open_texd(const struct subject *subject)
 }
 
 /* Where the TEXD's mips start. False if it cannot be this texture's. */
-static bool locate_full_chain(const struct texture *texture, struct stream *texd, uint64_t *offset)
+static bool locate_full_chain(const struct glacier_texture *texture, struct stream *texd,
+                              uint64_t *offset)
 {
     uint32_t size = texture->stored_offsets[texture->image.mips];
     *offset = texture->game == 3 ? 0 : texture->data_offset;
     /* Where the size bears out a header like the TEXT's, the TEXD need not be decompressed yet. */
     if (texture->game != 3 && *offset + size != texd->size) {
-        struct texture own;
+        struct glacier_texture own;
         struct error ignored = {0};
         if (!texture_read(texd, &own, &ignored) || own.format != texture->format ||
             own.image.width != texture->image.width || own.image.height != texture->image.height)
@@ -86,12 +87,12 @@ static bool locate_full_chain(const struct texture *texture, struct stream *texd
 }
 
 /* On success the caller releases `chain->file`. */
-static bool open_chain(const struct subject *subject, const struct texture *texture,
-                       struct chain *chain, struct error *error)
+static bool open_chain(const struct subject *subject, const struct glacier_texture *texture,
+                       struct mip_sources *chain, struct error *error)
 {
     if (!texture_check(texture, error))
         return false;
-    *chain = (struct chain){texture, context_cache(subject->context), open_texd(subject)};
+    *chain = (struct mip_sources){texture, context_cache(subject->context), open_texd(subject)};
     if (!chain->file || !locate_full_chain(texture, chain->file, &chain->offset)) {
         stream_release(chain->file);
         chain->file = stream_retain(subject->content);
@@ -102,14 +103,14 @@ static bool open_chain(const struct subject *subject, const struct texture *text
     if (chain->count > 0)
         return true;
     stream_release(chain->file);
-    error_damage(error, texture->data_offset, "no whole mip is here");
+    format_error(error, texture->data_offset, "no whole mip is here");
     return error_remedy(error, "put its .meta and its TEXD beside it, or give -o base=");
 }
 
 static struct stream *open_picture(const struct subject *subject, struct error *error)
 {
-    struct texture texture;
-    struct chain chain;
+    struct glacier_texture texture;
+    struct mip_sources chain;
     if (!texture_read(subject->content, &texture, error) ||
         !open_chain(subject, &texture, &chain, error))
         return NULL;
@@ -126,7 +127,7 @@ static struct stream *open_picture(const struct subject *subject, struct error *
 static bool write_header(const struct subject *subject, struct json *json, struct error *error)
 {
     static const char *const games[] = {NULL, "HITMAN", "HITMAN 2", "HITMAN 3"};
-    struct texture texture;
+    struct glacier_texture texture;
     if (!texture_read(subject->content, &texture, error))
         return false;
     struct error fault = {0};

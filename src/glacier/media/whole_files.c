@@ -15,7 +15,7 @@ enum signature {
 };
 
 enum {
-    LONGEST_SIGNATURE = 4,
+    MAX_SIGNATURE = 4,
 };
 
 static struct stream *open_if_signed(const struct subject *subject, struct error *error)
@@ -26,7 +26,7 @@ static struct stream *open_if_signed(const struct subject *subject, struct error
         [SIGNATURE_DDS] = "DDS ",
         [SIGNATURE_USM] = "CRID",
     };
-    uint8_t storage[LONGEST_SIGNATURE];
+    uint8_t storage[MAX_SIGNATURE];
     struct bytes head = bytes_of(storage, (size_t)MIN(subject->content->size, sizeof storage));
     bool is_signed = stream_read(subject->content, 0, storage, head.size, error) &&
                      bytes_start_with(head, signatures[subject->view->variant]);
@@ -47,7 +47,7 @@ static struct stream *open_bank(const struct subject *subject, struct error *err
     cursor_skip(in, 1);
     uint32_t size = cursor_u32(in);
     uint64_t start = cursor_offset(in);
-    if (!bytes_start_with(cursor_bytes(in, LONGEST_SIGNATURE), "BKHD"))
+    if (!bytes_start_with(cursor_bytes(in, MAX_SIGNATURE), "BKHD"))
         cursor_fail(in, "the bank's magic is not BKHD");
     stream_cursor_close(&window);
     return cursor_ok(in) ? stream_slice(subject->content, start, size, error) : NULL;

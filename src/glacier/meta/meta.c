@@ -44,7 +44,7 @@ static void put_references(const struct meta *meta, struct context *context, str
         snprintf(flag, sizeof flag, "%02X", meta->flags[i]);
         json_begin_line_object(json);
         json_key(json, "hash");
-        json_resource(json, context, meta_reference(meta, i));
+        hash_list_write_name(json, context, meta_reference(meta, i));
         json_put_string(json, "flag", flag);
         json_end_object(json);
     }
@@ -55,7 +55,7 @@ void meta_put_keys(const struct meta *meta, struct context *context, struct json
 {
     char letters[TYPE_LENGTH];
     json_key(json, "hash_value");
-    json_resource_id(json, meta->id);
+    resource_id_write_json(json, meta->id);
     struct resource_title title = hash_list_find(context, meta->id);
     if (title.is_path)
         json_put_text(json, "hash_path", title.text);
@@ -86,7 +86,7 @@ static bool write_loose_meta(const struct subject *subject, struct json *json, s
 static bool claims_name(const char *name)
 {
     uint64_t id;
-    return text_ends_with(name, META_SUFFIX) &&
+    return text_ends_with_nocase(name, META_SUFFIX) &&
            resource_name_parse(bytes_of(name, strlen(name) - strlen(META_SUFFIX)), &id);
 }
 

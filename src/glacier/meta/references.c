@@ -29,14 +29,14 @@ static bool parse_binary(struct bytes bytes, struct references *references, stru
 static bool parse_json_list(const cJSON *list, struct references *references, struct error *error)
 {
     if (!cJSON_IsArray(list))
-        return error_damage(error, NO_OFFSET, "it is not JSON with a hash_reference_data array");
+        return format_error(error, NO_OFFSET, "it is not JSON with a hash_reference_data array");
     if (!make_room(references, (size_t)cJSON_GetArraySize(list), error))
         return false;
     uint64_t *id = references->ids;
     for (const cJSON *item = list->child; item; item = item->next, id++) {
         const char *hash = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(item, "hash"));
         if (!hash)
-            return error_damage(error, NO_OFFSET, "reference %td has no hash",
+            return format_error(error, NO_OFFSET, "reference %td has no hash",
                                 id - references->ids);
         if (strlen(hash) != ID_DIGITS || !resource_id_parse(hash, id))
             *id = resource_id_of_path(bytes_of_string(hash));

@@ -20,10 +20,10 @@
 
 #define SEPARATORS ",;\t|"
 #define PLATFORM_PREFIX ".pc_" /* starts the extension of a path */
-#define LARGEST_SOURCE_FORM (128 * MIB)
+#define MAX_SOURCE_FORM (128 * MIB)
 
 enum {
-    LONGEST_TITLE = 8192, /* six times the longest known path; each use hashes it */
+    MAX_TITLE = 8192, /* six times the longest known path; each use hashes it */
 };
 
 struct hash_list {
@@ -93,7 +93,7 @@ static bool index_lines(struct hash_list *list, struct error *error)
         struct bytes title;
         uint64_t id;
         if (split_line(lines_take(&rest), &id, &title) && title.size > 0 &&
-            rest.data - list->text - start <= LONGEST_TITLE && search(list, id, &probe).size == 0) {
+            rest.data - list->text - start <= MAX_TITLE && search(list, id, &probe).size == 0) {
             hash_probe_insert(&probe, (uint32_t)list->count);
             list->starts[list->count++] = start;
         }
@@ -109,9 +109,8 @@ static const char *string_in(const cJSON *item, const char *key)
 
 static bool convert_source_form(struct buffer *content, struct error *error)
 {
-    if (content->size > LARGEST_SOURCE_FORM) {
-        error_damage(error, NO_OFFSET, "a JSON list may not pass %zu MiB",
-                     LARGEST_SOURCE_FORM / MIB);
+    if (content->size > MAX_SOURCE_FORM) {
+        format_error(error, NO_OFFSET, "a JSON list may not pass %zu MiB", MAX_SOURCE_FORM / MIB);
         return error_remedy(error, "use hash_list.txt instead");
     }
     const char *text = (const char *)content->data;
@@ -121,7 +120,7 @@ static bool convert_source_form(struct buffer *content, struct error *error)
     if (!root && errno == ENOMEM)
         return error_no_memory(error);
     if (!root) {
-        error_damage(error, (uint64_t)(end - text), "it is not valid JSON");
+        format_error(error, (uint64_t)(end - text), "it is not valid JSON");
         return error_remedy(error, "download this list again");
     }
     buffer_rewind(content, 0);
@@ -136,7 +135,7 @@ static bool convert_source_form(struct buffer *content, struct error *error)
 
 static bool is_source_form(struct bytes text)
 {
-    struct bytes head = lines_trim(bytes_of(text.data, MIN(text.size, KNOWLEDGE_HEAD_SIZE)));
+    struct bytes head = lines_trim(bytes_of(text.data, MIN(text.size, DATA_HEAD_SIZE)));
     return bytes_start_with(head, "[") &&
            memmem(head.data, head.size, "\"hash\"", strlen("\"hash\"")) &&
            memmem(head.data, head.size, "\"path\"", strlen("\"path\""));
@@ -181,7 +180,7 @@ static void *load(struct buffer *content, size_t *size, struct error *error)
     return list;
 }
 
-const struct knowledge_kind glacier_hash_lists = {
+const struct data_kind glacier_hash_lists = {
     .name = "a list of HITMAN's resource paths",
     .is_text = true,
     .recognise = recognise,
@@ -203,8 +202,8 @@ static struct bytes without_note(struct bytes text)
 struct resource_title hash_list_find(struct context *context, uint64_t id)
 {
     struct resource_title hint = {.text = bytes_of("", 0)};
-    struct knowledge list;
-    for (size_t i = 0; context_knowledge(context, &glacier_hash_lists, i, &list); i++) {
+    struct loaded_data list;
+    for (size_t i = 0; context_data_file(context, &glacier_hash_lists, i, &list); i++) {
         struct hash_probe probe;
         struct bytes text = list.value ? search(list.value, id, &probe) : bytes_of("", 0);
         if (text.size == 0)
@@ -220,11 +219,11 @@ struct resource_title hash_list_find(struct context *context, uint64_t id)
     return hint;
 }
 
-void json_resource(struct json *json, struct context *context, uint64_t id)
+void hash_list_write_name(struct json *json, struct context *context, uint64_t id)
 {
     struct resource_title title = hash_list_find(context, id);
     if (title.is_path)
         json_text(json, title.text);
     else
-        json_resource_id(json, id);
+        resource_id_write_json(json, id);
 }

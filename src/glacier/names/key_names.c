@@ -23,7 +23,7 @@
 enum {
     HMLA_CHECKSUM_OFFSET = 8,
     HMLA_SECTIONS = 3,
-    LONGEST_KEY_NAME = 1024,
+    MAX_KEY_NAME = 1024,
 };
 
 struct named_key {
@@ -45,10 +45,10 @@ uint32_t key_of_name(struct bytes name)
 
 static bool add_name(struct key_list *list, uint32_t key, struct bytes name, struct error *error)
 {
-    if (name.size == 0 || name.size > LONGEST_KEY_NAME)
+    if (name.size == 0 || name.size > MAX_KEY_NAME)
         return true;
     if (list->count == MAX_ENTRY_COUNT)
-        return error_damage(error, NO_OFFSET, "its names pass the limit of %zu", MAX_ENTRY_COUNT);
+        return format_error(error, NO_OFFSET, "its names pass the limit of %zu", MAX_ENTRY_COUNT);
     if (!ARRAY_RESERVE(list->keys, list->capacity, list->count + 1))
         return error_no_memory(error);
     list->keys[list->count++] =
@@ -163,7 +163,7 @@ static void *load(struct buffer *content, size_t *size, struct error *error)
     return list;
 }
 
-const struct knowledge_kind glacier_key_lists = {
+const struct data_kind glacier_key_lists = {
     .name = "a list of HITMAN's keys",
     .is_text = true,
     .recognise = recognise,
@@ -173,9 +173,9 @@ const struct knowledge_kind glacier_key_lists = {
 
 struct bytes key_name_find(struct context *context, uint32_t key)
 {
-    struct knowledge knowledge;
-    for (size_t i = 0; context_knowledge(context, &glacier_key_lists, i, &knowledge); i++) {
-        const struct key_list *list = knowledge.value;
+    struct loaded_data data;
+    for (size_t i = 0; context_data_file(context, &glacier_key_lists, i, &data); i++) {
+        const struct key_list *list = data.value;
         struct hash_probe probe;
         const struct named_key *found = list ? search(list, key, &probe) : NULL;
         if (found)

@@ -17,6 +17,6 @@ struct bytes key_name_find(struct context *context, uint32_t key);
 struct bytes key_spell(struct context *context, uint32_t key, char digits[KEY_DIGITS_SIZE]);
 void json_key_name(struct json *json, struct context *context, uint32_t key);
 
-extern const struct knowledge_kind glacier_key_lists;
+extern const struct data_kind glacier_key_lists;
 
 #endif

@@ -32,7 +32,7 @@ char *resource_id_write(char *to, uint64_t id)
     return to + ID_DIGITS;
 }
 
-void json_resource_id(struct json *json, uint64_t id)
+void resource_id_write_json(struct json *json, uint64_t id)
 {
     char digits[ID_DIGITS];
     resource_id_write(digits, id);

@@ -13,7 +13,7 @@ uint64_t resource_id_of_path(struct bytes path);
 
 /* Writes ID_DIGITS upper-case digits and no terminator. Returns the end. */
 char *resource_id_write(char *to, uint64_t id);
-void json_resource_id(struct json *json, uint64_t id);
+void resource_id_write_json(struct json *json, uint64_t id);
 
 /* Reads ID_DIGITS digits of either case. False at the first other character. */
 bool resource_id_parse(const char *digits, uint64_t *id);

@@ -14,8 +14,8 @@ static void read_part(struct container *container, struct inventory *inventory, 
     struct error fault = {0};
     struct stream *content = context_open(container->context, FIND_BESIDE, name, &fault);
     if (!content)
-        error_damage(&fault, NO_OFFSET, "it cannot be opened");
-    if (!content || !tables_read(inventory, content, name, &fault)) {
+        format_error(&fault, NO_OFFSET, "it cannot be opened");
+    if (!content || !rpkg_read(inventory, content, name, &fault)) {
         error_prefix(&fault, "%s: ", name);
         catalog_add_fault(container->catalog, &fault);
     }
@@ -44,7 +44,7 @@ static bool index_package(struct container *container, struct error *error)
     inventory->is_merged = !container->content;
     bool is_read = inventory->is_merged
                        ? read_partition(container, inventory, error)
-                       : tables_read(inventory, container->content, container->name, error);
+                       : rpkg_read(inventory, container->content, container->name, error);
     container->state = inventory;
     if (inventory->package_count == 0)
         return is_read;
@@ -55,7 +55,7 @@ static bool index_package(struct container *container, struct error *error)
         catalog_set_unsplit(container->catalog, (struct range){0});
     catalog_add_views(container->catalog, &(struct entry){.name = bytes_of_string("info"),
                                                           .views = package_info_views});
-    place_resources(container, inventory);
+    placement_add_resources(container, inventory);
     return is_read;
 }
 
@@ -90,7 +90,7 @@ const struct reader glacier_package_reader = {
     .name = "Glacier RPKG",
     .games = FROM_HITMAN,
     .extensions = (const char *const[]){PACKAGE_EXTENSION, NULL},
-    .probe = tables_probe,
+    .probe = rpkg_probe,
     .index = index_package,
     .free_state = free_state,
     .member_size = member_size,

@@ -25,7 +25,7 @@ static void put_package(const struct package *package, struct json *json)
     json_key(json, "deletions");
     json_begin_array(json);
     for (size_t i = 0; i < package->deletion_count; i++)
-        json_resource_id(json, package->deletions[i]);
+        resource_id_write_json(json, package->deletions[i]);
     json_end_array(json);
 }
 
@@ -101,7 +101,7 @@ static void write_listed_resource(struct context *context, uint64_t id, struct j
     struct resource_title title = hash_list_find(context, id);
     json_begin_line_object(json);
     json_key(json, "id");
-    json_resource_id(json, id);
+    resource_id_write_json(json, id);
     if (title.text.size > 0)
         json_put_text(json, title.is_path ? "path" : "hint", title.text);
     json_end_object(json);

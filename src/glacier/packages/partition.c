@@ -24,7 +24,7 @@ static size_t partition_length(const char *name)
 
 bool partition_name(const char *package_name, char name[NAME_SIZE])
 {
-    if (!text_ends_with(package_name, PACKAGE_EXTENSION))
+    if (!text_ends_with_nocase(package_name, PACKAGE_EXTENSION))
         return false;
     /* To the game, which runs on Windows, Chunk0Patch1.rpkg patches chunk0.rpkg. */
     bool is_the_games = strncasecmp(package_name, "chunk", strlen("chunk")) == 0 ||

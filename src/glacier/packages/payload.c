@@ -64,7 +64,7 @@ static struct stream *decompress(struct cache *cache, struct stream *source,
                           .size = resource->size,
                           .stored_size = resource_stored_size(resource)};
     if (!lz4_can_expand_to(block.stored_size, block.size)) {
-        error_damage(error, resource->offset, "%" PRIu32 " bytes of LZ4 cannot expand to %" PRIu32,
+        format_error(error, resource->offset, "%" PRIu32 " bytes of LZ4 cannot expand to %" PRIu32,
                      block.stored_size, block.size);
         return NULL;
     }
@@ -83,7 +83,7 @@ struct stream *payload_open(struct cache *cache, const struct package *package,
     if (resource->size == 0)
         return stream_slice(package->content, 0, 0, error);
     if (resource->offset < package->data_offset) {
-        error_damage(error, resource->offset, "the resource lies within the package's tables");
+        format_error(error, resource->offset, "the resource lies within the package's tables");
         return NULL;
     }
     if (!stream_has_range(package->content, resource->offset, resource_stored_size(resource),

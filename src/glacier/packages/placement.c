@@ -137,7 +137,7 @@ static void place_group(struct container *container, struct inventory *inventory
         catalog_add_views(container->catalog, &type);
 }
 
-void place_resources(struct container *container, struct inventory *inventory)
+void placement_add_resources(struct container *container, struct inventory *inventory)
 {
     struct folders folders = {0};
     catalog_set_namer(container->catalog, name_by_id, inventory);

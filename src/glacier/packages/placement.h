@@ -9,6 +9,6 @@
 #include "glacier/packages/inventory.h"
 
 /* Adds every type and resource to the catalog, and notes each resource's row. */
-void place_resources(struct container *container, struct inventory *inventory);
+void placement_add_resources(struct container *container, struct inventory *inventory);
 
 #endif

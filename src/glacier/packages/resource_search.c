@@ -19,7 +19,7 @@ static struct stream *open_below(struct context *context, const char *package, c
 
 static bool collect_package(void *packages, const char *name)
 {
-    return !text_ends_with(name, PACKAGE_EXTENSION) ||
+    return !text_ends_with_nocase(name, PACKAGE_EXTENSION) ||
            string_set_add(packages, bytes_of_string(name)) != STRING_SET_NONE;
 }
 

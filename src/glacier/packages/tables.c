@@ -15,14 +15,14 @@ enum {
     LATER_RECORD_SIZE = 20, /* games after HITMAN 3 leave out the size of the states */
 };
 
-struct header {
+struct rpkg_header {
     unsigned version;
     uint32_t count, rows_size, records_size;
     uint64_t size;
 };
 
 /* No field tells a base from a patch, so each is a way to read the file that may or may not fit. */
-struct reading {
+struct rpkg_parser {
     bool is_patch;
     uint64_t rows, records, data; /* offsets */
     bool has_room;                /* the tables lie within the file */
@@ -38,17 +38,17 @@ static bool is_alpha(struct bytes head)
 
 static bool refuse_variant(struct error *error, const char *variant)
 {
-    error_damage(error, 0, "unsupported variant: this is a package of %s", variant);
+    format_error(error, 0, "unsupported variant: this is a package of %s", variant);
     return error_remedy(error, "only those of HITMAN 1, 2 and 3 as released can be opened");
 }
 
-static bool parse_header(struct bytes head, struct header *header, struct error *error)
+static bool parse_header(struct bytes head, struct rpkg_header *header, struct error *error)
 {
     if (is_alpha(head))
         return refuse_variant(error, "the 2015 alpha builds");
     header->version = bytes_start_with(head, "2KPR") ? 2 : 1;
     if (header->version == 1 && !bytes_start_with(head, "GKPR"))
-        return error_damage(error, 0, "it starts with neither GKPR nor 2KPR, so it is no RPKG");
+        return format_error(error, 0, "it starts with neither GKPR nor 2KPR, so it is no RPKG");
     struct cursor in = cursor_over(head, ORDER_LITTLE, error);
     cursor_seek(&in, header->version == 2 ? VERSION_2_COUNTS_OFFSET : MAGIC_SIZE);
     header->count = cursor_u32(&in);
@@ -62,9 +62,9 @@ static bool parse_header(struct bytes head, struct header *header, struct error 
 }
 
 /* RPKG Tool's .meta of a whole package has the magic too, but ends after the rows. */
-bool tables_probe(struct bytes head, uint64_t size)
+bool rpkg_probe(struct bytes head, uint64_t size)
 {
-    struct header header = {0};
+    struct rpkg_header header = {0};
     struct error error = {0};
     if (!bytes_start_with(head, "GKPR") && !bytes_start_with(head, "2KPR"))
         return false;
@@ -72,13 +72,13 @@ bool tables_probe(struct bytes head, uint64_t size)
                               header.size + header.rows_size + header.records_size <= size);
 }
 
-static bool records_fit(struct stream *content, const struct header *header,
-                        const struct reading *reading, unsigned record_size)
+static bool records_fit(struct stream *content, const struct rpkg_header *header,
+                        const struct rpkg_parser *parser, unsigned record_size)
 {
     struct error ignored = {0};
     struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, &ignored);
-    cursor_reset(in, reading->records, reading->data);
+    cursor_reset(in, parser->records, parser->data);
     for (uint32_t i = 0; i < header->count && cursor_ok(in); i++) {
         const uint8_t *record = cursor_take(in, record_size);
         if (record)
@@ -97,51 +97,51 @@ static uint64_t peek(struct stream *content, uint64_t offset, size_t width)
     return stream_read(content, offset, bytes, width, &ignored) ? load_u64(bytes, ORDER_LITTLE) : 0;
 }
 
-static struct reading try_reading(struct stream *content, const struct header *header,
-                                  bool is_patch)
+static struct rpkg_parser try_reading(struct stream *content, const struct rpkg_header *header,
+                                      bool is_patch)
 {
-    struct reading reading = {.is_patch = is_patch, .rows = header->size};
+    struct rpkg_parser parser = {.is_patch = is_patch, .rows = header->size};
     if (is_patch)
-        reading.rows +=
+        parser.rows +=
             sizeof(uint32_t) + peek(content, header->size, sizeof(uint32_t)) * sizeof(uint64_t);
-    reading.records = reading.rows + header->rows_size;
-    reading.data = reading.records + header->records_size;
-    reading.has_room = reading.data <= content->size;
-    reading.data_follows = header->count == 0 || peek(content, reading.rows + sizeof(uint64_t),
-                                                      sizeof(uint64_t)) == reading.data;
-    reading.records_fit = reading.has_room && records_fit(content, header, &reading, RECORD_SIZE);
-    return reading;
+    parser.records = parser.rows + header->rows_size;
+    parser.data = parser.records + header->records_size;
+    parser.has_room = parser.data <= content->size;
+    parser.data_follows = header->count == 0 || peek(content, parser.rows + sizeof(uint64_t),
+                                                     sizeof(uint64_t)) == parser.data;
+    parser.records_fit = parser.has_room && records_fit(content, header, &parser, RECORD_SIZE);
+    return parser;
 }
 
-static unsigned plausibility(const struct reading *reading)
+static unsigned plausibility(const struct rpkg_parser *parser)
 {
-    return 2U * reading->records_fit + reading->data_follows;
+    return 2U * parser->records_fit + parser->data_follows;
 }
 
-static struct reading choose_reading(struct stream *content, const struct header *header)
+static struct rpkg_parser choose_reading(struct stream *content, const struct rpkg_header *header)
 {
     if (header->count == 0)
         return try_reading(content, header, content->size > header->size);
-    struct reading base = try_reading(content, header, false);
+    struct rpkg_parser base = try_reading(content, header, false);
     if (base.records_fit && base.data_follows)
         return base;
-    struct reading patch = try_reading(content, header, true);
+    struct rpkg_parser patch = try_reading(content, header, true);
     return plausibility(&patch) > plausibility(&base) ? patch : base;
 }
 
-static bool check_reading(struct stream *content, const struct header *header,
-                          const struct reading *reading, struct error *error)
+static bool check_reading(struct stream *content, const struct rpkg_header *header,
+                          const struct rpkg_parser *parser, struct error *error)
 {
-    if (!reading->has_room) {
-        error_damage(error, content->size, "the file ends within its tables");
+    if (!parser->has_room) {
+        format_error(error, content->size, "the file ends within its tables");
         return error_remedy(error, "copy the file again");
     }
-    if (reading->records_fit)
+    if (parser->records_fit)
         return true;
-    if (header->version == 2 && records_fit(content, header, reading, LATER_RECORD_SIZE))
+    if (header->version == 2 && records_fit(content, header, parser, LATER_RECORD_SIZE))
         return refuse_variant(error, "a later Glacier game, such as 007 First Light");
-    return reading->data_follows ||
-           error_damage(error, header->size, "the tables fit neither a base package nor a patch");
+    return parser->data_follows ||
+           format_error(error, header->size, "the tables fit neither a base package nor a patch");
 }
 
 static bool read_deletions(struct cursor *in, struct package *package)
@@ -166,15 +166,16 @@ static void read_row(struct cursor *in, struct resource *resource)
 }
 
 /* In a table that does not add up, the first record at odds with itself ends the reading. */
-static bool read_record(struct cursor *in, const struct reading *reading, struct resource *resource)
+static bool read_record(struct cursor *in, const struct rpkg_parser *parser,
+                        struct resource *resource)
 {
-    resource->record = (uint32_t)(cursor_offset(in) - reading->records);
+    resource->record = (uint32_t)(cursor_offset(in) - parser->records);
     resource->type = cursor_u32(in);
     uint32_t references_size = cursor_u32(in);
     cursor_skip(in, sizeof(uint32_t));
     resource->size = cursor_u32(in);
     cursor_skip(in, 2 * sizeof(uint32_t));
-    if (reading->records_fit) {
+    if (parser->records_fit) {
         cursor_skip(in, references_size);
     } else if (references_size > 0) {
         uint64_t listed_size = (uint64_t)(cursor_u32(in) & REFERENCE_COUNT_MASK) * REFERENCE_SIZE;
@@ -185,8 +186,8 @@ static bool read_record(struct cursor *in, const struct reading *reading, struct
     return cursor_ok(in);
 }
 
-static bool read_resources(struct cursor *in, const struct header *header,
-                           const struct reading *reading, struct inventory *inventory)
+static bool read_resources(struct cursor *in, const struct rpkg_header *header,
+                           const struct rpkg_parser *parser, struct inventory *inventory)
 {
     size_t total = inventory->resource_count + header->count;
     if (total > MAX_ENTRY_COUNT)
@@ -199,9 +200,9 @@ static bool read_resources(struct cursor *in, const struct header *header,
         read_row(in, &inventory->resources[i]);
     }
     while (inventory->resource_count < total &&
-           read_record(in, reading, &inventory->resources[inventory->resource_count]))
+           read_record(in, parser, &inventory->resources[inventory->resource_count]))
         inventory->resource_count++;
-    if (!reading->records_fit)
+    if (!parser->records_fit)
         cursor_fail(in, "the info table does not have its stated size");
     return cursor_ok(in);
 }
@@ -218,42 +219,42 @@ static bool check_data(const struct inventory *inventory, size_t first, struct e
     }
     if (strays == 0)
         return true;
-    error_damage(error, package->content->size,
+    format_error(error, package->content->size,
                  "%zu of its %" PRIu32 " resources lie outside its data, and cannot be read",
                  strays, package->resource_count);
     return error_remedy(error, "copy the file again");
 }
 
-bool tables_read(struct inventory *inventory, struct stream *content, const char *name,
-                 struct error *error)
+bool rpkg_read(struct inventory *inventory, struct stream *content, const char *name,
+               struct error *error)
 {
     uint8_t head[PROBE_SIZE];
     size_t head_size = (size_t)MIN(content->size, sizeof head);
-    struct header header = {0};
+    struct rpkg_header header = {0};
     if (!stream_read(content, 0, head, head_size, error) ||
         !parse_header(bytes_of(head, head_size), &header, error))
         return false;
-    struct reading reading = choose_reading(content, &header);
-    if (!check_reading(content, &header, &reading, error))
+    struct rpkg_parser parser = choose_reading(content, &header);
+    if (!check_reading(content, &header, &parser, error))
         return false;
 
     struct package *package = &inventory->packages[inventory->package_count++];
     *package = (struct package){
         .content = stream_retain(content),
         .version = header.version,
-        .is_patch = reading.is_patch,
+        .is_patch = parser.is_patch,
         .resource_count = header.count,
-        .records_offset = reading.records,
-        .data_offset = reading.data,
+        .records_offset = parser.records,
+        .data_offset = parser.data,
     };
     snprintf(package->name, sizeof package->name, "%s", name);
 
     size_t first = inventory->resource_count;
     struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, error);
-    cursor_reset(in, header.size, reading.data);
-    bool is_read = (!reading.is_patch || read_deletions(in, package)) &&
-                   read_resources(in, &header, &reading, inventory);
+    cursor_reset(in, header.size, parser.data);
+    bool is_read = (!parser.is_patch || read_deletions(in, package)) &&
+                   read_resources(in, &header, &parser, inventory);
     stream_cursor_close(&window);
     return is_read && check_data(inventory, first, error);
 }

@@ -17,13 +17,13 @@ enum {
     RECORD_SIZE = 24,
 };
 
-bool tables_probe(struct bytes head, uint64_t size);
+bool rpkg_probe(struct bytes head, uint64_t size);
 
 /*
  * Adds a package to the inventory, which must have room for it, and its resources. On damage,
  * those that are beyond doubt stay.
  */
-bool tables_read(struct inventory *inventory, struct stream *content, const char *name,
-                 struct error *error);
+bool rpkg_read(struct inventory *inventory, struct stream *content, const char *name,
+               struct error *error);
 
 #endif

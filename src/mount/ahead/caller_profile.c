@@ -11,7 +11,7 @@ enum {
     LOOKUPS_BEFORE_SIZES = 4,
     READS_BEFORE_PUSHING = 4,
     FIRST_BUDGET = 64 * 1024,
-    MOST_DOUBLINGS = 10,
+    MAX_DOUBLINGS = 10,
 };
 
 struct caller {
@@ -19,7 +19,7 @@ struct caller {
     int64_t last_seen_ms;
     unsigned lookups, reads;
     bool has_listed;
-    struct appetite appetite;
+    struct caller_profile profile;
 };
 
 struct callers {
@@ -51,43 +51,43 @@ static struct caller *lock_caller(struct callers *callers, pid_t id)
     return caller;
 }
 
-struct appetite callers_appetite(struct callers *callers, pid_t caller)
+struct caller_profile callers_profile(struct callers *callers, pid_t caller)
 {
-    struct appetite appetite = lock_caller(callers, caller)->appetite;
+    struct caller_profile profile = lock_caller(callers, caller)->profile;
     pthread_mutex_unlock(&callers->lock);
-    return appetite;
+    return profile;
 }
 
-struct appetite callers_note_listing(struct callers *callers, pid_t caller)
+struct caller_profile callers_note_listing(struct callers *callers, pid_t caller)
 {
     struct caller *known = lock_caller(callers, caller);
-    struct appetite appetite = known->appetite;
+    struct caller_profile profile = known->profile;
     known->has_listed = true;
     pthread_mutex_unlock(&callers->lock);
-    return appetite;
+    return profile;
 }
 
 void callers_note_lookup(struct callers *callers, pid_t caller)
 {
     struct caller *known = lock_caller(callers, caller);
-    known->appetite.wants_sizes |= ++known->lookups >= LOOKUPS_BEFORE_SIZES || known->has_listed;
+    known->profile.wants_sizes |= ++known->lookups >= LOOKUPS_BEFORE_SIZES || known->has_listed;
     pthread_mutex_unlock(&callers->lock);
 }
 
 void callers_note_read(struct callers *callers, pid_t caller, enum corefs_view view)
 {
     struct caller *known = lock_caller(callers, caller);
-    known->appetite.views |= 1U << view;
+    known->profile.views |= 1U << view;
     if (++known->reads >= READS_BEFORE_PUSHING) {
-        unsigned doublings = MIN(known->reads - READS_BEFORE_PUSHING, MOST_DOUBLINGS);
-        known->appetite.push_budget = (int64_t)FIRST_BUDGET << doublings;
-        known->appetite.wants_sizes = true;
+        unsigned doublings = MIN(known->reads - READS_BEFORE_PUSHING, MAX_DOUBLINGS);
+        known->profile.push_budget = (int64_t)FIRST_BUDGET << doublings;
+        known->profile.wants_sizes = true;
     }
     pthread_mutex_unlock(&callers->lock);
 }
 
 void callers_note_pushed(struct callers *callers, pid_t caller, int64_t bytes)
 {
-    lock_caller(callers, caller)->appetite.push_budget -= bytes;
+    lock_caller(callers, caller)->profile.push_budget -= bytes;
     pthread_mutex_unlock(&callers->lock);
 }

@@ -7,7 +7,7 @@
 
 #include "corefs/corefs.h"
 
-struct appetite {
+struct caller_profile {
     bool wants_sizes;
     unsigned views;      /* a bit for each enum corefs_view that it has read */
     int64_t push_budget; /* bytes that are worth pushing for it now */
@@ -16,8 +16,8 @@ struct appetite {
 struct callers *callers_new(void);
 void callers_free(struct callers *callers);
 
-struct appetite callers_appetite(struct callers *callers, pid_t caller);
-struct appetite callers_note_listing(struct callers *callers, pid_t caller);
+struct caller_profile callers_profile(struct callers *callers, pid_t caller);
+struct caller_profile callers_note_listing(struct callers *callers, pid_t caller);
 /* Of a file. */
 void callers_note_lookup(struct callers *callers, pid_t caller);
 

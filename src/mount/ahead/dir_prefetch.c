@@ -8,162 +8,162 @@
 #include "mount/ahead/thread.h"
 
 enum {
-    DEEPEST = 32,
-    FOLDERS_BEFORE_SCOUTING = 4,
-    LONGEST_LEAD = 2048, /* in entries */
-    FORESEEN_SLOTS = 2 * LONGEST_LEAD,
-    PATIENCE_MS = 100,
+    MAX_DEPTH = 32,
+    FOLDERS_BEFORE_START = 4,
+    MAX_LEAD = 2048, /* in entries */
+    PREDICTED_SLOTS = 2 * MAX_LEAD,
+    IDLE_MS = 100,
     LINGER_US = 1000,
 };
 
 /* The folders from where a caller began down to where it is. */
-struct trail {
-    corefs_node folders[DEEPEST];
+struct folder_stack {
+    corefs_node folders[MAX_DEPTH];
     size_t depth;
 };
 
-struct scout {
+struct dir_prefetch {
     struct mount *mount;
-    atomic_uint route;     /* changes when the caller has gone where the scout had not */
-    atomic_size_t leash;   /* how many entries the scout may pass on this route */
-    atomic_size_t deepest; /* the longest that the caller's trail has been */
-    atomic_bool wants_sizes, is_out;
-    _Atomic(corefs_node) foreseen[FORESEEN_SLOTS]; /* a ring of the folders that it has been to */
-    size_t foreseen_count;                         /* the thread's own */
+    atomic_uint generation;   /* changes when the caller has gone where the scout had not */
+    atomic_size_t lead_limit; /* how many entries the scout may pass on this route */
+    atomic_size_t max_depth;  /* the longest that the caller's trail has been */
+    atomic_bool wants_sizes, is_running;
+    _Atomic(corefs_node) predicted[PREDICTED_SLOTS]; /* a ring of the folders that it has been to */
+    size_t predicted_count;                          /* the thread's own */
 
-    struct helper helper; /* its lock guards all below */
+    struct lazy_thread thread; /* its lock guards all below */
     pid_t caller;
     int64_t last_seen_ms;
     size_t folders_listed, entries_served;
-    size_t expected_slot; /* in `foreseen`, of the caller's next folder */
-    struct trail trail;
+    size_t expected_slot; /* in `predicted`, of the caller's next folder */
+    struct folder_stack stack;
 };
 
-struct outing {
-    struct scout *scout;
-    unsigned route;
+struct pass {
+    struct dir_prefetch *self;
+    unsigned generation;
     size_t passed;            /* entries */
     size_t depth;             /* of the folder whose subfolders are being entered */
     corefs_node resume_after; /* subfolders up to this one are behind the caller */
     bool is_over;
 };
 
-static bool has_news(void *argument)
+static bool can_advance(void *argument)
 {
-    const struct outing *outing = argument;
-    return outing->passed < outing->scout->leash || outing->route != outing->scout->route;
+    const struct pass *pass = argument;
+    return pass->passed < pass->self->lead_limit || pass->generation != pass->self->generation;
 }
 
 /* Ends the outing if the caller goes elsewhere or falls silent, since it keeps tables pinned. */
-static bool may_pass(struct outing *outing)
+static bool may_pass(struct pass *pass)
 {
-    struct scout *scout = outing->scout;
-    if (!has_news(outing))
-        linger(scout->mount, LINGER_US, has_news, outing);
-    if (!has_news(outing)) {
-        struct timespec deadline = clock_after_ms(PATIENCE_MS);
-        pthread_mutex_lock(&scout->helper.lock);
-        while (!has_news(outing) && !outing->is_over)
-            outing->is_over = pthread_cond_clockwait(&scout->helper.changed, &scout->helper.lock,
-                                                     CLOCK_MONOTONIC, &deadline);
-        pthread_mutex_unlock(&scout->helper.lock);
+    struct dir_prefetch *self = pass->self;
+    if (!can_advance(pass))
+        linger(self->mount, LINGER_US, can_advance, pass);
+    if (!can_advance(pass)) {
+        struct timespec deadline = clock_after_ms(IDLE_MS);
+        pthread_mutex_lock(&self->thread.lock);
+        while (!can_advance(pass) && !pass->is_over)
+            pass->is_over = pthread_cond_clockwait(&self->thread.changed, &self->thread.lock,
+                                                   CLOCK_MONOTONIC, &deadline);
+        pthread_mutex_unlock(&self->thread.lock);
     }
-    outing->passed++;
-    outing->is_over |= outing->route != scout->route;
-    return !outing->is_over;
+    pass->passed++;
+    pass->is_over |= pass->generation != self->generation;
+    return !pass->is_over;
 }
 
 static bool pass_entry(void *argument, const struct corefs_entry *entry)
 {
-    struct outing *outing = argument;
-    if (!may_pass(outing))
+    struct pass *pass = argument;
+    if (!may_pass(pass))
         return false;
-    if (entry->type == COREFS_FILE && outing->scout->wants_sizes)
+    if (entry->type == COREFS_FILE && pass->self->wants_sizes)
         corefs_entry_stat(entry, &(struct corefs_stat){0});
     return true;
 }
 
-static void explore(struct outing *outing, corefs_node folder);
+static void explore(struct pass *pass, corefs_node folder);
 
 static bool enter_entry(void *argument, const struct corefs_entry *entry)
 {
-    struct outing *outing = argument;
-    if (outing->resume_after == entry->node)
-        outing->resume_after = 0;
-    else if (!outing->resume_after && entry->type == COREFS_FOLDER)
-        explore(outing, entry->node);
-    return !outing->is_over;
+    struct pass *pass = argument;
+    if (pass->resume_after == entry->node)
+        pass->resume_after = 0;
+    else if (!pass->resume_after && entry->type == COREFS_FOLDER)
+        explore(pass, entry->node);
+    return !pass->is_over;
 }
 
-static void enter_subfolders(struct outing *outing, corefs_node folder)
+static void enter_subfolders(struct pass *pass, corefs_node folder)
 {
-    if (++outing->depth < outing->scout->deepest && !outing->is_over)
-        corefs_list(outing->scout->mount->tree, folder, 0, enter_entry, outing);
-    outing->depth--;
+    if (++pass->depth < pass->self->max_depth && !pass->is_over)
+        corefs_list(pass->self->mount->tree, folder, 0, enter_entry, pass);
+    pass->depth--;
 }
 
 /* Callers list all of a folder before they enter any of its own. */
-static void explore(struct outing *outing, corefs_node folder)
+static void explore(struct pass *pass, corefs_node folder)
 {
-    struct scout *scout = outing->scout;
-    scout->foreseen[scout->foreseen_count++ % FORESEEN_SLOTS] = folder;
-    mount_count(scout->mount, COUNT_SCOUTED);
-    if (may_pass(outing))
-        corefs_list(scout->mount->tree, folder, 0, pass_entry, outing);
-    enter_subfolders(outing, folder);
+    struct dir_prefetch *self = pass->self;
+    self->predicted[self->predicted_count++ % PREDICTED_SLOTS] = folder;
+    mount_count(self->mount, COUNT_PREFETCHED_FOLDERS);
+    if (may_pass(pass))
+        corefs_list(self->mount->tree, folder, 0, pass_entry, pass);
+    enter_subfolders(pass, folder);
 }
 
-static void go_on_from(struct outing *outing, const struct trail *trail)
+static void go_on_from(struct pass *pass, const struct folder_stack *stack)
 {
-    outing->depth = trail->depth - 1;
-    explore(outing, trail->folders[outing->depth]);
-    for (size_t level = trail->depth - 1; level > 0; level--) {
-        outing->depth = level - 1;
-        outing->resume_after = trail->folders[level];
-        enter_subfolders(outing, trail->folders[level - 1]);
+    pass->depth = stack->depth - 1;
+    explore(pass, stack->folders[pass->depth]);
+    for (size_t level = stack->depth - 1; level > 0; level--) {
+        pass->depth = level - 1;
+        pass->resume_after = stack->folders[level];
+        enter_subfolders(pass, stack->folders[level - 1]);
     }
 }
 
 static void *run(void *argument)
 {
-    struct scout *scout = argument;
-    struct outing outing = {0};
-    pthread_mutex_lock(&scout->helper.lock);
-    while (!scout->helper.is_stopping) {
-        if (outing.route == scout->route) {
-            pthread_cond_wait(&scout->helper.changed, &scout->helper.lock);
+    struct dir_prefetch *self = argument;
+    struct pass pass = {0};
+    pthread_mutex_lock(&self->thread.lock);
+    while (!self->thread.is_stopping) {
+        if (pass.generation == self->generation) {
+            pthread_cond_wait(&self->thread.changed, &self->thread.lock);
             continue;
         }
-        outing = (struct outing){.scout = scout, .route = scout->route};
-        struct trail trail = scout->trail;
-        pthread_mutex_unlock(&scout->helper.lock);
-        scout->is_out = true;
-        if (trail.depth > 0)
-            go_on_from(&outing, &trail);
-        scout->is_out = false;
-        pthread_mutex_lock(&scout->helper.lock);
+        pass = (struct pass){.self = self, .generation = self->generation};
+        struct folder_stack stack = self->stack;
+        pthread_mutex_unlock(&self->thread.lock);
+        self->is_running = true;
+        if (stack.depth > 0)
+            go_on_from(&pass, &stack);
+        self->is_running = false;
+        pthread_mutex_lock(&self->thread.lock);
     }
-    pthread_mutex_unlock(&scout->helper.lock);
+    pthread_mutex_unlock(&self->thread.lock);
     return NULL;
 }
 
-static void extend_trail(struct trail *trail, const struct listing_note *note)
+static void push_folder(struct folder_stack *stack, const struct listing_note *note)
 {
     if (note->folder == COREFS_ROOT) /* it is its own parent */
-        trail->depth = 0;
-    while (trail->depth == DEEPEST ||
-           (trail->depth > 0 && trail->folders[trail->depth - 1] != note->parent))
-        trail->depth--;
-    trail->folders[trail->depth++] = note->folder;
+        stack->depth = 0;
+    while (stack->depth == MAX_DEPTH ||
+           (stack->depth > 0 && stack->folders[stack->depth - 1] != note->parent))
+        stack->depth--;
+    stack->folders[stack->depth++] = note->folder;
 }
 
 /* Needs the lock. */
-static bool was_foreseen(struct scout *scout, corefs_node folder)
+static bool was_predicted(struct dir_prefetch *self, corefs_node folder)
 {
-    for (size_t i = 0; i < FORESEEN_SLOTS; i++) {
-        size_t slot = (scout->expected_slot + i) % FORESEEN_SLOTS;
-        if (scout->foreseen[slot] == folder) {
-            scout->expected_slot = slot + 1;
+    for (size_t i = 0; i < PREDICTED_SLOTS; i++) {
+        size_t slot = (self->expected_slot + i) % PREDICTED_SLOTS;
+        if (self->predicted[slot] == folder) {
+            self->expected_slot = slot + 1;
             return true;
         }
     }
@@ -171,65 +171,65 @@ static bool was_foreseen(struct scout *scout, corefs_node folder)
 }
 
 /* Needs the lock. */
-static void follow(struct scout *scout, const struct listing_note *note)
+static void follow(struct dir_prefetch *self, const struct listing_note *note)
 {
     if (note->parent)
-        extend_trail(&scout->trail, note);
-    scout->deepest = MAX(scout->deepest, scout->trail.depth);
-    scout->wants_sizes = note->wants_sizes;
-    scout->folders_listed += note->parent != 0;
-    if (scout->folders_listed < FOLDERS_BEFORE_SCOUTING)
+        push_folder(&self->stack, note);
+    self->max_depth = MAX(self->max_depth, self->stack.depth);
+    self->wants_sizes = note->wants_sizes;
+    self->folders_listed += note->parent != 0;
+    if (self->folders_listed < FOLDERS_BEFORE_START)
         return;
-    if (note->parent && !was_foreseen(scout, note->folder)) {
-        scout->entries_served = 0;
-        scout->route++;
+    if (note->parent && !was_predicted(self, note->folder)) {
+        self->entries_served = 0;
+        self->generation++;
     }
-    scout->entries_served += note->entry_count + (note->parent != 0);
-    scout->leash = scout->entries_served + MIN(scout->entries_served, LONGEST_LEAD);
-    helper_wake(&scout->helper);
+    self->entries_served += note->entry_count + (note->parent != 0);
+    self->lead_limit = self->entries_served + MIN(self->entries_served, MAX_LEAD);
+    lazy_thread_wake(&self->thread);
 }
 
-void scout_note_listing(struct scout *scout, const struct listing_note *note)
+void dir_prefetch_note_listing(struct dir_prefetch *self, const struct listing_note *note)
 {
     int64_t now = clock_ms();
-    pthread_mutex_lock(&scout->helper.lock);
-    if (note->caller != scout->caller && note->parent && now - scout->last_seen_ms > PATIENCE_MS) {
-        scout->caller = note->caller;
-        scout->folders_listed = scout->trail.depth = 0;
-        scout->deepest = 0;
-        scout->leash = 0;
+    pthread_mutex_lock(&self->thread.lock);
+    if (note->caller != self->caller && note->parent && now - self->last_seen_ms > IDLE_MS) {
+        self->caller = note->caller;
+        self->folders_listed = self->stack.depth = 0;
+        self->max_depth = 0;
+        self->lead_limit = 0;
     }
-    if (note->caller == scout->caller) {
-        scout->last_seen_ms = now;
-        follow(scout, note);
+    if (note->caller == self->caller) {
+        self->last_seen_ms = now;
+        follow(self, note);
     }
-    pthread_mutex_unlock(&scout->helper.lock);
+    pthread_mutex_unlock(&self->thread.lock);
 }
 
-bool scout_is_out(const struct scout *scout)
+bool dir_prefetch_is_running(const struct dir_prefetch *self)
 {
-    return scout->is_out;
+    return self->is_running;
 }
 
-struct scout *scout_new(struct mount *mount)
+struct dir_prefetch *dir_prefetch_new(struct mount *mount)
 {
-    struct scout *scout = memory_zeroed(1, sizeof *scout);
-    if (!scout)
+    struct dir_prefetch *self = memory_zeroed(1, sizeof *self);
+    if (!self)
         return NULL;
-    scout->mount = mount;
-    scout->caller = -1;
-    helper_init(&scout->helper, run, scout);
-    return scout;
+    self->mount = mount;
+    self->caller = -1;
+    lazy_thread_init(&self->thread, run, self);
+    return self;
 }
 
-void scout_free(struct scout *scout)
+void dir_prefetch_free(struct dir_prefetch *self)
 {
-    if (!scout)
+    if (!self)
         return;
-    pthread_mutex_lock(&scout->helper.lock);
-    scout->trail.depth = 0; /* a route that leads nowhere ends the outing */
-    scout->route++;
-    pthread_mutex_unlock(&scout->helper.lock);
-    helper_stop(&scout->helper);
-    free(scout);
+    pthread_mutex_lock(&self->thread.lock);
+    self->stack.depth = 0; /* a route that leads nowhere ends the outing */
+    self->generation++;
+    pthread_mutex_unlock(&self->thread.lock);
+    lazy_thread_stop(&self->thread);
+    free(self);
 }

@@ -18,14 +18,14 @@ struct listing_note {
     bool wants_sizes;
 };
 
-struct scout *scout_new(struct mount *mount);
+struct dir_prefetch *dir_prefetch_new(struct mount *mount);
 /* Once no listing can be noted any more. Accepts NULL. */
-void scout_free(struct scout *scout);
+void dir_prefetch_free(struct dir_prefetch *dir_prefetch);
 
 /* A part of a folder has been listed. */
-void scout_note_listing(struct scout *scout, const struct listing_note *note);
+void dir_prefetch_note_listing(struct dir_prefetch *dir_prefetch, const struct listing_note *note);
 
 /* Whether it is walking, or lingering for its caller to catch up. */
-bool scout_is_out(const struct scout *scout);
+bool dir_prefetch_is_running(const struct dir_prefetch *dir_prefetch);
 
 #endif

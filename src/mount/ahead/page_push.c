@@ -8,15 +8,15 @@
 
 enum {
     SLOT_COUNT = 1024,
-    LARGEST_PUSH = 128 * 1024, /* beyond that, the kernel's own read-ahead does as well */
-    LEAST_COST = 4096,         /* a file takes a page, however small it is */
-    FILES_PER_TURN = 128,
+    MAX_PUSH = 128 * 1024, /* beyond that, the kernel's own read-ahead does as well */
+    MIN_COST = 4096,       /* a file takes a page, however small it is */
+    FILES_PER_BATCH = 128,
     SMALL_FOLDER = 2048, /* a position; up to it, the reader would outrun the thread's waking */
-    MOST_PUSHING_WORKERS = 2,
+    MAX_PUSHING_WORKERS = 2,
 };
 
 /* A folder that was listed lately. */
-struct run {
+struct listed_folder {
     struct list link; /* in `queue` while it waits for the thread */
     corefs_node folder;
     pid_t caller;
@@ -24,17 +24,17 @@ struct run {
     bool is_busy;
 };
 
-struct pusher {
+struct page_push {
     struct mount *mount;
-    struct helper helper; /* its lock guards all below, and is never held during a push */
+    struct lazy_thread thread; /* its lock guards all below, and is never held during a push */
     int pushing_workers;
     struct list queue;
-    struct run runs[SLOT_COUNT];
+    struct listed_folder folders[SLOT_COUNT];
 };
 
-struct turn {
+struct push_batch {
     struct mount *mount;
-    struct appetite appetite;
+    struct caller_profile profile;
     uint64_t pushed, listed;
     int64_t cost;
     int files_left;
@@ -42,14 +42,14 @@ struct turn {
 };
 
 /* Needs the lock. */
-static bool is_enabled(const struct pusher *pusher)
+static bool is_enabled(const struct page_push *push)
 {
-    return pusher->mount->works_ahead && !pusher->helper.is_stopping;
+    return push->mount->works_ahead && !push->thread.is_stopping;
 }
 
 static void store(void *argument, const struct iovec *pieces, int count)
 {
-    struct turn *turn = argument;
+    struct push_batch *batch = argument;
     /* Only whole pages become valid, so pieces that split one must go in one call. */
     struct fuse_bufvec single = {0};
     struct fuse_bufvec *vector =
@@ -61,150 +61,151 @@ static void store(void *argument, const struct iovec *pieces, int count)
     for (int i = 0; i < count; i++)
         vector->buf[i] = (struct fuse_buf){.mem = pieces[i].iov_base, .size = pieces[i].iov_len};
     if (count > 0 &&
-        fuse_lowlevel_notify_store(turn->mount->session, turn->file, 0, vector, 0) == 0)
-        mount_count(turn->mount, COUNT_PUSHES);
-    turn->cost += (int64_t)MAX(fuse_buf_size(vector), LEAST_COST);
+        fuse_lowlevel_notify_store(batch->mount->session, batch->file, 0, vector, 0) == 0)
+        mount_count(batch->mount, COUNT_PUSHES);
+    batch->cost += (int64_t)MAX(fuse_buf_size(vector), MIN_COST);
     if (vector != &single)
         free(vector);
 }
 
 static bool push_entry(void *argument, const struct corefs_entry *entry)
 {
-    struct turn *turn = argument;
-    if (entry->next > turn->listed) {
-        turn->pushed = turn->listed;
+    struct push_batch *batch = argument;
+    if (entry->next > batch->listed) {
+        batch->pushed = batch->listed;
         return false;
     }
-    turn->file = entry->node;
-    if (entry->type == COREFS_FILE && turn->appetite.views >> entry->view & 1)
-        corefs_entry_lend(entry, 0, LARGEST_PUSH, store, turn);
-    turn->pushed = entry->next;
-    return turn->pushed < turn->listed && --turn->files_left > 0 &&
-           turn->cost < turn->appetite.push_budget;
+    batch->file = entry->node;
+    if (entry->type == COREFS_FILE && batch->profile.views >> entry->view & 1)
+        corefs_entry_lend(entry, 0, MAX_PUSH, store, batch);
+    batch->pushed = entry->next;
+    return batch->pushed < batch->listed && --batch->files_left > 0 &&
+           batch->cost < batch->profile.push_budget;
 }
 
 /* Needs the lock, and lets go of it meanwhile. Returns whether another turn would get further. */
-static bool take_turn(struct pusher *pusher, struct run *run)
+static bool push_batch(struct page_push *push, struct listed_folder *listed)
 {
-    struct mount *mount = pusher->mount;
-    struct run taken = *run;
-    run->is_busy = true;
-    pthread_mutex_unlock(&pusher->helper.lock);
-    struct turn turn = {
+    struct mount *mount = push->mount;
+    struct listed_folder taken = *listed;
+    listed->is_busy = true;
+    pthread_mutex_unlock(&push->thread.lock);
+    struct push_batch batch = {
         .mount = mount,
-        .appetite = callers_appetite(mount->callers, taken.caller),
+        .profile = callers_profile(mount->callers, taken.caller),
         .pushed = taken.pushed,
         .listed = taken.listed,
-        .files_left = FILES_PER_TURN,
+        .files_left = FILES_PER_BATCH,
     };
-    if (turn.appetite.push_budget > 0)
-        corefs_list(mount->tree, taken.folder, taken.pushed, push_entry, &turn);
-    callers_note_pushed(mount->callers, taken.caller, turn.cost);
-    pthread_mutex_lock(&pusher->helper.lock);
-    run->is_busy = false;
-    if (run->folder == taken.folder)
-        run->pushed = turn.pushed;
-    return turn.pushed != taken.pushed && run->pushed < run->listed;
+    if (batch.profile.push_budget > 0)
+        corefs_list(mount->tree, taken.folder, taken.pushed, push_entry, &batch);
+    callers_note_pushed(mount->callers, taken.caller, batch.cost);
+    pthread_mutex_lock(&push->thread.lock);
+    listed->is_busy = false;
+    if (listed->folder == taken.folder)
+        listed->pushed = batch.pushed;
+    return batch.pushed != taken.pushed && listed->pushed < listed->listed;
 }
 
 static void *push_queued(void *argument)
 {
-    struct pusher *pusher = argument;
-    pthread_mutex_lock(&pusher->helper.lock);
-    while (is_enabled(pusher)) {
-        if (list_is_empty(&pusher->queue)) {
-            pthread_cond_wait(&pusher->helper.changed, &pusher->helper.lock);
+    struct page_push *push = argument;
+    pthread_mutex_lock(&push->thread.lock);
+    while (is_enabled(push)) {
+        if (list_is_empty(&push->queue)) {
+            pthread_cond_wait(&push->thread.changed, &push->thread.lock);
             continue;
         }
-        struct run *run = CONTAINER_OF(pusher->queue.next, struct run, link);
-        list_remove(&run->link);
-        if (!run->is_busy && take_turn(pusher, run) && list_is_empty(&run->link))
-            list_append(&pusher->queue, &run->link);
+        struct listed_folder *listed = CONTAINER_OF(push->queue.next, struct listed_folder, link);
+        list_remove(&listed->link);
+        if (!listed->is_busy && push_batch(push, listed) && list_is_empty(&listed->link))
+            list_append(&push->queue, &listed->link);
     }
-    pthread_mutex_unlock(&pusher->helper.lock);
+    pthread_mutex_unlock(&push->thread.lock);
     return NULL;
 }
 
 /* Needs the lock. */
-static void enqueue(struct pusher *pusher, struct run *run)
+static void enqueue(struct page_push *push, struct listed_folder *listed)
 {
-    if (list_is_empty(&run->link))
-        list_append(&pusher->queue, &run->link);
-    helper_wake(&pusher->helper);
+    if (list_is_empty(&listed->link))
+        list_append(&push->queue, &listed->link);
+    lazy_thread_wake(&push->thread);
 }
 
-static struct run *run_for(struct pusher *pusher, corefs_node folder)
+static struct listed_folder *slot_for(struct page_push *push, corefs_node folder)
 {
-    return &pusher->runs[hash_pair(folder, 0) % SLOT_COUNT];
+    return &push->folders[hash_pair(folder, 0) % SLOT_COUNT];
 }
 
-void pusher_note_listed(struct pusher *pusher, pid_t caller, corefs_node folder, uint64_t position)
+void page_push_note_listed(struct page_push *push, pid_t caller, corefs_node folder,
+                           uint64_t position)
 {
-    bool is_hungry = callers_appetite(pusher->mount->callers, caller).push_budget > 0;
-    pthread_mutex_lock(&pusher->helper.lock);
-    struct run *run = run_for(pusher, folder);
-    if (run->folder != folder || position < run->listed)
-        run->pushed = 0;
-    run->folder = folder;
-    run->caller = caller;
-    run->listed = position;
-    if (is_enabled(pusher) && is_hungry) {
+    bool has_budget = callers_profile(push->mount->callers, caller).push_budget > 0;
+    pthread_mutex_lock(&push->thread.lock);
+    struct listed_folder *listed = slot_for(push, folder);
+    if (listed->folder != folder || position < listed->listed)
+        listed->pushed = 0;
+    listed->folder = folder;
+    listed->caller = caller;
+    listed->listed = position;
+    if (is_enabled(push) && has_budget) {
         /* Only a few workers at a time, so that others are left for the reads they may wait on. */
-        if (position > SMALL_FOLDER || run->is_busy ||
-            pusher->pushing_workers == MOST_PUSHING_WORKERS) {
-            enqueue(pusher, run);
+        if (position > SMALL_FOLDER || listed->is_busy ||
+            push->pushing_workers == MAX_PUSHING_WORKERS) {
+            enqueue(push, listed);
         } else {
-            pusher->pushing_workers++;
-            take_turn(pusher, run);
-            pusher->pushing_workers--;
-            if (!is_enabled(pusher))
-                pthread_cond_broadcast(&pusher->helper.changed);
+            push->pushing_workers++;
+            push_batch(push, listed);
+            push->pushing_workers--;
+            if (!is_enabled(push))
+                pthread_cond_broadcast(&push->thread.changed);
         }
     }
-    pthread_mutex_unlock(&pusher->helper.lock);
+    pthread_mutex_unlock(&push->thread.lock);
 }
 
-void pusher_note_read(struct pusher *pusher, pid_t caller, corefs_node file)
+void page_push_note_read(struct page_push *push, pid_t caller, corefs_node file)
 {
-    struct mount *mount = pusher->mount;
+    struct mount *mount = push->mount;
     struct corefs_stat stat;
     corefs_node folder;
     if (corefs_stat(mount->tree, file, &stat) != 0 || stat.flags & COREFS_VOLATILE ||
         corefs_parent(mount->tree, file, &folder) != 0)
         return;
     callers_note_read(mount->callers, caller, stat.view);
-    pthread_mutex_lock(&pusher->helper.lock);
-    struct run *run = run_for(pusher, folder);
-    if (is_enabled(pusher) && run->folder == folder && run->pushed < run->listed) {
-        run->caller = caller;
-        enqueue(pusher, run);
+    pthread_mutex_lock(&push->thread.lock);
+    struct listed_folder *listed = slot_for(push, folder);
+    if (is_enabled(push) && listed->folder == folder && listed->pushed < listed->listed) {
+        listed->caller = caller;
+        enqueue(push, listed);
     }
-    pthread_mutex_unlock(&pusher->helper.lock);
+    pthread_mutex_unlock(&push->thread.lock);
 }
 
-struct pusher *pusher_new(struct mount *mount)
+struct page_push *page_push_new(struct mount *mount)
 {
-    struct pusher *pusher = memory_zeroed(1, sizeof *pusher);
-    if (!pusher)
+    struct page_push *push = memory_zeroed(1, sizeof *push);
+    if (!push)
         return NULL;
-    pusher->mount = mount;
-    helper_init(&pusher->helper, push_queued, pusher);
-    list_init(&pusher->queue);
+    push->mount = mount;
+    lazy_thread_init(&push->thread, push_queued, push);
+    list_init(&push->queue);
     for (size_t i = 0; i < SLOT_COUNT; i++)
-        list_init(&pusher->runs[i].link);
-    return pusher;
+        list_init(&push->folders[i].link);
+    return push;
 }
 
-void pusher_stop(struct pusher *pusher)
+void page_push_stop(struct page_push *push)
 {
-    helper_stop(&pusher->helper);
-    pthread_mutex_lock(&pusher->helper.lock);
-    while (pusher->pushing_workers > 0)
-        pthread_cond_wait(&pusher->helper.changed, &pusher->helper.lock);
-    pthread_mutex_unlock(&pusher->helper.lock);
+    lazy_thread_stop(&push->thread);
+    pthread_mutex_lock(&push->thread.lock);
+    while (push->pushing_workers > 0)
+        pthread_cond_wait(&push->thread.changed, &push->thread.lock);
+    pthread_mutex_unlock(&push->thread.lock);
 }
 
-void pusher_free(struct pusher *pusher)
+void page_push_free(struct page_push *push)
 {
-    free(pusher);
+    free(push);
 }

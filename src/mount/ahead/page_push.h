@@ -10,14 +10,15 @@
 
 #include "mount/mount.h"
 
-struct pusher *pusher_new(struct mount *mount);
+struct page_push *page_push_new(struct mount *mount);
 /* Returns once no push is under way. */
-void pusher_stop(struct pusher *pusher);
+void page_push_stop(struct page_push *push);
 /* Accepts NULL. */
-void pusher_free(struct pusher *pusher);
+void page_push_free(struct page_push *push);
 
 /* The kernel holds the folder's files up to `position`; it takes pushes for no others. */
-void pusher_note_listed(struct pusher *pusher, pid_t caller, corefs_node folder, uint64_t position);
-void pusher_note_read(struct pusher *pusher, pid_t caller, corefs_node file);
+void page_push_note_listed(struct page_push *push, pid_t caller, corefs_node folder,
+                           uint64_t position);
+void page_push_note_read(struct page_push *push, pid_t caller, corefs_node file);
 
 #endif

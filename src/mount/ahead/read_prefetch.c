@@ -5,85 +5,84 @@
 #include "base/memory.h"
 #include "mount/ahead/thread.h"
 
-#define SMALLEST_NOTED (64 * KIB) /* the kernel's read-ahead passes this only when reads go on */
+#define MIN_NOTED (64 * KIB) /* the kernel's read-ahead passes this only when reads go on */
 #define STEP (256 * KIB)
-#define LONGEST_LEAD (2 * MIB)
+#define MAX_LEAD (2 * MIB)
 
 enum {
     SLOT_COUNT = 16,
 };
 
 /* A file that is being read. */
-struct run {
+struct sequential_read {
     corefs_node file;
     uint64_t start, read_end; /* of the reads in order so far */
     uint64_t fetched, wanted;
 };
 
-struct prefetcher {
+struct read_prefetch {
     struct corefs *tree;
-    struct helper helper; /* its lock guards all below */
-    struct run runs[SLOT_COUNT];
+    struct lazy_thread thread; /* its lock guards all below */
+    struct sequential_read runs[SLOT_COUNT];
 };
 
 static void *fetch_ahead(void *argument)
 {
-    struct prefetcher *prefetcher = argument;
-    pthread_mutex_lock(&prefetcher->helper.lock);
-    while (!prefetcher->helper.is_stopping) {
+    struct read_prefetch *self = argument;
+    pthread_mutex_lock(&self->thread.lock);
+    while (!self->thread.is_stopping) {
         bool has_worked = false;
-        for (struct run *run = prefetcher->runs; run < prefetcher->runs + SLOT_COUNT; run++) {
+        for (struct sequential_read *run = self->runs; run < self->runs + SLOT_COUNT; run++) {
             if (run->fetched >= run->wanted)
                 continue;
-            struct run taken = *run;
+            struct sequential_read taken = *run;
             run->fetched += STEP;
-            pthread_mutex_unlock(&prefetcher->helper.lock);
-            corefs_prefetch(prefetcher->tree, taken.file, taken.fetched, STEP);
-            pthread_mutex_lock(&prefetcher->helper.lock);
+            pthread_mutex_unlock(&self->thread.lock);
+            corefs_prefetch(self->tree, taken.file, taken.fetched, STEP);
+            pthread_mutex_lock(&self->thread.lock);
             has_worked = true;
         }
         if (!has_worked)
-            pthread_cond_wait(&prefetcher->helper.changed, &prefetcher->helper.lock);
+            pthread_cond_wait(&self->thread.changed, &self->thread.lock);
     }
-    pthread_mutex_unlock(&prefetcher->helper.lock);
+    pthread_mutex_unlock(&self->thread.lock);
     return NULL;
 }
 
-void prefetcher_note_read(struct prefetcher *prefetcher, corefs_node file, uint64_t offset,
-                          size_t size)
+void read_prefetch_note_read(struct read_prefetch *self, corefs_node file, uint64_t offset,
+                             size_t size)
 {
-    if (size < SMALLEST_NOTED)
+    if (size < MIN_NOTED)
         return;
-    pthread_mutex_lock(&prefetcher->helper.lock);
-    struct run *run = &prefetcher->runs[hash_pair(file, 0) % SLOT_COUNT];
+    pthread_mutex_lock(&self->thread.lock);
+    struct sequential_read *run = &self->runs[hash_pair(file, 0) % SLOT_COUNT];
     /* Workers take reads up slightly out of order. */
-    if (run->file != file || offset + LONGEST_LEAD < run->read_end ||
-        offset > run->read_end + LONGEST_LEAD)
-        *run = (struct run){.file = file, .start = offset};
+    if (run->file != file || offset + MAX_LEAD < run->read_end || offset > run->read_end + MAX_LEAD)
+        *run = (struct sequential_read){.file = file, .start = offset};
     run->read_end = MAX(run->read_end, offset + size);
     run->fetched = MAX(run->fetched, run->read_end);
     /* The lead grows with what has been read, so a short read costs nothing extra. */
-    uint64_t lead = offset > run->start ? MIN(offset - run->start, LONGEST_LEAD) : 0;
+    uint64_t lead = offset > run->start ? MIN(offset - run->start, MAX_LEAD) : 0;
     run->wanted = MAX(run->wanted, run->read_end + lead / STEP * STEP);
     if (run->fetched < run->wanted)
-        helper_wake(&prefetcher->helper);
-    pthread_mutex_unlock(&prefetcher->helper.lock);
+        lazy_thread_wake(&self->thread);
+    pthread_mutex_unlock(&self->thread.lock);
 }
 
-struct prefetcher *prefetcher_new(struct corefs *tree)
+struct read_prefetch *read_prefetch_new(struct corefs *tree)
 {
-    struct prefetcher *prefetcher = memory_zeroed(1, sizeof *prefetcher);
-    if (!prefetcher)
+    struct read_prefetch *self = memory_zeroed(1, sizeof *self);
+    if (!self)
         return NULL;
-    prefetcher->tree = tree;
-    helper_init(&prefetcher->helper, fetch_ahead, prefetcher);
-    return prefetcher;
+    self->tree = tree;
+    lazy_thread_init(&self->thread, fetch_ahead, self);
+    return self;
 }
 
-void prefetcher_free(struct prefetcher *prefetcher)
+void read_prefetch_free(struct read_prefetch *self)
 {
-    if (!prefetcher)
+    if (!self)
         return;
-    helper_stop(&prefetcher->helper);
-    free(prefetcher);
+    lazy_thread_stop(&self->thread);
+    free(self);
 }

@@ -4,11 +4,11 @@
 
 #include "corefs/serve.h"
 
-struct prefetcher *prefetcher_new(struct corefs *tree);
+struct read_prefetch *read_prefetch_new(struct corefs *tree);
 /* Once no read can be noted any more. Accepts NULL. */
-void prefetcher_free(struct prefetcher *prefetcher);
+void read_prefetch_free(struct read_prefetch *read_prefetch);
 
-void prefetcher_note_read(struct prefetcher *prefetcher, corefs_node file, uint64_t offset,
-                          size_t size);
+void read_prefetch_note_read(struct read_prefetch *read_prefetch, corefs_node file, uint64_t offset,
+                             size_t size);
 
 #endif

@@ -1,8 +1,8 @@
 #include "mount/ahead/thread.h"
 
-void helper_init(struct helper *helper, void *(*run)(void *argument), void *argument)
+void lazy_thread_init(struct lazy_thread *thread, void *(*run)(void *argument), void *argument)
 {
-    *helper = (struct helper){
+    *thread = (struct lazy_thread){
         .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
         .changed = PTHREAD_COND_INITIALIZER,
         .run = run,
@@ -10,20 +10,19 @@ void helper_init(struct helper *helper, void *(*run)(void *argument), void *argu
     };
 }
 
-void helper_wake(struct helper *helper)
+void lazy_thread_wake(struct lazy_thread *thread)
 {
-    if (!helper->has_thread && !helper->is_stopping)
-        helper->has_thread =
-            pthread_create(&helper->thread, NULL, helper->run, helper->argument) == 0;
-    pthread_cond_broadcast(&helper->changed);
+    if (!thread->has_thread && !thread->is_stopping)
+        thread->has_thread = pthread_create(&thread->id, NULL, thread->run, thread->argument) == 0;
+    pthread_cond_broadcast(&thread->changed);
 }
 
-void helper_stop(struct helper *helper)
+void lazy_thread_stop(struct lazy_thread *thread)
 {
-    pthread_mutex_lock(&helper->lock);
-    helper->is_stopping = true;
-    pthread_cond_broadcast(&helper->changed);
-    pthread_mutex_unlock(&helper->lock);
-    if (helper->has_thread)
-        pthread_join(helper->thread, NULL);
+    pthread_mutex_lock(&thread->lock);
+    thread->is_stopping = true;
+    pthread_cond_broadcast(&thread->changed);
+    pthread_mutex_unlock(&thread->lock);
+    if (thread->has_thread)
+        pthread_join(thread->id, NULL);
 }

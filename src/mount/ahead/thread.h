@@ -5,23 +5,23 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-struct helper {
+struct lazy_thread {
     pthread_mutex_t lock; /* guards all here, and what the thread shares with its owner */
     pthread_cond_t changed;
     bool is_stopping; /* `run` must return once it is */
 
     void *(*run)(void *argument);
     void *argument;
-    pthread_t thread;
+    pthread_t id;
     bool has_thread;
 };
 
-void helper_init(struct helper *helper, void *(*run)(void *argument), void *argument);
+void lazy_thread_init(struct lazy_thread *thread, void *(*run)(void *argument), void *argument);
 
 /* Needs the lock. If the thread cannot be started, the next call tries again. */
-void helper_wake(struct helper *helper);
+void lazy_thread_wake(struct lazy_thread *thread);
 
 /* Returns once the thread has ended. */
-void helper_stop(struct helper *helper);
+void lazy_thread_stop(struct lazy_thread *thread);
 
 #endif

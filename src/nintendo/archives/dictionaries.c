@@ -9,14 +9,14 @@
 #include "nintendo/archives/sarc.h"
 
 #define DICTIONARY_MAGIC "\x37\xA4\x30\xEC"
-#define LARGEST_PACK (8 * MIB) /* twenty times the game's */
+#define MAX_PACK (8 * MIB) /* twenty times the game's */
 
 enum {
-    MOST_DICTIONARIES = 16,
+    MAX_DICTIONARIES = 16,
 };
 
 struct dictionaries {
-    ZSTD_DDict *items[MOST_DICTIONARIES];
+    ZSTD_DDict *items[MAX_DICTIONARIES];
     size_t count;
 };
 
@@ -30,13 +30,13 @@ static void free_dictionaries(void *value)
 
 static bool add_dictionary(struct dictionaries *set, struct bytes file, struct error *error)
 {
-    if (!bytes_start_with(file, DICTIONARY_MAGIC) || set->count == MOST_DICTIONARIES)
+    if (!bytes_start_with(file, DICTIONARY_MAGIC) || set->count == MAX_DICTIONARIES)
         return true;
     errno = 0;
     ZSTD_DDict *dictionary = ZSTD_createDDict(file.data, file.size);
     if (!dictionary)
         return errno == ENOMEM ? error_no_memory(error)
-                               : error_damage(error, NO_OFFSET, "a zstd dictionary is damaged");
+                               : format_error(error, NO_OFFSET, "a zstd dictionary is damaged");
     set->items[set->count++] = dictionary;
     return true;
 }
@@ -60,12 +60,12 @@ static bool add_unwrapped(struct dictionaries *set, struct bytes file, struct er
 static bool add_wrapped(struct dictionaries *set, struct bytes frame, struct error *error)
 {
     size_t size;
-    if (!frame_measure(frame, NULL, &size, error) || size > LARGEST_PACK)
+    if (!zstd_measure(frame, NULL, &size, error) || size > MAX_PACK)
         return false;
     uint8_t *file = memory_new(size);
     if (!file)
         return error_no_memory(error);
-    bool is_added = frame_decode(frame, NULL, file, size, error) &&
+    bool is_added = zstd_decode(frame, NULL, file, size, error) &&
                     add_unwrapped(set, bytes_of(file, size), error);
     free(file);
     return is_added;
@@ -79,8 +79,8 @@ static void *load(struct buffer *content, size_t *size, struct error *error)
         return NULL;
     }
     struct bytes file = buffer_bytes(content);
-    bool is_loaded = bytes_start_with(file, FRAME_MAGIC) ? add_wrapped(set, file, error)
-                                                         : add_unwrapped(set, file, error);
+    bool is_loaded = bytes_start_with(file, ZSTD_FRAME_MAGIC) ? add_wrapped(set, file, error)
+                                                              : add_unwrapped(set, file, error);
     if (!is_loaded || set->count == 0) {
         free_dictionaries(set);
         return NULL;
@@ -94,14 +94,14 @@ static void *load(struct buffer *content, size_t *size, struct error *error)
 static bool recognise(struct bytes head, const char *file_name)
 {
     (void)file_name;
-    if (bytes_start_with(head, FRAME_MAGIC))
+    if (bytes_start_with(head, ZSTD_FRAME_MAGIC))
         return ZSTD_getDictID_fromFrame(head.data, head.size) == 0;
     if (bytes_start_with(head, SARC_MAGIC))
         return memmem(head.data, head.size, DICTIONARY_MAGIC, strlen(DICTIONARY_MAGIC)) != NULL;
     return bytes_start_with(head, DICTIONARY_MAGIC);
 }
 
-const struct knowledge_kind zstd_dictionary_files = {
+const struct data_kind zstd_dictionary_files = {
     .name = "a set of zstd dictionaries",
     .recognise = recognise,
     .load = load,
@@ -138,15 +138,15 @@ const ZSTD_DDict *dictionary_find(struct context *context, unsigned id, struct l
 {
     struct error fault = {0};
     const ZSTD_DDict *found = find_in_game(context, id, hold, &fault);
-    struct knowledge file;
-    for (size_t i = 0; !found && context_knowledge(context, &zstd_dictionary_files, i, &file); i++)
+    struct loaded_data file;
+    for (size_t i = 0; !found && context_data_file(context, &zstd_dictionary_files, i, &file); i++)
         found = pick(file.value, id);
     if (found)
         return found;
     if (fault.code != 0)
-        error_damage(error, 0, "zstd dictionary %u is missing: ZsDic.pack.zs: %s", id, fault.cause);
+        format_error(error, 0, "zstd dictionary %u is missing: ZsDic.pack.zs: %s", id, fault.cause);
     else
-        error_damage(error, 0, "zstd dictionary %u is missing", id);
+        format_error(error, 0, "zstd dictionary %u is missing", id);
     error_remedy(error, "name the game's romfs with -o base=DIR, or its Pack/ZsDic.pack.zs with "
                         "-o data=FILE");
     return NULL;

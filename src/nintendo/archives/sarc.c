@@ -12,7 +12,7 @@ enum {
     ENTRY_SIZE = 16,
     NAME_POSITION_MASK = 0xFFFFFF, /* the top byte numbers the names that share a hash */
     NAME_ALIGNMENT = 4,
-    LONGEST_NAME = 1024,
+    MAX_NAME = 1024,
 };
 
 static void expect_tag(struct cursor *in, const char *tag)
@@ -28,7 +28,7 @@ static uint32_t read_data_offset(struct cursor *in)
 {
     expect_tag(in, SARC_MAGIC);
     cursor_seek(in, MARK_OFFSET);
-    read_byte_order_mark(in);
+    signature_read_order(in);
     cursor_seek(in, DATA_START_OFFSET);
     return cursor_u32(in);
 }
@@ -62,7 +62,7 @@ static bool find_name(struct bytes names, size_t start, struct bytes *name)
 {
     if (start >= names.size)
         return false;
-    size_t room = MIN(names.size - start, LONGEST_NAME);
+    size_t room = MIN(names.size - start, MAX_NAME);
     *name = bytes_of(names.data + start, strnlen((const char *)names.data + start, room));
     return name->size < room;
 }
@@ -82,11 +82,11 @@ bool sarc_read_member(const struct sarc *sarc, size_t number, struct sarc_member
     uint64_t entry_offset = SARC_HEADER_SIZE + number * ENTRY_SIZE;
     size_t name_start = (size_t)(naming & NAME_POSITION_MASK) * NAME_ALIGNMENT;
     if (naming != 0 && !find_name(sarc->names, name_start, &member->name))
-        return error_damage(error, entry_offset, "the name of member 0x%08" PRIx32 " is damaged",
+        return format_error(error, entry_offset, "the name of member 0x%08" PRIx32 " is damaged",
                             member->hash);
     if (end >= start && range_fits(member->offset, member->size, sarc->size))
         return true;
-    error_damage(error, entry_offset,
+    format_error(error, entry_offset,
                  "member 0x%08" PRIx32 " \"%.*s\" lies outside the archive's %" PRIu64 " bytes",
                  member->hash, (int)member->name.size, member->name.data, sarc->size);
     return error_remedy(error, "copy the file again");

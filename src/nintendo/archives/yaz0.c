@@ -58,7 +58,7 @@ static bool decode(const struct block_job *job, struct error *error)
             size_t length = is_long ? (size_t)in[at + 2] + LONG_MATCH_BIAS
                                     : (size_t)(in[at] >> 4) + SHORT_MATCH_BIAS;
             if (distance > made)
-                return error_damage(error, at, "a Yaz0 match reaches back before the start");
+                return format_error(error, at, "a Yaz0 match reaches back before the start");
             length = MIN(length, size - made);
             copy_match(out + made, distance, length);
             made += length;
@@ -68,7 +68,7 @@ static bool decode(const struct block_job *job, struct error *error)
     }
     if (made == size)
         return true;
-    error_damage(error, end, "the Yaz0 data ends after %zu of %zu bytes", made, size);
+    format_error(error, end, "the Yaz0 data ends after %zu of %zu bytes", made, size);
     return error_remedy(error, "copy the file again");
 }
 
@@ -81,7 +81,7 @@ static struct stream *unwrap(struct context *context, struct stream *stored,
         return NULL;
     uint32_t size = load_u32(header + SIZE_OFFSET, ORDER_BIG);
     if (size / BEST_RATIO > stored->size) {
-        error_damage(error, SIZE_OFFSET, "%" PRIu64 " bytes of Yaz0 cannot hold %" PRIu32,
+        format_error(error, SIZE_OFFSET, "%" PRIu64 " bytes of Yaz0 cannot hold %" PRIu32,
                      stored->size, size);
         return NULL;
     }

@@ -28,7 +28,7 @@ struct decoding {
 static bool decode(const struct block_job *job, struct error *error)
 {
     const struct decoding *decoding = job->state;
-    return frame_decode(job->stored, decoding->dictionary, job->out, job->block->size, error);
+    return zstd_decode(job->stored, decoding->dictionary, job->out, job->block->size, error);
 }
 
 static void free_decoding(void *state)
@@ -42,7 +42,7 @@ static void free_decoding(void *state)
 static bool prepare(struct context *context, struct stream *frame, struct decoding *decoding,
                     size_t *size, struct error *error)
 {
-    uint8_t storage[LONGEST_FRAME_HEADER];
+    uint8_t storage[MAX_ZSTD_HEADER];
     struct bytes head = bytes_of(storage, (size_t)MIN(frame->size, sizeof storage));
     if (!stream_read(frame, 0, storage, head.size, error))
         return false;
@@ -51,14 +51,14 @@ static bool prepare(struct context *context, struct stream *frame, struct decodi
         decoding->dictionary = dictionary_find(context, id, &decoding->hold, error);
     if (id != 0 && !decoding->dictionary)
         return false;
-    if (frame_states_size(head))
-        return frame_measure(head, NULL, size, error) &&
-               (*size / BEST_FRAME_RATIO <= frame->size ||
-                error_damage(error, 0, "%" PRIu64 " bytes of zstd cannot hold %zu", frame->size,
+    if (zstd_states_size(head))
+        return zstd_measure(head, NULL, size, error) &&
+               (*size / MAX_ZSTD_RATIO <= frame->size ||
+                format_error(error, 0, "%" PRIu64 " bytes of zstd cannot hold %zu", frame->size,
                              *size));
     struct loan whole = {0};
     bool is_measured = stream_borrow_all(frame, &whole, error) &&
-                       frame_measure(whole.bytes, decoding->dictionary, size, error);
+                       zstd_measure(whole.bytes, decoding->dictionary, size, error);
     loan_return(&whole);
     return is_measured;
 }
@@ -85,7 +85,7 @@ static struct stream *unwrap_model(struct context *context, struct stream *store
                                    struct wrapping *wrapping, struct error *error)
 {
     struct stream *parts[] = {
-        stream_copy_of(bytes_of_string(FRAME_MAGIC), error),
+        stream_copy_of(bytes_of_string(ZSTD_FRAME_MAGIC), error),
         stream_slice(stored, MCPK_HEADER_SIZE, stored->size - MCPK_HEADER_SIZE, error),
     };
     struct stream *frame = parts[0] && parts[1] ? stream_join(parts, COUNT_OF(parts), error) : NULL;
@@ -99,7 +99,7 @@ static struct stream *unwrap_model(struct context *context, struct stream *store
 static bool probe_frame(struct bytes head, uint64_t size)
 {
     (void)size;
-    return bytes_start_with(head, FRAME_MAGIC);
+    return bytes_start_with(head, ZSTD_FRAME_MAGIC);
 }
 
 static bool probe_model(struct bytes head, uint64_t size)
@@ -109,9 +109,10 @@ static bool probe_model(struct bytes head, uint64_t size)
 
 static game_set guess_games(const char *name, struct stream *stored)
 {
-    uint8_t head[LONGEST_FRAME_HEADER];
+    uint8_t head[MAX_ZSTD_HEADER];
     size_t size = (size_t)MIN(stored->size, sizeof head);
-    if (!text_ends_with(name, ".zs") || !stream_read(stored, 0, head, size, &(struct error){0}))
+    if (!text_ends_with_nocase(name, ".zs") ||
+        !stream_read(stored, 0, head, size, &(struct error){0}))
         return 0;
     return FROM_TEARS_OF_THE_KINGDOM |
            (ZSTD_getDictID_fromFrame(head, size) ? NEEDS_DICTIONARY : 0);

@@ -58,13 +58,13 @@ enum parameter_type {
     TYPE_STRING,
 };
 
-struct writer {
+struct aamp_writer {
     struct document *document;
     struct name_lists names;
     unsigned depth;
 };
 
-typedef void record_writer(struct writer *writer, uint64_t record, struct bytes name);
+typedef void record_writer(struct aamp_writer *writer, uint64_t record, struct bytes name);
 
 static void write_numbers(struct json *json, struct cursor *in, enum parameter_type type,
                           size_t count)
@@ -116,11 +116,11 @@ static void write_data(struct json *json, struct cursor *in, enum parameter_type
     case TYPE_VECTOR2:
     case TYPE_VECTOR3:
     case TYPE_VECTOR4:
-        write_vector(json, in, 2 + (size_t)(type - TYPE_VECTOR2));
+        document_write_vector(json, in, 2 + (size_t)(type - TYPE_VECTOR2));
         break;
     case TYPE_COLOUR:
     case TYPE_QUATERNION:
-        write_vector(json, in, 4);
+        document_write_vector(json, in, 4);
         break;
     case TYPE_STRING32:
     case TYPE_STRING64:
@@ -151,7 +151,7 @@ static void write_data(struct json *json, struct cursor *in, enum parameter_type
     }
 }
 
-static void write_parameter(struct writer *writer, uint64_t record, struct bytes name)
+static void write_parameter(struct aamp_writer *writer, uint64_t record, struct bytes name)
 {
     (void)name;
     uint32_t word = document_u32(writer->document, record + HASH_SIZE);
@@ -160,8 +160,8 @@ static void write_parameter(struct writer *writer, uint64_t record, struct bytes
 }
 
 /* `span` is the offset and the count of the children of `record`, as one word. */
-static void write_children(struct writer *writer, uint64_t record, struct bytes name, uint32_t span,
-                           size_t child_size, record_writer *write_child)
+static void write_children(struct aamp_writer *writer, uint64_t record, struct bytes name,
+                           uint32_t span, size_t child_size, record_writer *write_child)
 {
     struct document *document = writer->document;
     uint64_t child = record + (uint64_t)(span & 0xFFFF) * UNIT;
@@ -173,24 +173,24 @@ static void write_children(struct writer *writer, uint64_t record, struct bytes 
         struct bytes found =
             aamp_name(&writer->names, hash, (struct aamp_place){name, i}, storage, &document->work);
         key_set_write(&keys, document->json,
-                      found.size > 0 ? found : hash_text(hash, HASH_SIZE, storage));
+                      found.size > 0 ? found : document_hash_text(hash, HASH_SIZE, storage));
         write_child(writer, child, found);
     }
     json_end_object(document->json);
     key_set_free(&keys);
 }
 
-static void write_object(struct writer *writer, uint64_t record, struct bytes name)
+static void write_object(struct aamp_writer *writer, uint64_t record, struct bytes name)
 {
     uint32_t parameters = document_u32(writer->document, record + HASH_SIZE);
     write_children(writer, record, name, parameters, PARAMETER_SIZE, write_parameter);
 }
 
-static void write_list(struct writer *writer, uint64_t record, struct bytes name)
+static void write_list(struct aamp_writer *writer, uint64_t record, struct bytes name)
 {
     struct document *document = writer->document;
     if (writer->depth == MAX_VALUE_DEPTH) {
-        error_damage(document->error, record,
+        format_error(document->error, record,
                      "lists form a cycle, or nest past the depth limit of %d", MAX_VALUE_DEPTH);
         return;
     }
@@ -212,11 +212,11 @@ void aamp_write(struct document *document)
         return;
     uint32_t version = document_u32(document, FORMAT_VERSION_OFFSET);
     if (version != FORMAT_VERSION) {
-        error_damage(document->error, FORMAT_VERSION_OFFSET,
+        format_error(document->error, FORMAT_VERSION_OFFSET,
                      "AAMP version %" PRIu32 " is not supported", version);
         return;
     }
-    struct writer writer = {.document = document};
+    struct aamp_writer writer = {.document = document};
     name_lists_gather(&writer.names, document->subject->context);
     struct json *json = document->json;
     json_begin_object(json);

@@ -47,7 +47,7 @@ static bool try_stem(struct guess *guess, struct bytes stem)
 static bool try_parent(struct guess *guess, struct bytes parent)
 {
     static const char *const endings[] = {"", "s", "es", "List", "_list"};
-    for (size_t i = 0; i < COUNT_OF(endings) && parent.size <= LONGEST_LISTED_NAME; i++) {
+    for (size_t i = 0; i < COUNT_OF(endings) && parent.size <= MAX_LISTED_NAME; i++) {
         size_t length = strlen(endings[i]);
         if (parent.size > length &&
             memcmp(parent.data + parent.size - length, endings[i], length) == 0 &&

@@ -5,7 +5,7 @@
 #include "nintendo/documents/name_lists.h"
 
 enum {
-    AAMP_NAME_SIZE = LONGEST_LISTED_NAME + 16,
+    AAMP_NAME_SIZE = MAX_LISTED_NAME + 16,
 };
 
 /* Where a list, an object or a parameter stands. */

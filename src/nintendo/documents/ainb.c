@@ -254,7 +254,7 @@ static void write_graph(struct document *document)
         return;
     uint32_t version = document_u32(document, AINB_VERSION);
     if (version != AINB_SPLATOON_3 && version != AINB_TEARS && version != AINB_WITH_UNSIGNED) {
-        error_damage(document->error, AINB_VERSION, "AINB version 0x%" PRIx32 " is not supported",
+        format_error(document->error, AINB_VERSION, "AINB version 0x%" PRIx32 " is not supported",
                      version);
         return;
     }

@@ -14,7 +14,7 @@
 #define FLAGS_OF_EXPRESSION 0xC2000000U /* some but not all of them mean the blackboard */
 
 /* All but the last are in the order of a node's runs. */
-enum kind {
+enum parameter_kind {
     KIND_INT,
     KIND_BOOL,
     KIND_FLOAT,
@@ -55,10 +55,10 @@ struct role {
     size_t stride, position;
     size_t fixed_size, pointer_size; /* of a record: without its value, and of the pointer kind */
     bool has_value;
-    void (*write)(const struct document *document, struct cursor *in, enum kind kind);
+    void (*write)(const struct document *document, struct cursor *in, enum parameter_kind kind);
 };
 
-static void put_value(const struct document *document, struct cursor *in, enum kind kind)
+static void put_value(const struct document *document, struct cursor *in, enum parameter_kind kind)
 {
     struct json *json = document->json;
     json_key(json, "value");
@@ -73,12 +73,12 @@ static void put_value(const struct document *document, struct cursor *in, enum k
     else if (kind == KIND_STRING)
         json_text(json, ainb_string(document, cursor_u32(in)));
     else if (kind == KIND_VECTOR)
-        write_vector(json, in, 3);
+        document_write_vector(json, in, 3);
     else
         json_null(json);
 }
 
-static void put_name(const struct document *document, struct cursor *in, enum kind kind,
+static void put_name(const struct document *document, struct cursor *in, enum parameter_kind kind,
                      uint32_t mask)
 {
     json_put_text(document->json, "name", ainb_string(document, cursor_u32(in) & mask));
@@ -95,7 +95,8 @@ static void put_binding(struct json *json, uint32_t flags)
                         flags & UINT16_MAX);
 }
 
-static void write_property(const struct document *document, struct cursor *in, enum kind kind)
+static void write_property(const struct document *document, struct cursor *in,
+                           enum parameter_kind kind)
 {
     put_name(document, in, kind, UINT32_MAX);
     uint32_t flags = cursor_u32(in);
@@ -129,7 +130,8 @@ static void put_sources(const struct document *document, struct cursor source)
     json_end_array(document->json);
 }
 
-static void write_input(const struct document *document, struct cursor *in, enum kind kind)
+static void write_input(const struct document *document, struct cursor *in,
+                        enum parameter_kind kind)
 {
     put_name(document, in, kind, UINT32_MAX);
     struct cursor source = *in;
@@ -140,13 +142,14 @@ static void write_input(const struct document *document, struct cursor *in, enum
     put_binding(document->json, flags);
 }
 
-static void write_output(const struct document *document, struct cursor *in, enum kind kind)
+static void write_output(const struct document *document, struct cursor *in,
+                         enum parameter_kind kind)
 {
     put_name(document, in, kind, OUTPUT_NAME_MASK);
 }
 
-static void put_run(const struct document *document, const struct role *role, enum kind kind,
-                    uint64_t runs)
+static void put_run(const struct document *document, const struct role *role,
+                    enum parameter_kind kind, uint64_t runs)
 {
     size_t slot = kind * role->stride + role->position;
     uint64_t first = document_u32(document, runs + slot * RUN_SIZE);
@@ -173,7 +176,7 @@ static void put_role(const struct document *document, const struct role *role, u
     json_key(document->json, role->key);
     json_begin_object(document->json);
     for (size_t kind = 0; kind < NODE_KIND_COUNT; kind++)
-        put_run(document, role, (enum kind)kind, runs);
+        put_run(document, role, (enum parameter_kind)kind, runs);
     json_end_object(document->json);
 }
 
@@ -216,8 +219,8 @@ void ainb_put_inputs_and_outputs(const struct document *document, uint64_t runs)
 }
 
 /* Reads one header, and that kind's entries. */
-static void put_entries(const struct document *document, enum kind kind, struct cursor *header,
-                        struct cursor *entries, uint64_t values_offset)
+static void put_entries(const struct document *document, enum parameter_kind kind,
+                        struct cursor *header, struct cursor *entries, uint64_t values_offset)
 {
     size_t count = cursor_u16(header);
     cursor_skip(header, 2);
@@ -243,8 +246,8 @@ static void put_entries(const struct document *document, enum kind kind, struct 
 
 static void put_kinds(const struct document *document)
 {
-    static const enum kind order[] = {KIND_STRING, KIND_INT,    KIND_UNSIGNED, KIND_FLOAT,
-                                      KIND_BOOL,   KIND_VECTOR, KIND_POINTER};
+    static const enum parameter_kind order[] = {KIND_STRING, KIND_INT,    KIND_UNSIGNED, KIND_FLOAT,
+                                                KIND_BOOL,   KIND_VECTOR, KIND_POINTER};
     bool has_unsigned = document_u32(document, AINB_VERSION) == AINB_WITH_UNSIGNED;
     struct cursor header = ainb_record(document, AINB_BLACKBOARD, 0, 0);
     struct cursor entries = header;

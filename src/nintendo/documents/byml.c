@@ -59,7 +59,7 @@ static struct byml_table read_table(const struct document *document, uint64_t po
         return table;
     uint8_t type = read_node_header(document, table.base, &table.count);
     if (type != expected && type != BYML_RELOCATED_TABLE)
-        error_damage(document->error, table.base, "a table has the type 0x%02x", type);
+        format_error(document->error, table.base, "a table has the type 0x%02x", type);
     table.offsets =
         document_span(document, table.base + NODE_HEADER_SIZE, ((uint64_t)table.count + 1) * 4);
     if (table.offsets && type == BYML_RELOCATED_TABLE) {
@@ -98,7 +98,7 @@ bool byml_open(struct byml *byml, struct document *document)
 {
     *byml = (struct byml){.document = document};
     if (!has_header(document->file))
-        return error_damage(document->error, 0, "this is not BYML of versions 1 to %d",
+        return format_error(document->error, 0, "this is not BYML of versions 1 to %d",
                             LAST_VERSION);
     document->order = order_of(document->file);
     byml->keys = read_table(document, KEYS_OFFSET, BYML_STRING_TABLE);
@@ -131,7 +131,7 @@ bool byml_is_container(uint8_t type)
 static bool expect(const struct byml *byml, bool is_expected, struct byml_value value,
                    const char *wanted)
 {
-    return is_expected || error_damage(byml->document->error, NO_OFFSET,
+    return is_expected || format_error(byml->document->error, NO_OFFSET,
                                        "a value of type 0x%02x is not %s", value.type, wanted);
 }
 
@@ -159,7 +159,7 @@ struct byml_node byml_node(const struct byml *byml, struct byml_value value)
         slots = type == BYML_ARRAY ? (count + 3) / 4 * 4 : 4;
         size = slots + count * SLOT_SIZE;
     } else {
-        error_damage(byml->document->error, value.slot, "a container has the type 0x%02x", type);
+        format_error(byml->document->error, value.slot, "a container has the type 0x%02x", type);
         return (struct byml_node){0};
     }
     node.keys = document_span(byml->document, (uint64_t)value.slot + NODE_HEADER_SIZE, size);
@@ -198,7 +198,7 @@ struct byml_value byml_find(const struct byml *byml, const char *key)
 static bool has_entry(const struct byml *byml, const struct byml_table *table, uint64_t index)
 {
     return index < table->count ||
-           error_damage(byml->document->error, table->base,
+           format_error(byml->document->error, table->base,
                         "a table of %" PRIu32 " entries has none numbered %" PRIu64, table->count,
                         index);
 }

@@ -51,7 +51,7 @@ static bool write_json(const struct subject *subject, struct json *json, struct 
 
 static bool claims_name(const char *name)
 {
-    return text_ends_with(name, ".esetb.byml");
+    return text_ends_with_nocase(name, ".esetb.byml");
 }
 
 static const struct view views[] = {

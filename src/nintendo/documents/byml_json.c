@@ -7,11 +7,11 @@
 #include "text/text.h"
 
 enum {
-    LONGEST_VECTOR = 4,
+    MAX_VECTOR = 4,
     WIDEST_HASH = 64,
 };
 
-struct writer {
+struct byml_writer {
     struct byml byml;
     struct json *json;
     bool has_distinct_keys; /* in the key table */
@@ -39,7 +39,7 @@ static bool is_key_table_sorted(const struct byml *byml)
     return true;
 }
 
-static bool has_distinct_keys(const struct writer *writer, const struct byml_node *node)
+static bool has_distinct_keys(const struct byml_writer *writer, const struct byml_node *node)
 {
     if (node->shape == SHAPE_DICTIONARY ? !writer->has_distinct_keys
                                         : node->key_size > sizeof(uint64_t))
@@ -60,15 +60,15 @@ static struct bytes key_text(const struct byml *byml, const struct byml_node *no
     if (node->shape == SHAPE_DICTIONARY)
         return byml_table_string(byml, &byml->keys, byml_key(byml, node, index));
     if (node->key_size <= sizeof(uint64_t))
-        return hash_text(byml_key(byml, node, index), node->key_size, storage);
+        return document_hash_text(byml_key(byml, node, index), node->key_size, storage);
     /* The order of a wider hash's words is unknown, so its bytes are shown as stored. */
     text_write_hex(storage, node->keys + index * node->stride, node->key_size);
     return bytes_of(storage, 2 * node->key_size);
 }
 
-static void write_value(struct writer *writer, struct byml_value value);
+static void write_value(struct byml_writer *writer, struct byml_value value);
 
-static void write_object(struct writer *writer, const struct byml_node *node)
+static void write_object(struct byml_writer *writer, const struct byml_node *node)
 {
     const struct byml *byml = &writer->byml;
     struct key_set keys = {.are_distinct = has_distinct_keys(writer, node)};
@@ -84,13 +84,13 @@ static void write_object(struct writer *writer, const struct byml_node *node)
 
 static bool is_vector(const struct byml *byml, const struct byml_node *node)
 {
-    bool is_short_run_of_floats = node->count <= LONGEST_VECTOR;
+    bool is_short_run_of_floats = node->count <= MAX_VECTOR;
     for (size_t i = 0; is_short_run_of_floats && i < node->count; i++)
         is_short_run_of_floats = byml_item(byml, node, i).type == BYML_FLOAT;
     return is_short_run_of_floats;
 }
 
-static void write_array(struct writer *writer, const struct byml_node *node)
+static void write_array(struct byml_writer *writer, const struct byml_node *node)
 {
     const struct byml *byml = &writer->byml;
     if (is_vector(byml, node))
@@ -102,10 +102,10 @@ static void write_array(struct writer *writer, const struct byml_node *node)
     json_end_array(writer->json);
 }
 
-static void write_container(struct writer *writer, struct byml_value value)
+static void write_container(struct byml_writer *writer, struct byml_value value)
 {
     if (writer->depth == MAX_VALUE_DEPTH) {
-        error_damage(writer->byml.document->error, value.slot,
+        format_error(writer->byml.document->error, value.slot,
                      "values form a cycle, or nest past the depth limit of %d", MAX_VALUE_DEPTH);
         return;
     }
@@ -118,7 +118,7 @@ static void write_container(struct writer *writer, struct byml_value value)
     writer->depth--;
 }
 
-static void write_wide_number(const struct writer *writer, struct byml_value value)
+static void write_wide_number(const struct byml_writer *writer, struct byml_value value)
 {
     struct cursor in = document_at(writer->byml.document, value.slot);
     if (value.type == BYML_DOUBLE)
@@ -136,7 +136,7 @@ static float float_of(uint32_t bits)
     return value;
 }
 
-static void write_value(struct writer *writer, struct byml_value value)
+static void write_value(struct byml_writer *writer, struct byml_value value)
 {
     struct json *json = writer->json;
     switch (value.type) {
@@ -171,14 +171,14 @@ static void write_value(struct writer *writer, struct byml_value value)
         if (byml_is_container(value.type))
             write_container(writer, value);
         else
-            error_damage(writer->byml.document->error, NO_OFFSET,
+            format_error(writer->byml.document->error, NO_OFFSET,
                          "a value has the unknown type 0x%02x", value.type);
     }
 }
 
 static void write_tree(struct document *document)
 {
-    struct writer writer = {.json = document->json};
+    struct byml_writer writer = {.json = document->json};
     if (!byml_open(&writer.byml, document))
         return;
     writer.has_distinct_keys = is_key_table_sorted(&writer.byml);

@@ -33,8 +33,8 @@ static bool read_table(struct tag_table *table, struct document *document)
     table->bits = byml_blob(byml, byml_find(byml, "BitTable"));
     uint64_t bit_count = (uint64_t)(table->paths.count / PATH_PARTS) * table->tags.count;
     if (table->paths.count % PATH_PARTS != 0 || (bit_count + 7) / 8 > table->bits.size)
-        error_damage(document->error, NO_OFFSET, "their lengths do not agree");
-    return !error_is_damage(document->error) ||
+        format_error(document->error, NO_OFFSET, "their lengths do not agree");
+    return !is_format_error(document->error) ||
            error_prefix(document->error, "PathList, TagList and BitTable: ");
 }
 
@@ -92,7 +92,7 @@ static bool write_json(const struct subject *subject, struct json *json, struct 
 static bool claims_name(const char *name)
 {
     static const char prefix[] = "Tag.Product.";
-    return strncasecmp(name, prefix, strlen(prefix)) == 0 && text_ends_with(name, ".byml");
+    return strncasecmp(name, prefix, strlen(prefix)) == 0 && text_ends_with_nocase(name, ".byml");
 }
 
 static const struct view views[] = {

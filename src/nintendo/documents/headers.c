@@ -8,7 +8,7 @@
 #include "text/text.h"
 
 enum {
-    MOST_FIELDS = 3,
+    MAX_FIELDS = 3,
     ASB_NAME_POINTER = 8,
     ASB_STRINGS_POINTER = 36,
     PHIVE_KIND_OFFSET = 10,
@@ -16,13 +16,13 @@ enum {
     PHIVE_PARAMETERS_POINTER = 16,
     CAI_PART_COUNT_OFFSET = 9,
     CAI_PARTS_OFFSET = 12,
-    CAI_MOST_PARTS = 21,
+    CAI_MAX_PARTS = 21,
     CAI_PART_SIZE = 280,
     CAI_NAME_SIZE = 128, /* ends a part */
     WBR_NAME_SIZE = 64,
 };
 
-struct field {
+struct header_field {
     const char *key;
     uint8_t offset, width;
 };
@@ -32,7 +32,7 @@ struct format {
     const char *magic;     /* at offset 0; NULL if there is none */
     const char *extension; /* also needed, if the magic is weak or absent */
     uint8_t mark_offset;   /* of the byte-order mark; 0 if there is none */
-    struct field fields[MOST_FIELDS];
+    struct header_field fields[MAX_FIELDS];
     document_writer *put_more;
 };
 
@@ -82,7 +82,7 @@ static void put_cai_actors(struct document *document)
     size_t count = cursor_u8(&in);
     json_key(document->json, "actors");
     json_begin_array(document->json);
-    for (size_t i = 1; i <= MIN(count, CAI_MOST_PARTS); i++)
+    for (size_t i = 1; i <= MIN(count, CAI_MAX_PARTS); i++)
         write_padded_name(document, CAI_PARTS_OFFSET + i * CAI_PART_SIZE - CAI_NAME_SIZE,
                           CAI_NAME_SIZE);
     json_end_array(document->json);
@@ -160,7 +160,7 @@ static const struct format *find_format(struct bytes head, const char *name)
 {
     for (const struct format *format = formats; format < formats + COUNT_OF(formats); format++) {
         if ((!format->magic || bytes_start_with(head, format->magic)) &&
-            (!format->extension || text_ends_with(name, format->extension)))
+            (!format->extension || text_ends_with_nocase(name, format->extension)))
             return format;
     }
     return NULL;
@@ -175,7 +175,7 @@ void header_write(struct document *document)
 {
     const struct format *format = find_format(document->file, document->subject->name);
     if (!format) {
-        error_damage(document->error, 0, "it does not start as files with this extension do");
+        format_error(document->error, 0, "it does not start as files with this extension do");
         return;
     }
     struct json *json = document->json;
@@ -184,12 +184,12 @@ void header_write(struct document *document)
     json_put_string(json, "format", format->name);
     json_put_number(json, "size", (int64_t)document->file.size);
     if (format->mark_offset != 0) {
-        read_byte_order_mark(&in);
+        signature_read_order(&in);
         document->order = in.order;
         json_put_string(json, "byte_order", in.order == ORDER_BIG ? "big" : "little");
     }
-    for (size_t i = 0; i < MOST_FIELDS && format->fields[i].key; i++) {
-        const struct field *field = &format->fields[i];
+    for (size_t i = 0; i < MAX_FIELDS && format->fields[i].key; i++) {
+        const struct header_field *field = &format->fields[i];
         cursor_seek(&in, field->offset);
         json_put_number(json, field->key, (int64_t)cursor_unsigned(&in, field->width));
     }
@@ -213,7 +213,7 @@ static bool probe(struct bytes head, uint64_t size)
 /* In capitals it is a type of HITMAN's resources. */
 static bool claims_name(const char *name)
 {
-    return text_ends_with(name, ".mate") && strcmp(strrchr(name, '.'), ".MATE") != 0;
+    return text_ends_with_nocase(name, ".mate") && strcmp(strrchr(name, '.'), ".MATE") != 0;
 }
 
 static const char *const extensions[] = {

@@ -35,13 +35,13 @@ static void write_hashes(struct document *document)
     if (!document_expect(document, "BLAL", "BLAL"))
         return;
     struct cursor in = document_at(document, strlen("BLAL"));
-    read_byte_order_mark(&in);
+    signature_read_order(&in);
     cursor_seek(&in, COUNT_OFFSET);
     size_t count = cursor_count(&in, cursor_u32(&in), 4, "hashes");
     json_begin_array(document->json);
     for (size_t i = 0; i < count && document_ok(document); i++) {
         char storage[HASH_TEXT_SIZE];
-        json_text(document->json, hash_text(cursor_u32(&in), 4, storage));
+        json_text(document->json, document_hash_text(cursor_u32(&in), 4, storage));
     }
     json_end_array(document->json);
 }

@@ -7,13 +7,13 @@
 #include "nintendo/signature.h"
 #include "text/text.h"
 
-#define MOST_ENTRIES MIB
+#define MAX_ENTRIES MIB
 
 enum {
     HEADER_SIZE = 32,
     LAST_ENCODING = 2, /* UTF-8, UTF-16, UTF-32 */
     SECTION_ALIGNMENT = 16,
-    SMALLEST_LABEL = 5,
+    MIN_LABEL = 5,
     OPENING_TAG = 0x0E, /* u16 group, u16 type, u16 size, the parameters */
     CLOSING_TAG = 0x0F, /* u16 group, u16 type */
 };
@@ -35,7 +35,7 @@ static void read_section(struct msbt *msbt, struct cursor *in)
 static bool read_sections(struct msbt *msbt)
 {
     struct cursor in = document_at(msbt->document, strlen(MSBT_MAGIC));
-    read_byte_order_mark(&in);
+    signature_read_order(&in);
     msbt->document->order = in.order;
     cursor_skip(&in, 2);
     uint8_t encoding = cursor_u8(&in);
@@ -73,8 +73,8 @@ static void add_entry(struct msbt *msbt, struct cursor *in, struct msbt_entry en
     if (entry.message >= msbt->message_count)
         cursor_fail(in, "a label is for message %" PRIu32 ", but there are only %" PRIu32,
                     entry.message, msbt->message_count);
-    else if (msbt->count == MOST_ENTRIES)
-        cursor_fail(in, "the messages pass the limit of %zu", MOST_ENTRIES);
+    else if (msbt->count == MAX_ENTRIES)
+        cursor_fail(in, "the messages pass the limit of %zu", MAX_ENTRIES);
     else if (ARRAY_RESERVE(msbt->entries, msbt->capacity, msbt->count + 1))
         msbt->entries[msbt->count++] = entry;
     else
@@ -91,7 +91,7 @@ static void read_labels(struct msbt *msbt)
         if (count == 0)
             continue;
         /* Counted over all buckets, since they could share their labels. */
-        if (msbt->count + count > msbt->sections[MSBT_LABELS].size / SMALLEST_LABEL)
+        if (msbt->count + count > msbt->sections[MSBT_LABELS].size / MIN_LABEL)
             cursor_fail(&buckets, "%" PRIu32 " more labels cannot fit in their section", count);
         struct cursor in = msbt_at(msbt, MSBT_LABELS, offset);
         for (size_t j = 0; j < count && document_ok(msbt->document); j++) {

@@ -11,8 +11,8 @@
 #include "base/memory.h"
 #include "text/text.h"
 
-#define LARGEST_LIST (16 * MIB) /* ten times the largest known */
-#define MOST_NUMBERED_NAMES (256 * KIB)
+#define MAX_LIST (16 * MIB) /* ten times the largest known */
+#define MAX_NUMBERED_NAMES (256 * KIB)
 
 enum {
     NUMBERS_PER_PATTERN = 100,
@@ -53,7 +53,7 @@ static const struct name *find(const struct name_list *list, uint32_t hash)
 
 static bool add(struct name_list *list, struct bytes name)
 {
-    if (name.size == 0 || name.size > LONGEST_LISTED_NAME || !utf8_is_valid(name))
+    if (name.size == 0 || name.size > MAX_LISTED_NAME || !utf8_is_valid(name))
         return true;
     if (!ARRAY_RESERVE(list->names, list->capacity, list->count + 1))
         return false;
@@ -92,15 +92,15 @@ static bool add_numbered(struct name_list *list, struct bytes line)
     line = trim(line);
     const char *start = (const char *)line.data;
     const char *percent = memchr(start, '%', line.size);
-    if (!percent || line.size > LONGEST_LISTED_NAME)
+    if (!percent || line.size > MAX_LISTED_NAME)
         return true;
     int width = percent[1] == '0' && isdigit((uint8_t)percent[2]) ? percent[2] - '0' : 0;
     const char *conversion = percent + (width > 0 ? 3 : 1);
     if (*conversion != 'd' && *conversion != 'u')
         return true;
     int end = width >= 3 ? NUMBERS_PER_WIDE_PATTERN : NUMBERS_PER_PATTERN;
-    for (int i = 0; i < end && list->count - list->literal_count < MOST_NUMBERED_NAMES; i++) {
-        char name[2 * LONGEST_LISTED_NAME];
+    for (int i = 0; i < end && list->count - list->literal_count < MAX_NUMBERED_NAMES; i++) {
+        char name[2 * MAX_LISTED_NAME];
         snprintf(name, sizeof name, "%.*s%0*d%.*s", (int)(percent - start), start, width, i,
                  (int)(start + line.size - (conversion + 1)), conversion + 1);
         if (!add(list, bytes_of_string(name)))
@@ -145,9 +145,8 @@ static void free_list(void *value)
 
 static void *load(struct buffer *content, size_t *size, struct error *error)
 {
-    if (content->size > LARGEST_LIST) {
-        error_damage(error, NO_OFFSET, "a list of AAMP names may not pass %zu MiB",
-                     LARGEST_LIST / MIB);
+    if (content->size > MAX_LIST) {
+        format_error(error, NO_OFFSET, "a list of AAMP names may not pass %zu MiB", MAX_LIST / MIB);
         return NULL;
     }
     struct name_list *list = memory_zeroed(1, sizeof *list);
@@ -177,7 +176,7 @@ static bool recognise(struct bytes head, const char *file_name)
     return 2 * foreign_count <= line_count;
 }
 
-const struct knowledge_kind aamp_name_lists = {
+const struct data_kind aamp_name_lists = {
     .name = "a list of AAMP keys",
     .is_text = true,
     .recognise = recognise,
@@ -188,9 +187,9 @@ const struct knowledge_kind aamp_name_lists = {
 void name_lists_gather(struct name_lists *lists, struct context *context)
 {
     lists->count = 0;
-    struct knowledge file;
+    struct loaded_data file;
     for (size_t i = 0;
-         lists->count < MOST_NAME_LISTS && context_knowledge(context, &aamp_name_lists, i, &file);
+         lists->count < MAX_NAME_LISTS && context_data_file(context, &aamp_name_lists, i, &file);
          i++) {
         if (file.value)
             lists->lists[lists->count++] = file.value;

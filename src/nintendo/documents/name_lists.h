@@ -5,12 +5,12 @@
 #include "format/context.h"
 
 enum {
-    MOST_NAME_LISTS = 64,
-    LONGEST_LISTED_NAME = 255,
+    MAX_NAME_LISTS = 64,
+    MAX_LISTED_NAME = 255,
 };
 
 struct name_lists {
-    const struct name_list *lists[MOST_NAME_LISTS];
+    const struct name_list *lists[MAX_NAME_LISTS];
     size_t count;
 };
 
@@ -21,6 +21,6 @@ struct bytes name_lists_find(const struct name_lists *lists, uint32_t hash);
 
 uint32_t name_hash(struct bytes name);
 
-extern const struct knowledge_kind aamp_name_lists;
+extern const struct data_kind aamp_name_lists;
 
 #endif

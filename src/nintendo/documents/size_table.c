@@ -17,16 +17,16 @@ enum {
     HASH_ENTRY_SIZE = 8,
 };
 
-struct table {
+struct size_table {
     const char *format;
     struct cursor in; /* at the first hash */
     uint64_t hash_count, name_count;
     uint32_t name_width;
 };
 
-static struct table read_restbl(const struct document *document)
+static struct size_table read_restbl(const struct document *document)
 {
-    struct table table = {"RESTBL", document_at(document, strlen("RESTBL") + 4)};
+    struct size_table table = {"RESTBL", document_at(document, strlen("RESTBL") + 4)};
     table.name_width = cursor_u32(&table.in);
     if (table.name_width == 0) /* as one mod tool writes it */
         table.name_width = RESTBL_NAME_WIDTH;
@@ -35,28 +35,28 @@ static struct table read_restbl(const struct document *document)
     return table;
 }
 
-static struct table read_rstb(const struct document *document, enum byte_order order)
+static struct size_table read_rstb(const struct document *document, enum byte_order order)
 {
-    struct table table = {"RSTB", cursor_over(document->file, order, document->error),
-                          .name_width = RSTB_NAME_WIDTH};
+    struct size_table table = {"RSTB", cursor_over(document->file, order, document->error),
+                               .name_width = RSTB_NAME_WIDTH};
     cursor_skip(&table.in, strlen("RSTB"));
     table.hash_count = cursor_u32(&table.in);
     table.name_count = cursor_u32(&table.in);
     return table;
 }
 
-static struct table read_bare(const struct document *document, enum byte_order order)
+static struct size_table read_bare(const struct document *document, enum byte_order order)
 {
-    return (struct table){"RSTB", cursor_over(document->file, order, document->error),
-                          .hash_count = document->file.size / HASH_ENTRY_SIZE};
+    return (struct size_table){"RSTB", cursor_over(document->file, order, document->error),
+                               .hash_count = document->file.size / HASH_ENTRY_SIZE};
 }
 
-static uint64_t body_size(const struct table *table)
+static uint64_t body_size(const struct size_table *table)
 {
     return table->hash_count * HASH_ENTRY_SIZE + table->name_count * (table->name_width + 4);
 }
 
-static bool hashes_ascend(struct table table)
+static bool hashes_ascend(struct size_table table)
 {
     int64_t last = -1;
     for (size_t i = 0; i < table.hash_count; i++) {
@@ -69,17 +69,17 @@ static bool hashes_ascend(struct table table)
     return true;
 }
 
-static struct table read_header(const struct document *document)
+static struct size_table read_header(const struct document *document)
 {
     if (bytes_start_with(document->file, "RESTBL"))
         return read_restbl(document);
     if (bytes_start_with(document->file, "RSTB")) {
-        struct table little = read_rstb(document, ORDER_LITTLE);
-        struct table big = read_rstb(document, ORDER_BIG);
+        struct size_table little = read_rstb(document, ORDER_LITTLE);
+        struct size_table big = read_rstb(document, ORDER_BIG);
         uint64_t room = cursor_remaining(&little.in);
         return body_size(&little) != room && body_size(&big) <= room ? big : little;
     }
-    struct table table = read_bare(document, ORDER_BIG);
+    struct size_table table = read_bare(document, ORDER_BIG);
     if (!hashes_ascend(table))
         table = read_bare(document, ORDER_LITTLE);
     if (document->file.size % HASH_ENTRY_SIZE != 0 || !hashes_ascend(table))
@@ -87,21 +87,22 @@ static struct table read_header(const struct document *document)
     return table;
 }
 
-static void write_hashes(struct document *document, struct table *table)
+static void write_hashes(struct document *document, struct size_table *table)
 {
     size_t count = cursor_count(&table->in, table->hash_count, HASH_ENTRY_SIZE, "hashes");
     struct key_set keys = {.are_distinct = hashes_ascend(*table)};
     json_begin_object(document->json);
     for (size_t i = 0; i < count && document_ok(document); i++) {
         char storage[HASH_TEXT_SIZE];
-        key_set_write(&keys, document->json, hash_text(cursor_u32(&table->in), 4, storage));
+        key_set_write(&keys, document->json,
+                      document_hash_text(cursor_u32(&table->in), 4, storage));
         json_number(document->json, cursor_u32(&table->in));
     }
     json_end_object(document->json);
     key_set_free(&keys);
 }
 
-static void write_names(struct document *document, struct table *table)
+static void write_names(struct document *document, struct size_table *table)
 {
     size_t count =
         cursor_count(&table->in, table->name_count, (size_t)table->name_width + 4, "names");
@@ -119,7 +120,7 @@ static void write_names(struct document *document, struct table *table)
 
 static void write_table(struct document *document)
 {
-    struct table table = read_header(document);
+    struct size_table table = read_header(document);
     json_begin_object(document->json);
     json_put_string(document->json, "format", table.format);
     json_key(document->json, "hashes");

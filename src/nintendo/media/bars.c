@@ -33,7 +33,7 @@ enum {
     EXTENSION_ROOM = 8,
 };
 
-struct sound {
+struct bars_sound {
     uint32_t name_hash;
     struct range metadata, data;
 };
@@ -61,7 +61,7 @@ static void seek_name(struct cursor *in, uint64_t start, unsigned major_version)
 }
 
 /* Sizes the metadata, and replaces `name` if it holds one that has the sound's hash. */
-static void read_metadata(struct cursor *in, struct sound *sound, char name[NAME_SIZE])
+static void read_metadata(struct cursor *in, struct bars_sound *sound, char name[NAME_SIZE])
 {
     cursor_seek(in, sound->metadata.offset);
     signature_read(in, "AMTA", MAGIC_SIZE);
@@ -108,7 +108,7 @@ static const char *measure_sound(struct cursor *in, struct stream *bank, struct 
 
 static struct range metadata_range(const struct subject *subject)
 {
-    return ((const struct sound *)subject->state)[subject->item].metadata;
+    return ((const struct bars_sound *)subject->state)[subject->item].metadata;
 }
 
 /* Reports the cursor's failure, if any, and readies it for the next part of the bank. */
@@ -127,7 +127,7 @@ static bool add_sound(struct container *container, struct cursor *in, uint32_t i
 {
     static const struct view metadata_views[] = {
         {.suffix = ".amta", .listing = LIST_RAW, .range = metadata_range}, {0}};
-    struct sound *sound = (struct sound *)container->state + item;
+    struct bars_sound *sound = (struct bars_sound *)container->state + item;
     char name[NAME_SIZE + EXTENSION_ROOM];
     snprintf(name, sizeof name, "0x%08" PRIx32, sound->name_hash);
     read_metadata(in, sound, name);
@@ -154,7 +154,7 @@ static size_t read_table(struct cursor *in, struct container *container)
     signature_read(in, "BARS", MARK_OFFSET);
     cursor_skip(in, sizeof(uint16_t));
     size_t count = cursor_count(in, cursor_u32(in), ROW_SIZE, "sounds");
-    struct sound *sounds = container->state = memory_zeroed(count, sizeof *sounds);
+    struct bars_sound *sounds = container->state = memory_zeroed(count, sizeof *sounds);
     if (!sounds) {
         error_no_memory(in->error);
         return 0;
@@ -182,12 +182,12 @@ static bool index_bank(struct container *container, struct error *error)
 
 static uint64_t member_size(const void *state, uint32_t item)
 {
-    return ((const struct sound *)state)[item].data.size;
+    return ((const struct bars_sound *)state)[item].data.size;
 }
 
 static struct stream *open_member(const struct subject *subject, struct error *error)
 {
-    struct range data = ((const struct sound *)subject->state)[subject->item].data;
+    struct range data = ((const struct bars_sound *)subject->state)[subject->item].data;
     return stream_slice(subject->content, data.offset, data.size, error);
 }
 

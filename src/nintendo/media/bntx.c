@@ -171,7 +171,7 @@ static uint64_t layer_size(const struct image *image)
 static bool decode_surface(const struct block_job *job, struct error *error)
 {
     (void)error;
-    untile(job->state, job->stored.data, job->out);
+    tiling_to_rows(job->state, job->stored.data, job->out);
     return true;
 }
 
@@ -199,7 +199,7 @@ static bool check_data(const struct image *image, struct error *error)
         struct tiling tiling = tiling_of(image, mip);
         uint64_t size = tiling_used_size(&tiling);
         if (image->layers > 1 && size > layer_size(image))
-            return error_damage(error, texture->offset + DATA_SIZE_OFFSET, "the layers overlap");
+            return format_error(error, texture->offset + DATA_SIZE_OFFSET, "the layers overlap");
         if (!stream_has_range(texture->content, texture->mip_offsets[mip], before_last_layer + size,
                               error))
             return error_prefix(error, "mip %" PRIu32 ": ", mip);
@@ -229,8 +229,8 @@ bool bntx_describe(const struct bntx_texture *texture, struct image *image, stru
             image->channels[i] = sources[texture->channels[i]];
     }
     if (texture->depth > 1)
-        return error_damage(error, NO_OFFSET, "the tiling of volumes is not established");
+        return format_error(error, NO_OFFSET, "the tiling of volumes is not established");
     if (texture->tile_mode != TILE_MODE_TILED && texture->tile_mode != TILE_MODE_ROWS)
-        return error_damage(error, NO_OFFSET, "tile mode %u is undocumented", texture->tile_mode);
+        return format_error(error, NO_OFFSET, "tile mode %u is undocumented", texture->tile_mode);
     return image_check(image, error) && check_data(image, error);
 }

@@ -13,19 +13,19 @@ enum {
     BLOCK_SAMPLES = ADPCM_FRAME_SAMPLES << 14, /* about five seconds */
 };
 
-struct playback {
+struct sound_decoder {
     struct stream *content;
     struct bwav sound;
     size_t block_count;
 
     pthread_mutex_t lock;
-    uint8_t *voices;    /* each channel's at the end of each block; made on the first read */
-    size_t ended_count; /* the blocks for which those are set */
+    uint8_t *saved_states; /* each channel's at the end of each block; made on the first read */
+    size_t ended_count;    /* the blocks for which those are set */
 };
 
-static size_t size_of_voices(const struct bwav *sound, size_t block_count)
+static size_t size_of_states(const struct bwav *sound, size_t block_count)
 {
-    return block_count * sound->channel_count * voice_size(sound->codec);
+    return block_count * sound->channel_count * channel_decoder_size(sound->codec);
 }
 
 static size_t samples_in_block(const struct bwav *sound, size_t block)
@@ -33,33 +33,35 @@ static size_t samples_in_block(const struct bwav *sound, size_t block)
     return MIN(sound->sample_count - block * BLOCK_SAMPLES, BLOCK_SAMPLES);
 }
 
-static struct voice *voice_after(const struct playback *self, size_t block, unsigned channel)
+static struct channel_decoder *state_after(const struct sound_decoder *self, size_t block,
+                                           unsigned channel)
 {
-    return (struct voice *)(self->voices + size_of_voices(&self->sound, block) +
-                            channel * voice_size(self->sound.codec));
+    return (struct channel_decoder *)(self->saved_states + size_of_states(&self->sound, block) +
+                                      channel * channel_decoder_size(self->sound.codec));
 }
 
 /* Works on a copy, so that a failure spoils no saved state. */
-static bool decode_channel(struct playback *self, size_t block, unsigned channel, int16_t *samples,
-                           struct error *error)
+static bool decode_channel(struct sound_decoder *self, size_t block, unsigned channel,
+                           int16_t *samples, struct error *error)
 {
-    size_t size = voice_size(self->sound.codec);
-    struct voice *voice = memory_new(size);
-    if (!voice)
+    size_t size = channel_decoder_size(self->sound.codec);
+    struct channel_decoder *decoder = memory_new(size);
+    if (!decoder)
         return error_no_memory(error);
     if (block > 0)
-        memcpy(voice, voice_after(self, block - 1, channel), size);
-    bool is_decoded =
-        (block > 0 || voice_start(voice, &self->sound, channel, error)) &&
-        voice_decode(voice, self->content, samples, samples_in_block(&self->sound, block), error);
+        memcpy(decoder, state_after(self, block - 1, channel), size);
+    bool is_decoded = (block > 0 || channel_decoder_start(decoder, &self->sound, channel, error)) &&
+                      channel_decoder_run(decoder, self->content, samples,
+                                          samples_in_block(&self->sound, block), error);
     if (is_decoded)
-        memcpy(voice_after(self, block, channel), voice, size);
-    free(voice);
+        memcpy(state_after(self, block, channel), decoder, size);
+    free(decoder);
     return is_decoded;
 }
 
 /* `out` is NULL for a block that is only on the way to another. */
-static bool play_block(struct playback *self, size_t block, uint8_t *out, struct error *error)
+static bool decode_channels(struct sound_decoder *self, size_t block, uint8_t *out,
+                            struct error *error)
 {
     size_t count = samples_in_block(&self->sound, block);
     unsigned channel_count = self->sound.channel_count;
@@ -80,43 +82,44 @@ static bool play_block(struct playback *self, size_t block, uint8_t *out, struct
     return true;
 }
 
-static bool play_up_to(struct playback *self, const struct block_job *job, struct error *error)
+static bool decode_up_to(struct sound_decoder *self, const struct block_job *job,
+                         struct error *error)
 {
-    if (!self->voices)
-        self->voices = memory_new(size_of_voices(&self->sound, self->block_count));
-    if (!self->voices)
+    if (!self->saved_states)
+        self->saved_states = memory_new(size_of_states(&self->sound, self->block_count));
+    if (!self->saved_states)
         return error_no_memory(error);
     while (self->ended_count < job->index) {
-        if (!play_block(self, self->ended_count, NULL, error))
+        if (!decode_channels(self, self->ended_count, NULL, error))
             return false;
     }
-    return play_block(self, job->index, job->out, error);
+    return decode_channels(self, job->index, job->out, error);
 }
 
 static bool decode_block(const struct block_job *job, struct error *error)
 {
-    struct playback *self = job->state;
+    struct sound_decoder *self = job->state;
     pthread_mutex_lock(&self->lock);
-    bool is_decoded = play_up_to(self, job, error);
+    bool is_decoded = decode_up_to(self, job, error);
     pthread_mutex_unlock(&self->lock);
     return is_decoded;
 }
 
-static void free_playback(void *state)
+static void free_decoder(void *state)
 {
-    struct playback *self = state;
+    struct sound_decoder *self = state;
     pthread_mutex_destroy(&self->lock);
     stream_release(self->content);
-    free(self->voices);
+    free(self->saved_states);
     free(self);
 }
 
 struct stream *samples_open(struct cache *cache, struct stream *content, const struct bwav *sound,
                             struct error *error)
 {
-    static const struct block_codec codec = {.decode = decode_block, .free_state = free_playback};
+    static const struct block_codec codec = {.decode = decode_block, .free_state = free_decoder};
     size_t count = (size_t)(((uint64_t)sound->sample_count + BLOCK_SAMPLES - 1) / BLOCK_SAMPLES);
-    struct playback *self = memory_new(sizeof *self);
+    struct sound_decoder *self = memory_new(sizeof *self);
     struct block *blocks = memory_zeroed(count, sizeof *blocks);
     if (!self || !blocks) {
         free(self);
@@ -124,7 +127,8 @@ struct stream *samples_open(struct cache *cache, struct stream *content, const s
         error_no_memory(error);
         return NULL;
     }
-    *self = (struct playback){stream_retain(content), *sound, count, PTHREAD_MUTEX_INITIALIZER};
+    *self =
+        (struct sound_decoder){stream_retain(content), *sound, count, PTHREAD_MUTEX_INITIALIZER};
     for (size_t i = 0; i < count; i++)
         blocks[i].size =
             (uint32_t)(samples_in_block(sound, i) * sound->channel_count * sizeof(int16_t));
@@ -133,7 +137,7 @@ struct stream *samples_open(struct cache *cache, struct stream *content, const s
         .count = count,
         .codec = &codec,
         .state = self,
-        .state_size = sizeof *self + size_of_voices(sound, count) + content->footprint,
+        .state_size = sizeof *self + size_of_states(sound, count) + content->footprint,
     };
     return block_stream_new(cache, &table, error);
 }

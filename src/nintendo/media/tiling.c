@@ -50,7 +50,7 @@ uint64_t tiling_padded_size(const struct tiling *tiling)
     return row_offset(tiling, round_up(tiling->rows, stack_rows));
 }
 
-void untile(const struct tiling *tiling, const uint8_t *tiled, uint8_t *rows)
+void tiling_to_rows(const struct tiling *tiling, const uint8_t *tiled, uint8_t *rows)
 {
     const struct tiling own = *tiling; /* which the writes cannot be suspected of changing */
     size_t rest = own.row_size % RUN_SIZE;

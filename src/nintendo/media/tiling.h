@@ -27,7 +27,7 @@ uint64_t tiling_used_size(const struct tiling *tiling);
 uint64_t tiling_padded_size(const struct tiling *tiling);
 
 /* `tiled` has the used size. `rows` takes them without padding. */
-void untile(const struct tiling *tiling, const uint8_t *tiled, uint8_t *rows);
+void tiling_to_rows(const struct tiling *tiling, const uint8_t *tiled, uint8_t *rows);
 
 /* The rows that `codec` makes of `stored`. Its state is a copy of `tiling`, for it to free. */
 struct stream *tiling_stream(struct cache *cache, const struct tiling *tiling,

@@ -92,14 +92,14 @@ static void untile_by_evidence(const struct tiling *tiling, struct bytes tiled, 
         tiling->rows + tiling->rows / 2 < tiling->stack_height * TILE_ROWS) {
         struct tiling halved = {tiling->row_size, tiling->rows, tiling->stack_height / 2};
         size_t nonzero = count_nonzero(tiled.data, tiled.size);
-        untile(tiling, tiled.data, rows);
+        tiling_to_rows(tiling, tiled.data, rows);
         if (count_nonzero(rows, size) == nonzero)
             return;
-        untile(&halved, tiled.data, rows);
+        tiling_to_rows(&halved, tiled.data, rows);
         if (count_nonzero(rows, size) == nonzero)
             return;
     }
-    untile(tiling, tiled.data, rows);
+    tiling_to_rows(tiling, tiled.data, rows);
 }
 
 /* A surface may stop at its last used byte, or be padded to whole stacks. */
@@ -107,7 +107,7 @@ static bool check_length(const struct tiling *tiling, uint64_t length, struct er
 {
     return (length >= (uint64_t)tiling->row_size * tiling->rows &&
             length <= tiling_padded_size(tiling)) ||
-           error_damage(error, NO_OFFSET,
+           format_error(error, NO_OFFSET,
                         "a surface has %" PRIu64 " bytes, where its format would take %" PRIu64,
                         length, tiling_padded_size(tiling));
 }
@@ -120,7 +120,7 @@ static bool decode_surface(const struct block_job *job, struct error *error)
     if (!tiled)
         return error_no_memory(error);
     size_t length = 0;
-    bool is_decoded = frame_decode_within(job->stored, NULL, tiled, size, &length, error) &&
+    bool is_decoded = zstd_decode_within(job->stored, NULL, tiled, size, &length, error) &&
                       check_length(tiling, length, error);
     if (is_decoded) {
         memset(tiled + length, 0, size - length); /* zstd uses spare room for its own work */
@@ -145,8 +145,8 @@ static struct stream *open_surface(const struct image *image, uint32_t layer, ui
     const struct txtg *texture = image->source;
     struct tiling tiling = tiling_of(image, mip);
     struct range frame = texture->surfaces[layer * image->mips + mip].frame;
-    if (image_mip(image, mip).size > MIN(frame.size * BEST_FRAME_RATIO, MAX_CHUNK_SIZE)) {
-        error_damage(error, frame.offset, "mip %" PRIu32 " is missing or too large", mip);
+    if (image_mip(image, mip).size > MIN(frame.size * MAX_ZSTD_RATIO, MAX_CHUNK_SIZE)) {
+        format_error(error, frame.offset, "mip %" PRIu32 " is missing or too large", mip);
         return NULL;
     }
     struct stream *stored = stream_slice(texture->content, frame.offset, frame.size, error);
@@ -164,7 +164,7 @@ static bool read_header(struct cursor *in, struct txtg *texture)
     uint16_t header_size = cursor_u16(in);
     texture->version = cursor_u16(in);
     if (!bytes_start_with(cursor_bytes(in, MAGIC_SIZE), "6PK0"))
-        return error_damage(in->error, MAGIC_OFFSET, "the magic is not 6PK0");
+        return format_error(in->error, MAGIC_OFFSET, "the magic is not 6PK0");
     image->width = cursor_u16(in);
     image->height = cursor_u16(in);
     image->layers = cursor_u16(in);
@@ -218,7 +218,7 @@ static bool check_layout(struct cursor *in, const struct txtg *texture)
         return false;
     struct range frame = texture->surfaces[0].frame;
     cursor_seek(in, frame.offset);
-    struct bytes head = cursor_bytes(in, MIN(frame.size, LONGEST_FRAME_HEADER));
+    struct bytes head = cursor_bytes(in, MIN(frame.size, MAX_ZSTD_HEADER));
     uint64_t length = ZSTD_getFrameContentSize(head.data, head.size);
     if (length == ZSTD_CONTENTSIZE_ERROR)
         return cursor_fail(in, "the largest mip is no zstd frame");

@@ -13,41 +13,41 @@
 
 enum {
     COEFFICIENT_BITS = 11,
-    LONGEST_PACKET = 5760, /* samples: 120 ms at 48 kHz */
+    MAX_PACKET = 5760, /* samples: 120 ms at 48 kHz */
 };
 
 /* Packets need not end where runs do, so the rest of the last one waits here. */
 struct opus_state {
-    int16_t decoded[LONGEST_PACKET];
+    int16_t decoded[MAX_PACKET];
     size_t decoded_count, used_count;
     max_align_t decoder[];
 };
 
-struct voice {
+struct channel_decoder {
     enum bwav_codec codec;
     enum byte_order order;
     struct bwav_channel channel; /* its data, history and pre-skip move on with the decoding */
     max_align_t opus[];
 };
 
-size_t voice_size(enum bwav_codec codec)
+size_t channel_decoder_size(enum bwav_codec codec)
 {
-    size_t size = sizeof(struct voice);
+    size_t size = sizeof(struct channel_decoder);
     if (codec == BWAV_OPUS)
         size += sizeof(struct opus_state) + (size_t)opus_decoder_get_size(1);
     return (size + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
 }
 
-bool voice_start(struct voice *voice, const struct bwav *sound, unsigned channel,
-                 struct error *error)
+bool channel_decoder_start(struct channel_decoder *decoder, const struct bwav *sound,
+                           unsigned channel, struct error *error)
 {
-    *voice = (struct voice){sound->codec, sound->order, sound->channels[channel]};
+    *decoder = (struct channel_decoder){sound->codec, sound->order, sound->channels[channel]};
     if (sound->codec != BWAV_OPUS)
         return true;
-    struct opus_state *opus = (struct opus_state *)voice->opus;
+    struct opus_state *opus = (struct opus_state *)decoder->opus;
     opus->decoded_count = opus->used_count = 0;
     if (opus_decoder_init((OpusDecoder *)opus->decoder, (opus_int32)sound->rate, 1) != OPUS_OK)
-        return error_damage(error, NO_OFFSET, "Opus has no rate of %" PRIu32 " Hz", sound->rate);
+        return format_error(error, NO_OFFSET, "Opus has no rate of %" PRIu32 " Hz", sound->rate);
     return true;
 }
 
@@ -101,7 +101,7 @@ static bool decode_packet(struct cursor *in, struct opus_state *opus)
     if (!packet)
         return false;
     int count = opus_decode((OpusDecoder *)opus->decoder, packet, (opus_int32)size, opus->decoded,
-                            LONGEST_PACKET, 0);
+                            MAX_PACKET, 0);
     if (count < 0)
         return cursor_fail(in, "the Opus packet before here is bad: %s", opus_strerror(count));
     opus->decoded_count = (size_t)count;
@@ -109,12 +109,13 @@ static bool decode_packet(struct cursor *in, struct opus_state *opus)
     return true;
 }
 
-static void decode_opus(struct cursor *in, struct voice *voice, int16_t *samples, size_t count)
+static void decode_opus(struct cursor *in, struct channel_decoder *decoder, int16_t *samples,
+                        size_t count)
 {
-    struct opus_state *opus = (struct opus_state *)voice->opus;
+    struct opus_state *opus = (struct opus_state *)decoder->opus;
     while (count > 0 && (opus->used_count < opus->decoded_count || decode_packet(in, opus))) {
-        size_t skipped = MIN(voice->channel.pre_skip, opus->decoded_count - opus->used_count);
-        voice->channel.pre_skip -= (uint16_t)skipped;
+        size_t skipped = MIN(decoder->channel.pre_skip, opus->decoded_count - opus->used_count);
+        decoder->channel.pre_skip -= (uint16_t)skipped;
         opus->used_count += skipped;
         size_t taken = MIN(count, opus->decoded_count - opus->used_count);
         samples = mempcpy(samples, opus->decoded + opus->used_count, taken * sizeof *samples);
@@ -123,19 +124,19 @@ static void decode_opus(struct cursor *in, struct voice *voice, int16_t *samples
     }
 }
 
-bool voice_decode(struct voice *voice, struct stream *content, int16_t *samples, size_t count,
-                  struct error *error)
+bool channel_decoder_run(struct channel_decoder *decoder, struct stream *content, int16_t *samples,
+                         size_t count, struct error *error)
 {
-    struct range *data = &voice->channel.data;
+    struct range *data = &decoder->channel.data;
     struct stream_cursor window;
-    struct cursor *in = stream_cursor_open(&window, content, voice->order, error);
+    struct cursor *in = stream_cursor_open(&window, content, decoder->order, error);
     cursor_reset(in, data->offset, data->offset + data->size);
-    if (voice->codec == BWAV_PCM16)
+    if (decoder->codec == BWAV_PCM16)
         decode_pcm(in, samples, count);
-    else if (voice->codec == BWAV_ADPCM)
-        decode_adpcm(in, &voice->channel, samples, count);
+    else if (decoder->codec == BWAV_ADPCM)
+        decode_adpcm(in, &decoder->channel, samples, count);
     else
-        decode_opus(in, voice, samples, count);
+        decode_opus(in, decoder, samples, count);
     *data = (struct range){cursor_offset(in), cursor_remaining(in)};
     stream_cursor_close(&window);
     return cursor_ok(in);

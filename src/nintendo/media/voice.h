@@ -5,16 +5,16 @@
 #include "nintendo/media/bwav.h"
 
 /* The decoder's whole state. It holds no pointers into itself, so a copy resumes where it was. */
-struct voice;
+struct channel_decoder;
 
 /* A multiple of any alignment, so that voices can stand in an array. */
-size_t voice_size(enum bwav_codec codec);
+size_t channel_decoder_size(enum bwav_codec codec);
 
-bool voice_start(struct voice *voice, const struct bwav *sound, unsigned channel,
-                 struct error *error);
+bool channel_decoder_start(struct channel_decoder *decoder, const struct bwav *sound,
+                           unsigned channel, struct error *error);
 
 /* The next `count` samples. All runs but the last must be whole ADPCM frames. */
-bool voice_decode(struct voice *voice, struct stream *content, int16_t *samples, size_t count,
-                  struct error *error);
+bool channel_decoder_run(struct channel_decoder *decoder, struct stream *content, int16_t *samples,
+                         size_t count, struct error *error);
 
 #endif

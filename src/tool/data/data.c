@@ -77,7 +77,7 @@ enum exit_status run_data(const struct invocation *invocation)
         .options = source ? NULL : make_options(invocation, &needs),
     };
     if (!input.tree && !input.options)
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
 
     struct survey survey;
     make_survey(&survey, &input);

@@ -35,8 +35,8 @@ static int show_progress(void *name, curl_off_t total, curl_off_t done, curl_off
     return 0;
 }
 
-bool download(const char *url, const char *name, size_t max_size, struct buffer *content,
-              struct error *error)
+bool download_to_file(const char *url, const char *name, size_t max_size, struct buffer *content,
+                      struct error *error)
 {
     *content = buffer_empty(max_size + 1); /* with its terminator */
     if (!dynamic_library_load(&libcurl, error))
@@ -67,9 +67,9 @@ bool download(const char *url, const char *name, size_t max_size, struct buffer 
     api.curl_easy_cleanup(curl);
 
     if (content->over_limit)
-        return error_damage(error, NO_OFFSET, "it is larger than the %zu bytes expected", max_size);
+        return format_error(error, NO_OFFSET, "it is larger than the %zu bytes expected", max_size);
     return buffer_check(content, error) &&
            (result == CURLE_OK ||
-            error_damage(error, NO_OFFSET, "%s",
+            format_error(error, NO_OFFSET, "%s",
                          cause[0] != '\0' ? cause : api.curl_easy_strerror(result)));
 }

@@ -6,7 +6,7 @@
 
 /* Sets up `content`; free it also on failure. The progress line on a terminal shows `name`.
  */
-bool download(const char *url, const char *name, size_t max_size, struct buffer *content,
-              struct error *error);
+bool download_to_file(const char *url, const char *name, size_t max_size, struct buffer *content,
+                      struct error *error);
 
 #endif

@@ -34,10 +34,10 @@ static bool check_digest(const struct published_file *file, struct bytes content
 {
     char digest[SHA256_DIGEST_STRING_LENGTH];
     if (content.size != file->size)
-        return error_damage(error, NO_OFFSET, "it has %zu bytes, not the %zu expected",
+        return format_error(error, NO_OFFSET, "it has %zu bytes, not the %zu expected",
                             content.size, (size_t)file->size);
     return strcmp(SHA256Data(content.data, content.size, digest), file->sha256) == 0 ||
-           error_damage(error, NO_OFFSET, "its SHA-256 checksum is not the one expected");
+           format_error(error, NO_OFFSET, "its SHA-256 checksum is not the one expected");
 }
 
 /* A file that has no checksum must load. */
@@ -46,7 +46,7 @@ static bool check_loads(const struct published_file *file, struct bytes content,
 {
     int memory = memfd_create(file->name, MFD_CLOEXEC);
     if (memory < 0 || write(memory, content.data, content.size) != (ssize_t)content.size)
-        error_damage(error, NO_OFFSET, "it cannot be checked: %s", strerror(errno));
+        format_error(error, NO_OFFSET, "it cannot be checked: %s", strerror(errno));
 
     char path[PATH_MAX];
     snprintf(path, sizeof path, "/proc/self/fd/%d", memory);
@@ -55,11 +55,11 @@ static bool check_loads(const struct published_file *file, struct bytes content,
     bool loads = error->code == 0 && data_inventory_provides(&inventory, file);
     if (!loads && inventory.found.count > 0 && inventory.files->file->location.is_packed &&
         inventory.files->fault.code != 0)
-        error_damage(error, NO_OFFSET, "%s", inventory.files->fault.cause);
+        format_error(error, NO_OFFSET, "%s", inventory.files->fault.cause);
     data_inventory_free(&inventory);
     if (memory >= 0)
         close(memory);
-    return loads || error_damage(error, NO_OFFSET, "it is not %s", file->purpose->kind->name);
+    return loads || format_error(error, NO_OFFSET, "it is not %s", file->purpose->kind->name);
 }
 
 /* Its descriptor, or a negated errno. The user's own folder may lie behind links. */
@@ -113,7 +113,7 @@ bool fetch_file(const struct published_file *file, const char *folder)
     struct buffer content;
     size_t max_size = file->sha256 ? (size_t)file->size : MAX_UNKNOWN_SIZE;
     bool is_fetched =
-        download(buffer_string(&url), file->name, max_size, &content, &error) &&
+        download_to_file(buffer_string(&url), file->name, max_size, &content, &error) &&
         (file->sha256 ? check_digest : check_loads)(file, buffer_bytes(&content), &error);
     if (!is_fetched) {
         char text[ERROR_TEXT_SIZE];

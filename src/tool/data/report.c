@@ -50,7 +50,7 @@ static const char *remedy_text(const struct survey *survey, const struct lack *l
                                const char *source, struct buffer *text)
 {
     buffer_rewind(text, 0);
-    lack_append_remedy(survey, lack, source, text);
+    notice_append_remedy(survey, lack, source, text);
     return buffer_string(text);
 }
 

@@ -171,7 +171,7 @@ static void compare_pair(struct tree_diff *diff, struct pair pair, struct findin
     if (pair.new->type == COREFS_FOLDER) {
         compare_folders(diff, pair);
         findings->has_changed_values |= diff->changes.count > count;
-    } else if (text_ends_with(suffix, ".json")) {
+    } else if (text_ends_with_nocase(suffix, ".json")) {
         compare_json(diff, pair, findings);
     } else if (!is_stored(pair.new) && strcmp(suffix, ".bin") == 0) {
         compare_payloads(diff, pair, findings);
@@ -183,7 +183,7 @@ static void compare_pair(struct tree_diff *diff, struct pair pair, struct findin
 static bool repeats_another_view(const struct tree_diff *diff, const struct kept_entry *entry)
 {
     return entry->view == COREFS_VIEW_TEXT &&
-           !(diff->is_in_strings && text_ends_with(entry->name, ".json"));
+           !(diff->is_in_strings && text_ends_with_nocase(entry->name, ".json"));
 }
 
 static void compare_entry(struct tree_diff *diff, struct pair pair, struct findings *findings)

@@ -15,7 +15,7 @@ struct comparison {
 };
 
 /* The elements of an array from `first` up to `end`. */
-struct run {
+struct element_run {
     const struct json_part *all;
     size_t first, end;
 };
@@ -67,7 +67,8 @@ static void compare_objects(struct comparison *comparison, struct json_parts old
 }
 
 /* An element goes by its new position or, if it was removed, by its old one. */
-static void compare_in_step(struct comparison *comparison, struct run old, struct run new)
+static void compare_in_step(struct comparison *comparison, struct element_run old,
+                            struct element_run new)
 {
     size_t mark = comparison->field.size;
     for (; old.first < old.end || new.first < new.end; old.first++, new.first++) {
@@ -82,7 +83,8 @@ static void compare_in_step(struct comparison *comparison, struct run old, struc
 }
 
 /* Elements that both have are anchors, so that an insertion does not change all that follow it. */
-static void compare_between_anchors(struct comparison *comparison, struct run old, struct run new)
+static void compare_between_anchors(struct comparison *comparison, struct element_run old,
+                                    struct element_run new)
 {
     struct string_set values = {0};
     size_t *positions = allocated(memory_zeroed(old.end, sizeof *positions));
@@ -99,8 +101,8 @@ static void compare_between_anchors(struct comparison *comparison, struct run ol
         size_t anchor = is_next ? old.first : positions[number];
         if (anchor < old.first)
             continue;
-        compare_in_step(comparison, (struct run){old.all, old.first, anchor},
-                        (struct run){new.all, new.first, i});
+        compare_in_step(comparison, (struct element_run){old.all, old.first, anchor},
+                        (struct element_run){new.all, new.first, i});
         old.first = anchor + 1;
         new.first = i + 1;
     }
@@ -109,7 +111,8 @@ static void compare_between_anchors(struct comparison *comparison, struct run ol
     string_set_free(&values);
 }
 
-static void compare_arrays(struct comparison *comparison, struct run old, struct run new)
+static void compare_arrays(struct comparison *comparison, struct element_run old,
+                           struct element_run new)
 {
     if (old.end == new.end) {
         compare_in_step(comparison, old, new);
@@ -145,8 +148,8 @@ static void compare_values(struct comparison *comparison, struct bytes old, stru
     if (are_objects)
         compare_objects(comparison, before, now);
     else
-        compare_arrays(comparison, (struct run){before.all, 0, before.count},
-                       (struct run){now.all, 0, now.count});
+        compare_arrays(comparison, (struct element_run){before.all, 0, before.count},
+                       (struct element_run){now.all, 0, now.count});
     free(before.all);
     free(now.all);
 }

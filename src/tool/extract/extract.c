@@ -169,7 +169,7 @@ static void extract(struct extraction *extraction, struct corefs *tree)
     walk_tree(tree, &(struct walker){.visit = extract_entry,
                                      .argument = extraction,
                                      .local_size = sizeof(struct target_folder),
-                                     .end_leg = close_target});
+                                     .end_item = close_target});
     progress_end();
     if (caught_signal != 0) {
         signal(caught_signal, SIG_DFL);
@@ -190,7 +190,7 @@ enum exit_status run_extract(const struct invocation *invocation)
     const char *destination = invocation->operands[1];
     if (is_glob_for_destination(destination)) {
         complain("'%s' looks like a glob; give the folder to extract to before it", destination);
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     }
     struct corefs *tree = open_tree(invocation, source, NULL);
     struct extraction extraction = {

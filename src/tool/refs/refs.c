@@ -21,7 +21,7 @@ struct use {
     bool is_found;
 };
 
-struct search {
+struct refs_search {
     const char *id;
     pthread_mutex_t lock;
     struct arena texts;
@@ -34,25 +34,25 @@ struct search {
 };
 
 /* A resource goes by its own path, and an object by that of its JSON. */
-static void relate(struct search *search, enum relation relation, const char *view_path)
+static void relate(struct refs_search *search, enum relation relation, const char *view_path)
 {
-    size_t cut = text_ends_with(view_path, RESOURCE_SUFFIX) ? strlen(RESOURCE_SUFFIX) : 0;
+    size_t cut = text_ends_with_nocase(view_path, RESOURCE_SUFFIX) ? strlen(RESOURCE_SUFFIX) : 0;
     relations_add(&search->relations, relation, bytes_of(view_path, strlen(view_path) - cut));
 }
 
-static struct bytes kept(struct search *search, struct bytes text)
+static struct bytes kept(struct refs_search *search, struct bytes text)
 {
     return bytes_of(allocated(arena_copy_text(&search->texts, text.data, text.size)), text.size);
 }
 
-static void add_subject(struct search *search, struct referent subject)
+static void add_subject(struct refs_search *search, struct referent subject)
 {
     need_memory(
         ARRAY_RESERVE(search->subjects, search->subject_capacity, search->subject_count + 1));
     search->subjects[search->subject_count++] = subject;
 }
 
-static void add_view(struct search *search, const char *path, size_t container_length,
+static void add_view(struct refs_search *search, const char *path, size_t container_length,
                      struct bytes view)
 {
     struct reference reference = {.container = kept(search, bytes_of(path, container_length))};
@@ -68,7 +68,7 @@ static void add_view(struct search *search, const char *path, size_t container_l
     }
 }
 
-static void load_subject(struct search *search, struct corefs *tree, const char *path,
+static void load_subject(struct refs_search *search, struct corefs *tree, const char *path,
                          size_t container_length)
 {
     struct buffer view = buffer_empty(SIZE_MAX);
@@ -98,7 +98,7 @@ static bool follow_id(const struct step *container, const char *id, const char *
 
 static enum walk_verdict locate(void *argument, const struct step *step)
 {
-    struct search *search = argument;
+    struct refs_search *search = argument;
     char path[PATH_MAX];
     if (!step_is_container(step))
         return WALK_ON;
@@ -108,7 +108,7 @@ static enum walk_verdict locate(void *argument, const struct step *step)
     return step->origin.flags & COREFS_ARCHIVE ? WALK_ON : WALK_PAST;
 }
 
-static bool refers_to_subject(const struct search *search, struct bytes view,
+static bool refers_to_subject(const struct refs_search *search, struct bytes view,
                               struct bytes container)
 {
     for (struct reference reference = {.container = container};
@@ -121,7 +121,7 @@ static bool refers_to_subject(const struct search *search, struct bytes view,
     return false;
 }
 
-static void examine_view(struct search *search, const struct step *step, struct bytes view)
+static void examine_view(struct refs_search *search, const struct step *step, struct bytes view)
 {
     struct bytes container = bytes_of(step->path, step->container_length);
     struct referent referent;
@@ -155,7 +155,7 @@ static enum walk_verdict examine(void *argument, const struct step *step)
     return WALK_ON;
 }
 
-static void note_missing(struct search *search, const struct reference *reference)
+static void note_missing(struct refs_search *search, const struct reference *reference)
 {
     struct buffer name = buffer_empty(SIZE_MAX);
     if (reference->file.size > 0)
@@ -166,7 +166,7 @@ static void note_missing(struct search *search, const struct reference *referenc
     buffer_free(&name);
 }
 
-static void find_relations(struct search *search, struct corefs *tree)
+static void find_relations(struct refs_search *search, struct corefs *tree)
 {
     walk_tree(tree, &(struct walker){.visit = locate, .argument = search});
     /* A mod may well use what only its game has. */
@@ -185,8 +185,8 @@ enum exit_status run_refs(const struct invocation *invocation)
     struct corefs *tree =
         open_tree(invocation, source, &(struct tree_needs){.forced_options = {"views=json"}});
     if (!tree)
-        return EXIT_TROUBLE;
-    struct search search = {.id = invocation->operands[1], .lock = PTHREAD_MUTEX_INITIALIZER};
+        return EXIT_ERROR;
+    struct refs_search search = {.id = invocation->operands[1], .lock = PTHREAD_MUTEX_INITIALIZER};
     find_relations(&search, tree);
     corefs_close(tree);
     bool is_found = search.relations.sets[RELATION_AT].count > 0;

@@ -178,7 +178,7 @@ enum exit_status run_verify(const struct invocation *invocation)
                                .surveys_data = true};
     struct corefs *tree = open_tree(invocation, invocation->operands[0], &needs);
     if (!tree)
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     verification.is_open = true;
     struct survey survey;
     need_memory(survey_source(&survey, tree, SURVEY_THOROUGH));

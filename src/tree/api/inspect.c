@@ -13,61 +13,61 @@
 
 #define COMPARISON_STEP (64 * KIB)
 
-static bool is_stored(const struct place *place)
+static bool is_stored(const struct open_node *node)
 {
-    return place_is_member(place) && place->facet < FACET_ENTRY_VIEWS && !place->is_link;
+    return node_is_member(node) && node->slot < SLOT_ENTRY_VIEWS && !node->is_link;
 }
 
-static const struct reader *reader_of(const struct place *place)
+static const struct reader *reader_of(const struct open_node *node)
 {
-    if (place->unit->kind == UNIT_MERGED && place->row == ROOT_ROW)
-        return reader_of_nature(place_source(place)->nature);
-    return is_stored(place) ? place->reader : NULL;
+    if (node->range->kind == RANGE_MERGED && node->row == ROOT_ROW)
+        return reader_of_format(node_source(node)->format_id);
+    return is_stored(node) ? node->reader : NULL;
 }
 
 void corefs_entry_origin(const struct corefs_entry *entry, struct corefs_origin *origin)
 {
-    const struct place *place = entry_place(entry);
-    const struct reader *reader = reader_of(place);
-    const struct table *holder = place->row != ROOT_ROW ? place->table : NULL;
+    const struct open_node *node = entry_node(entry);
+    const struct reader *reader = reader_of(node);
+    const struct directory *holder = node->row != ROOT_ROW ? node->directory : NULL;
     *origin = (struct corefs_origin){
         .format = reader ? reader->name : NULL,
         .container = holder ? holder->reader->name : NULL,
-        .suffix = place->view ? place->view->suffix : NULL,
+        .suffix = node->view ? node->view->suffix : NULL,
     };
-    if (is_stored(place))
+    if (is_stored(node))
         origin->flags |= COREFS_STORED;
-    if (reader && reader->open_member && place->type == COREFS_FOLDER && !place->view)
+    if (reader && reader->open_member && node->type == COREFS_FOLDER && !node->view)
         origin->flags |= COREFS_ARCHIVE;
     if (holder && holder->by_id_row != NO_ROW)
         origin->flags |= COREFS_HAS_ID;
 }
 
-struct side {
-    struct place place;
+struct stored_side {
+    struct open_node node;
     struct stream *stored;
     struct error error;
 };
 
-static bool open_side(struct side *side, struct corefs *tree, corefs_node node)
+static bool open_side(struct stored_side *side, struct corefs *tree, corefs_node id)
 {
-    if (!place_open(tree, node, &side->place, &side->error))
+    if (!node_open(tree, id, &side->node, &side->error))
         return false;
-    if (!is_stored(&side->place))
-        return error_trouble(&side->error, EINVAL, "it is not a stored file");
-    side->stored = member_open_stored(&side->place, &side->error);
+    if (!is_stored(&side->node))
+        return transient_error(&side->error, EINVAL, "it is not a stored file");
+    side->stored = member_open_stored(&side->node, &side->error);
     return side->stored != NULL;
 }
 
-static int close_side(struct side *side)
+static int close_side(struct stored_side *side)
 {
-    int result = side->error.code == EINVAL ? -EINVAL : status_result(&side->place, &side->error);
+    int result = side->error.code == EINVAL ? -EINVAL : node_result(&side->node, &side->error);
     stream_release(side->stored);
-    place_close(&side->place);
+    node_close(&side->node);
     return result;
 }
 
-static bool have_equal_bytes(struct side *first, struct side *second)
+static bool have_equal_bytes(struct stored_side *first, struct stored_side *second)
 {
     uint8_t ours[COMPARISON_STEP];
     uint8_t theirs[COMPARISON_STEP];
@@ -87,8 +87,8 @@ static bool have_equal_bytes(struct side *first, struct side *second)
 int corefs_compare_stored(struct corefs *tree, corefs_node node, struct corefs *other_tree,
                           corefs_node other_node, bool *are_equal)
 {
-    struct side first = {0};
-    struct side second = {0};
+    struct stored_side first = {0};
+    struct stored_side second = {0};
     *are_equal = open_side(&first, tree, node) && open_side(&second, other_tree, other_node) &&
                  have_equal_bytes(&first, &second);
     int result = close_side(&first);

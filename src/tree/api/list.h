@@ -6,12 +6,12 @@
 
 struct visited_entry {
     struct corefs_entry entry;
-    const struct place *place;
+    const struct open_node *node;
 };
 
-static inline const struct place *entry_place(const struct corefs_entry *entry)
+static inline const struct open_node *entry_node(const struct corefs_entry *entry)
 {
-    return ((const struct visited_entry *)entry)->place;
+    return ((const struct visited_entry *)entry)->node;
 }
 
 #endif

@@ -9,38 +9,37 @@
 #include "tree/state.h"
 
 enum {
-    MOST_LINKS = 40,
+    MAX_LINKS = 40,
 };
 
-static int look_up(struct corefs *tree, corefs_node node, const char *name,
-                   struct corefs_stat *stat)
+static int look_up(struct corefs *tree, corefs_node id, const char *name, struct corefs_stat *stat)
 {
     struct error error = {0};
-    struct lookup lookup = {.name = bytes_of_string(name), .is_blind = tree->options.nocase};
-    struct place folder;
-    struct place inside = {0};
-    struct place found = {0};
+    struct lookup lookup = {.name = bytes_of_string(name), .ignore_case = tree->options.nocase};
+    struct open_node folder;
+    struct open_node inside = {0};
+    struct open_node found = {0};
     int result = 0;
-    if (!place_open(tree, node, &folder, &error))
+    if (!node_open(tree, id, &folder, &error))
         result = -error_errno(&error);
-    else if (!place_enter(&folder, &inside, &error) ||
+    else if (!node_enter(&folder, &inside, &error) ||
              !lookup_child(&inside, &lookup, &found, &error))
-        result = error.code != 0 ? status_result(found.unit ? &found : &folder, &error) : -ENOENT;
-    else if (!status_describe(&found, stat, &error))
-        result = status_result(&found, &error);
+        result = error.code != 0 ? node_result(found.range ? &found : &folder, &error) : -ENOENT;
+    else if (!stat_describe(&found, stat, &error))
+        result = node_result(&found, &error);
     /* A change is announced only under the exact name. */
     stat->flags = lookup.was_inexact ? COREFS_VOLATILE : 0;
-    place_close(&inside);
-    place_close(&folder);
+    node_close(&inside);
+    node_close(&folder);
     return result;
 }
 
 int corefs_lookup(struct corefs *tree, corefs_node folder, const char *name,
                   struct corefs_stat *stat)
 {
-    if (node_unit(folder) == CONTROL_UNIT ||
-        (folder == COREFS_ROOT && strcmp(name, CONTROL_NAME) == 0))
-        return control_lookup(tree, folder, name, stat);
+    if (node_id_range(folder) == STATS_RANGE ||
+        (folder == COREFS_ROOT && strcmp(name, STATS_FOLDER_NAME) == 0))
+        return stats_file_lookup(tree, folder, name, stat);
     int result = look_up(tree, folder, name, stat);
     /* Finding a file changed marks its folder, so a second try sees the new state. */
     return result == -ESTALE ? look_up(tree, folder, name, stat) : result;
@@ -87,7 +86,7 @@ int corefs_resolve(struct corefs *tree, const char *path, struct corefs_stat *st
         result = step(tree, strsep(&next, "/"), stat);
         if (result != 0 || stat->type != COREFS_LINK)
             continue;
-        result = ++links > MOST_LINKS ? -ELOOP : expand_link(tree, stat->node, next, rest);
+        result = ++links > MAX_LINKS ? -ELOOP : expand_link(tree, stat->node, next, rest);
         *stat = folder;
         next = rest;
     }

@@ -13,17 +13,17 @@
 #include "tree/source/folder.h"
 #include "tree/source/watcher.h"
 
-static void on_stale_file(void *tree, uint32_t unit_id)
+static void on_stale_file(void *tree, uint32_t range_id)
 {
-    folder_suspect(tree, unit_id);
+    folder_mark_parent_dirty(tree, range_id);
 }
 
 static bool make_parts(struct corefs *tree, const struct corefs_options *options)
 {
-    return options_copy(&tree->options, options) && registry_init(&tree->units) &&
+    return options_copy(&tree->options, options) && range_registry_init(&tree->ranges) &&
            (tree->cache = cache_new(tree->options.cache_limit)) &&
            (tree->files = file_pool_new(on_stale_file, tree)) && (tree->watcher = watcher_new()) &&
-           (tree->library = library_new()) && (tree->control = control_new());
+           (tree->registry = data_registry_new()) && (tree->stats_file = stats_file_new());
 }
 
 static bool open_roots(struct corefs *tree, const char *source, struct error *error)
@@ -72,16 +72,16 @@ void corefs_close(struct corefs *tree)
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
         if (roots[i]) {
             folder_retire(tree, roots[i]);
-            unit_release(&roots[i]->unit);
+            node_range_release(&roots[i]->range);
         }
     }
     cache_free(tree->cache);
     oodle_library_close(&tree->oodle);
-    control_free(tree->control);
-    library_free(tree->library);
+    stats_file_free(tree->stats_file);
+    data_registry_free(tree->registry);
     watcher_free(tree->watcher);
     file_pool_free(tree->files);
-    registry_free(&tree->units);
+    range_registry_free(&tree->ranges);
     options_clear(&tree->options);
     free(tree);
 }

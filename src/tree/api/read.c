@@ -9,7 +9,7 @@
 #include "tree/nodes/content.h"
 
 enum {
-    MOST_PIECES = 32,
+    MAX_PIECES = 32,
 };
 
 struct request {
@@ -21,14 +21,14 @@ struct request {
 
 static bool lend_stream(struct stream *stream, const struct request *request, struct error *error)
 {
-    struct loan loans[MOST_PIECES];
-    struct iovec pieces[MOST_PIECES];
+    struct loan loans[MAX_PIECES];
+    struct iovec pieces[MAX_PIECES];
     int count = 0;
     size_t done = 0;
     for (; done < request->size; count++) {
         uint64_t offset = request->offset + done;
         struct loan *loan = &loans[count];
-        if (count + 1 < MOST_PIECES
+        if (count + 1 < MAX_PIECES
                 ? !stream_lend(stream, offset, request->size - done, loan, error)
                 : !stream_borrow(stream, offset, request->size - done, loan, error))
             break;
@@ -54,22 +54,22 @@ static bool lend_content(const struct content *content, struct request request, 
     return true;
 }
 
-static int lend_place(const struct place *place, const struct request *request)
+static int lend_node(const struct open_node *node, const struct request *request)
 {
-    if (place->type != COREFS_FILE)
-        return place->type == COREFS_FOLDER ? -EISDIR : -EINVAL;
-    unsigned facet_bit = 1U << place->facet;
-    if (!(place->unit->facets_read & facet_bit))
-        place->unit->facets_read |= facet_bit;
+    if (node->type != COREFS_FILE)
+        return node->type == COREFS_FOLDER ? -EISDIR : -EINVAL;
+    unsigned slot_bit = 1U << node->slot;
+    if (!(node->range->slots_read & slot_bit))
+        node->range->slots_read |= slot_bit;
     struct error error = {0};
     struct content content = {0};
     /* Checked after the mark, so that either this read fails or its bytes get announced. */
-    if (place->unit->is_retired)
+    if (node->range->is_retired)
         error_stale(&error);
-    else if (!content_open(place, &content, &error) || !lend_content(&content, *request, &error))
-        error_damage(&error, NO_OFFSET, "there is no such view");
+    else if (!content_open(node, &content, &error) || !lend_content(&content, *request, &error))
+        format_error(&error, NO_OFFSET, "there is no such view");
     content_close(&content);
-    return status_result(place, &error);
+    return node_result(node, &error);
 }
 
 int corefs_lend(struct corefs *tree, corefs_node file, uint64_t offset, size_t size,
@@ -77,16 +77,16 @@ int corefs_lend(struct corefs *tree, corefs_node file, uint64_t offset, size_t s
 {
     struct request request = {offset, size, consume, argument};
     struct error error = {0};
-    if (node_unit(file) == CONTROL_UNIT) {
-        char text[CONTROL_TEXT_SIZE];
-        int length = control_read(tree, file, text);
+    if (node_id_range(file) == STATS_RANGE) {
+        char text[STATS_TEXT_SIZE];
+        int length = stats_file_read(tree, file, text);
         struct content content = {.memory = (uint8_t *)text, .range.size = (uint64_t)length};
         return length < 0 || !lend_content(&content, request, &error) ? length : 0;
     }
-    struct place place;
-    int result = place_open(tree, file, &place, &error) ? lend_place(&place, &request)
-                                                        : -error_errno(&error);
-    place_close(&place);
+    struct open_node node;
+    int result =
+        node_open(tree, file, &node, &error) ? lend_node(&node, &request) : -error_errno(&error);
+    node_close(&node);
     return result;
 }
 
@@ -95,14 +95,14 @@ int corefs_entry_lend(const struct corefs_entry *entry, uint64_t offset, size_t 
 {
     if (entry->error != 0)
         return entry->error;
-    return lend_place(entry_place(entry), &(struct request){offset, size, consume, argument});
+    return lend_node(entry_node(entry), &(struct request){offset, size, consume, argument});
 }
 
 void corefs_entry_done(const struct corefs_entry *entry)
 {
-    const struct place *place = entry_place(entry);
-    if (place->view || !place->reader) /* a document's views are still to come */
-        content_discard(place);
+    const struct open_node *node = entry_node(entry);
+    if (node->view || !node->reader) /* a document's views are still to come */
+        content_discard(node);
 }
 
 static void copy_pieces(void *argument, const struct iovec *pieces, int count)
@@ -132,10 +132,10 @@ ssize_t corefs_read(struct corefs *tree, corefs_node file, uint64_t offset, void
 int corefs_prefetch(struct corefs *tree, corefs_node file, uint64_t offset, size_t size)
 {
     struct error error = {0};
-    struct place place;
+    struct open_node node;
     struct content content = {0};
-    if (place_open(tree, file, &place, &error) && place.type == COREFS_FILE &&
-        content_open(&place, &content, &error) && content.stream && content.stream->is_cached) {
+    if (node_open(tree, file, &node, &error) && node.type == COREFS_FILE &&
+        content_open(&node, &content, &error) && content.stream && content.stream->is_cached) {
         uint64_t end = MIN(offset + size, content.range.size);
         struct loan loan;
         while (offset < end && stream_lend(content.stream, content.range.offset + offset,
@@ -145,6 +145,6 @@ int corefs_prefetch(struct corefs *tree, corefs_node file, uint64_t offset, size
         }
     }
     content_close(&content);
-    place_close(&place);
+    node_close(&node);
     return error.code == 0 ? 0 : -error_errno(&error);
 }

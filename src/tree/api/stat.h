@@ -4,15 +4,15 @@
 
 #include "tree/nodes/open_node.h"
 
-enum listing status_listing(const struct place *place);
-enum corefs_view status_view(const struct place *place);
+enum listing stat_listing(const struct open_node *node);
+enum corefs_view stat_view(const struct open_node *node);
 
-bool status_describe(const struct place *place, struct corefs_stat *stat, struct error *error);
+bool stat_describe(const struct open_node *node, struct corefs_stat *stat, struct error *error);
 
 /* Appends the target of a link. */
-void status_link_target(const struct place *link, struct buffer *target);
+void stat_link_target(const struct open_node *link, struct buffer *target);
 
 /* Ends a public call: logs its error, if any, and gives the value to return. */
-int status_result(const struct place *place, const struct error *error);
+int node_result(const struct open_node *node, const struct error *error);
 
 #endif

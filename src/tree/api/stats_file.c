@@ -9,32 +9,32 @@
 #include "tree/state.h"
 
 enum {
-    KEPT_READINGS = 128,
-    MOST_SERVER_COUNTERS = 12,
+    KEPT_SAMPLES = 128,
+    MAX_SERVER_COUNTERS = 12,
 };
 
-struct reading {
+struct stats_sample {
     corefs_node node;
-    char text[CONTROL_TEXT_SIZE];
+    char text[STATS_TEXT_SIZE];
 };
 
-struct control {
+struct stats_file {
     pthread_mutex_t lock;
     uint32_t last_number;
-    struct reading readings[KEPT_READINGS];
+    struct stats_sample samples[KEPT_SAMPLES];
 };
 
-struct control *control_new(void)
+struct stats_file *stats_file_new(void)
 {
-    struct control *control = memory_zeroed(1, sizeof *control);
-    if (control)
-        pthread_mutex_init(&control->lock, NULL);
-    return control;
+    struct stats_file *stats_file = memory_zeroed(1, sizeof *stats_file);
+    if (stats_file)
+        pthread_mutex_init(&stats_file->lock, NULL);
+    return stats_file;
 }
 
-void control_free(struct control *control)
+void stats_file_free(struct stats_file *stats_file)
 {
-    free(control);
+    free(stats_file);
 }
 
 static void put_counters(struct json *json, const char *key, const struct corefs_counter *counters,
@@ -58,11 +58,11 @@ static void write_stats(struct corefs *tree, struct buffer *out)
     json_begin_object(&json);
     put_counters(&json, "cache", cache, COUNT_OF(cache));
     json_put_number(&json, "chunks_decompressed", (int64_t)stats.chunks_decompressed);
-    put_counters(&json, "index", &(struct corefs_counter){"bytes", tree->units.footprint}, 1);
-    put_counters(&json, "data", &(struct corefs_counter){"bytes", library_footprint(tree->library)},
-                 1);
+    put_counters(&json, "index", &(struct corefs_counter){"bytes", tree->ranges.footprint}, 1);
+    put_counters(&json, "data",
+                 &(struct corefs_counter){"bytes", data_registry_footprint(tree->registry)}, 1);
     if (tree->server.count) {
-        struct corefs_counter server[MOST_SERVER_COUNTERS];
+        struct corefs_counter server[MAX_SERVER_COUNTERS];
         put_counters(&json, "server", server,
                      tree->server.count(tree->server.argument, server, COUNT_OF(server)));
     }
@@ -71,56 +71,57 @@ static void write_stats(struct corefs *tree, struct buffer *out)
     buffer_string(out);
 }
 
-static corefs_node take_reading(struct corefs *tree)
+static corefs_node take_sample(struct corefs *tree)
 {
-    struct control *control = tree->control;
-    struct reading reading = {0};
-    struct buffer out = buffer_over(reading.text, CONTROL_TEXT_SIZE, CONTROL_TEXT_SIZE);
+    struct stats_file *stats_file = tree->stats_file;
+    struct stats_sample sample = {0};
+    struct buffer out = buffer_over(sample.text, STATS_TEXT_SIZE, STATS_TEXT_SIZE);
     write_stats(tree, &out);
-    pthread_mutex_lock(&control->lock);
-    control->last_number = control->last_number % UINT32_MAX + 1;
-    reading.node = CONTROL_FOLDER | control->last_number;
-    control->readings[reading.node % KEPT_READINGS] = reading;
-    pthread_mutex_unlock(&control->lock);
-    return reading.node;
+    pthread_mutex_lock(&stats_file->lock);
+    stats_file->last_number = stats_file->last_number % UINT32_MAX + 1;
+    sample.node = STATS_FOLDER | stats_file->last_number;
+    stats_file->samples[sample.node % KEPT_SAMPLES] = sample;
+    pthread_mutex_unlock(&stats_file->lock);
+    return sample.node;
 }
 
-int control_read(struct corefs *tree, corefs_node node, char text[CONTROL_TEXT_SIZE])
+int stats_file_read(struct corefs *tree, corefs_node node, char text[STATS_TEXT_SIZE])
 {
-    if (node == CONTROL_FOLDER)
+    if (node == STATS_FOLDER)
         return -EISDIR;
-    pthread_mutex_lock(&tree->control->lock);
-    const struct reading *reading = &tree->control->readings[node % KEPT_READINGS];
-    bool is_kept = reading->node == node;
-    memcpy(text, reading->text, CONTROL_TEXT_SIZE);
-    pthread_mutex_unlock(&tree->control->lock);
+    pthread_mutex_lock(&tree->stats_file->lock);
+    const struct stats_sample *sample = &tree->stats_file->samples[node % KEPT_SAMPLES];
+    bool is_kept = sample->node == node;
+    memcpy(text, sample->text, STATS_TEXT_SIZE);
+    pthread_mutex_unlock(&tree->stats_file->lock);
     return is_kept ? (int)strlen(text) : -ESTALE;
 }
 
-int control_stat(struct corefs *tree, corefs_node node, struct corefs_stat *stat)
+int stats_file_stat(struct corefs *tree, corefs_node node, struct corefs_stat *stat)
 {
-    char text[CONTROL_TEXT_SIZE];
-    int length = node == CONTROL_FOLDER ? 0 : control_read(tree, node, text);
+    char text[STATS_TEXT_SIZE];
+    int length = node == STATS_FOLDER ? 0 : stats_file_read(tree, node, text);
     if (length < 0)
         return length;
     *stat = (struct corefs_stat){
         .node = node,
-        .type = node == CONTROL_FOLDER ? COREFS_FOLDER : COREFS_FILE,
+        .type = node == STATS_FOLDER ? COREFS_FOLDER : COREFS_FILE,
         .size = (uint64_t)length,
         .mtime_ns = tree->root->mtime_ns,
-        .flags = node == CONTROL_FOLDER ? 0 : COREFS_VOLATILE,
+        .flags = node == STATS_FOLDER ? 0 : COREFS_VOLATILE,
     };
-    access_describe(&tree->options, tree->root, stat);
+    permissions_describe(&tree->options, tree->root, stat);
     return 0;
 }
 
-int control_lookup(struct corefs *tree, corefs_node folder, const char *name,
-                   struct corefs_stat *stat)
+int stats_file_lookup(struct corefs *tree, corefs_node folder, const char *name,
+                      struct corefs_stat *stat)
 {
     stat->flags = 0;
     if (folder == COREFS_ROOT)
-        return control_stat(tree, CONTROL_FOLDER, stat);
-    if (folder != CONTROL_FOLDER)
+        return stats_file_stat(tree, STATS_FOLDER, stat);
+    if (folder != STATS_FOLDER)
         return -ENOTDIR;
-    return strcmp(name, "stats.json") == 0 ? control_stat(tree, take_reading(tree), stat) : -ENOENT;
+    return strcmp(name, "stats.json") == 0 ? stats_file_stat(tree, take_sample(tree), stat)
+                                           : -ENOENT;
 }

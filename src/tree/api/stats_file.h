@@ -7,21 +7,21 @@
 
 #include "tree/node_id.h"
 
-#define CONTROL_NAME ".corefs"
-#define CONTROL_FOLDER ((corefs_node)CONTROL_UNIT << 32)
+#define STATS_FOLDER_NAME ".corefs"
+#define STATS_FOLDER ((corefs_node)STATS_RANGE << 32)
 
 enum {
-    CONTROL_TEXT_SIZE = 1024,
+    STATS_TEXT_SIZE = 1024,
 };
 
-struct control *control_new(void);
-void control_free(struct control *control);
+struct stats_file *stats_file_new(void);
+void stats_file_free(struct stats_file *stats_file);
 
-/* As the public calls, for the control unit's nodes and for CONTROL_NAME in the root. */
-int control_lookup(struct corefs *tree, corefs_node folder, const char *name,
-                   struct corefs_stat *stat);
-int control_stat(struct corefs *tree, corefs_node node, struct corefs_stat *stat);
+/* As the public calls, for the control unit's nodes and for STATS_FOLDER_NAME in the root. */
+int stats_file_lookup(struct corefs *tree, corefs_node folder, const char *name,
+                      struct corefs_stat *stat);
+int stats_file_stat(struct corefs *tree, corefs_node node, struct corefs_stat *stat);
 /* The length of the text, or a negated errno. */
-int control_read(struct corefs *tree, corefs_node node, char text[CONTROL_TEXT_SIZE]);
+int stats_file_read(struct corefs *tree, corefs_node node, char text[STATS_TEXT_SIZE]);
 
 #endif

@@ -13,7 +13,7 @@
 enum {
     SPARE_ROWS = 1 << 17, /* beyond the limit on entries: groups, tables and the tree's own files */
     TREE_ROWS = 8,
-    MOST_FAULTS = 100,
+    MAX_LISTED_FAULTS = 100,
     NUMBER_ROOM = sizeof "~4294967295",
     SUFFIX_ROOM = 32, /* a name shorter by this much than the longest has room for any suffix */
 };
@@ -74,7 +74,7 @@ static row_id add_row(struct catalog *catalog, const struct entry *entry, unsign
     return (row_id)catalog->row_count++;
 }
 
-static size_t longest_suffix(const struct view *views)
+static size_t max_suffix_length(const struct view *views)
 {
     size_t longest = 0;
     for (; views && views->suffix; views++)
@@ -86,23 +86,24 @@ static size_t longest_suffix(const struct view *views)
 static size_t stem_limit(const char *stem, const struct view *views, unsigned flags)
 {
     const struct reader *reader =
-        flags & ROW_MEMBER ? reader_of_nature(nature_of_name(stem, false)) : NULL;
-    return LONGEST_NAME - MAX(longest_suffix(views), longest_suffix(reader ? reader->views : NULL));
+        flags & ROW_MEMBER ? reader_of_format(format_of_name(stem, false)) : NULL;
+    return MAX_NAME_LENGTH -
+           MAX(max_suffix_length(views), max_suffix_length(reader ? reader->views : NULL));
 }
 
 static row_id add_safely(struct catalog *catalog, const struct entry *entry, unsigned flags,
                          enum listing listing)
 {
     if (catalog->row_count >= catalog->draft->row_limit) {
-        error_damage(&catalog->draft->failure, NO_OFFSET,
+        format_error(&catalog->draft->failure, NO_OFFSET,
                      "there are more entries than the limit of %zu", MAX_ENTRY_COUNT);
         return NO_ROW;
     }
     if (!entry->name.data && catalog->namer)
         return add_row(catalog, entry, flags, listing);
     char name[NAME_SIZE];
-    name_make_safe(entry->name, flags & ROW_MEMBER, LONGEST_NAME, name);
-    if (strlen(name) > LONGEST_NAME - SUFFIX_ROOM)
+    name_make_safe(entry->name, flags & ROW_MEMBER, MAX_NAME_LENGTH, name);
+    if (strlen(name) > MAX_NAME_LENGTH - SUFFIX_ROOM)
         name_make_safe(entry->name, flags & ROW_MEMBER, stem_limit(name, entry->views, flags),
                        name);
     struct entry safe = {entry->parent, bytes_of_string(name), entry->views, entry->item};
@@ -193,7 +194,7 @@ row_id catalog_add_views(struct catalog *catalog, const struct entry *entry)
 static row_id folder_named(struct catalog *catalog, row_id parent, struct bytes name)
 {
     char safe[NAME_SIZE];
-    name_make_safe(name, false, LONGEST_NAME, safe);
+    name_make_safe(name, false, MAX_NAME_LENGTH, safe);
     row_id row = rows_find(catalog, parent, bytes_of_string(safe), false);
     return row != NO_ROW ? row
                          : add_folder(catalog, &(struct entry){.parent = parent, .name = name}, 0,
@@ -242,13 +243,14 @@ row_id catalog_add_member(struct catalog *catalog, const struct entry *entry, ui
         return NO_ROW;
     struct row *row = &catalog->rows[id];
     if (size == 0) {
-        row->nature = NATURE_PLAIN;
+        row->format_id = FORMAT_PLAIN;
     } else if (has_wrapper_suffix(catalog, id)) {
         row->flags |= ROW_STORED;
     } else if (flags & MEMBER_NOT_SNIFFED) {
         char storage[NAME_SIZE];
-        uint8_t nature = nature_of_name((const char *)row_name(catalog, id, storage).data, false);
-        row->nature = nature == NATURE_UNKNOWN ? NATURE_PLAIN : nature;
+        uint8_t format_id =
+            format_of_name((const char *)row_name(catalog, id, storage).data, false);
+        row->format_id = format_id == FORMAT_UNKNOWN ? FORMAT_PLAIN : format_id;
     }
     return id;
 }
@@ -266,12 +268,12 @@ void catalog_add_fault(struct catalog *catalog, const struct error *fault)
 {
     size_t count = ++catalog->draft->fault_count;
     char text[ERROR_TEXT_SIZE];
-    if (count > MOST_FAULTS + 1)
+    if (count > MAX_LISTED_FAULTS + 1)
         return;
     text_append_escaped(&catalog->faults, bytes_of_string(catalog->draft->file_name));
     buffer_printf(&catalog->faults, ": %s\n",
-                  count > MOST_FAULTS ? "further faults are left out"
-                                      : error_describe(fault, text));
+                  count > MAX_LISTED_FAULTS ? "further faults are left out"
+                                            : error_describe(fault, text));
 }
 
 void catalog_set_unsplit(struct catalog *catalog, struct range range)
@@ -295,7 +297,7 @@ void catalog_begin(struct catalog *catalog, struct catalog_draft *draft, const c
 void catalog_end_reading(struct catalog *catalog)
 {
     struct catalog_draft *draft = catalog->draft;
-    if (error_is_damage(&draft->failure)) {
+    if (is_format_error(&draft->failure)) {
         catalog_add_fault(catalog, &draft->failure);
         error_clear(&draft->failure);
     }
@@ -317,8 +319,8 @@ static void add_unwrapped_rows(struct catalog *catalog)
         row_id row = add_row(catalog, &entry, ROW_MEMBER, (enum listing)stored->listing);
         if (row == NO_ROW)
             return;
-        catalog->rows[row].nature = nature_of_name(name, true);
-        catalog->rows[id].nature = NATURE_PLAIN;
+        catalog->rows[row].format_id = format_of_name(name, true);
+        catalog->rows[id].format_id = FORMAT_PLAIN;
         catalog->rows[id].listing = LIST_NEVER;
         catalog->rows[id].shape = 0;
     }

@@ -43,22 +43,22 @@ static row_id find_exact(const struct catalog *catalog, row_id parent, struct by
     return NO_ROW;
 }
 
-row_id rows_find(const struct catalog *catalog, row_id parent, struct bytes name, bool blind)
+row_id rows_find(const struct catalog *catalog, row_id parent, struct bytes name, bool ignore_case)
 {
-    if (name.size > LONGEST_NAME)
+    if (name.size > MAX_NAME_LENGTH)
         return NO_ROW;
     struct hash_probe probe;
     row_id first = find_folded(catalog, parent, name, &probe);
     if (first == NO_ROW || is_named(catalog, first, name))
         return first;
     row_id exact = find_exact(catalog, parent, name, &probe);
-    return exact == NO_ROW && blind ? first : exact;
+    return exact == NO_ROW && ignore_case ? first : exact;
 }
 
 row_id rows_next_twin(const struct catalog *catalog, row_id parent, struct bytes name,
                       size_t *position)
 {
-    if (!catalog->has_case_twins || name.size > LONGEST_NAME)
+    if (!catalog->has_case_twins || name.size > MAX_NAME_LENGTH)
         return NO_ROW;
     uint8_t storage[2][FOLDED_NAME_SIZE];
     char spelled[NAME_SIZE];

@@ -23,7 +23,7 @@ struct row {
     uint8_t shape; /* index in `shapes` */
     uint8_t flags : 5;
     uint8_t listing : 3;
-    _Atomic uint8_t nature; /* the only field that changes once the catalog is finished */
+    _Atomic uint8_t format_id; /* the only field that changes once the catalog is finished */
 };
 
 struct catalog {
@@ -71,8 +71,9 @@ static inline const struct view *row_views(const struct catalog *catalog, row_id
     return catalog->shapes[catalog->rows[row].shape];
 }
 
-/* The child named exactly so; failing that, if `blind`, the first that differs only by case. */
-row_id rows_find(const struct catalog *catalog, row_id parent, struct bytes name, bool blind);
+/* The child named exactly so; failing that, if `ignore_case`, the first that differs only by case.
+ */
+row_id rows_find(const struct catalog *catalog, row_id parent, struct bytes name, bool ignore_case);
 
 /*
  * The next child whose name differs from `name` by case alone, or NO_ROW. `*position` starts at 0.

@@ -9,7 +9,7 @@
 #include "text/text.h"
 
 enum {
-    LONGEST_EXTENSION = 24, /* more than that after the last dot is not one */
+    MAX_EXTENSION = 24, /* more than that after the last dot is not one */
     ESCAPE_SIZE = 3,
 };
 
@@ -17,7 +17,7 @@ static size_t extension_start(struct bytes name)
 {
     const uint8_t *dot = name.size > 1 ? memrchr(name.data + 1, '.', name.size - 1) : NULL;
     size_t start = dot ? (size_t)(dot - name.data) : name.size;
-    return name.size - start <= LONGEST_EXTENSION ? start : name.size;
+    return name.size - start <= MAX_EXTENSION ? start : name.size;
 }
 
 static bool is_forbidden(uint8_t byte)
@@ -55,7 +55,7 @@ void name_make_safe(struct bytes name, bool keep_extension, size_t limit, char s
         return;
     }
     size_t split = keep_extension ? extension_start(name) : name.size;
-    char extension[LONGEST_EXTENSION * ESCAPE_SIZE + 1];
+    char extension[MAX_EXTENSION * ESCAPE_SIZE + 1];
     size_t extension_length =
         escape(bytes_of(name.data + split, name.size - split), extension, sizeof extension - 1);
     size_t length = escape(bytes_of(name.data, split), safe, limit - extension_length);
@@ -66,7 +66,7 @@ void name_add_number(const char *name, unsigned number, bool keep_extension, siz
                      char numbered[NAME_SIZE])
 {
     size_t split = keep_extension ? extension_start(bytes_of_string(name)) : strlen(name);
-    char ending[LONGEST_EXTENSION + sizeof "~4294967295"];
+    char ending[MAX_EXTENSION + sizeof "~4294967295"];
     size_t ending_length = (size_t)snprintf(ending, sizeof ending, "~%u%s", number, name + split);
     size_t kept = MIN(split, limit - ending_length);
     while (kept < split && kept > 0 && (name[kept] & 0xC0) == 0x80)

@@ -5,7 +5,7 @@
 #include "format/reader.h"
 
 enum {
-    LONGEST_NAME = NAME_SIZE - 1,
+    MAX_NAME_LENGTH = NAME_SIZE - 1,
     FOLDED_NAME_SIZE = 2 * NAME_SIZE,
 };
 
@@ -16,7 +16,8 @@ void name_make_safe(struct bytes name, bool keep_extension, size_t limit, char s
 void name_add_number(const char *name, unsigned number, bool keep_extension, size_t limit,
                      char numbered[NAME_SIZE]);
 
-/* Lower case, as one spelling of all the names that differ only by case. At most LONGEST_NAME. */
+/* Lower case, as one spelling of all the names that differ only by case. At most MAX_NAME_LENGTH.
+ */
 struct bytes name_fold(struct bytes name, uint8_t folded[FOLDED_NAME_SIZE]);
 
 #endif

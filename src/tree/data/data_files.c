@@ -90,7 +90,7 @@ static unsigned count_members(const char *path, struct error *error)
     }
     unpack_close(unpacker);
     if (count > MAX_MEMBERS) {
-        error_damage(error, NO_OFFSET, "it has more files than the limit of %d", MAX_MEMBERS);
+        format_error(error, NO_OFFSET, "it has more files than the limit of %d", MAX_MEMBERS);
         error_remedy(error, "unpack those that you need");
     }
     return count;
@@ -100,7 +100,7 @@ static bool check_packed_once(struct bytes head, const char *member, struct erro
 {
     if (!bytes_start_with(head, "\x1F\x8B") && !unpack_recognises(head, member))
         return true;
-    error_damage(error, NO_OFFSET, "it is packed twice");
+    format_error(error, NO_OFFSET, "it is packed twice");
     return error_remedy(error, "take it out of the outer archive");
 }
 
@@ -116,7 +116,7 @@ static void add_members(struct data_files *files, struct data_file *like)
          like->location.member++) {
         struct error own_fault = {0};
         struct buffer head = buffer_empty(SIZE_MAX);
-        if (unpack_read(unpacker, KNOWLEDGE_HEAD_SIZE, &head, &own_fault) &&
+        if (unpack_read(unpacker, DATA_HEAD_SIZE, &head, &own_fault) &&
             check_packed_once(buffer_bytes(&head), member, &own_fault))
             add_recognised(files, like, member, &head);
         else
@@ -148,13 +148,12 @@ static void add_stored(struct data_files *files, const char *path, uint64_t size
     }
 
     /* A cut download shows only at its end. Sizes compare only if it was published as gzip too. */
-    bool may_be_cut = published && size < published->size && text_ends_with(path, ".gz") &&
-                      text_ends_with(published->name, ".gz");
+    bool may_be_cut = published && size < published->size && text_ends_with_nocase(path, ".gz") &&
+                      text_ends_with_nocase(published->name, ".gz");
     struct error fault = {0};
     struct buffer head;
-    bool is_read =
-        data_read(&like.location, may_be_cut ? SIZE_MAX : KNOWLEDGE_HEAD_SIZE, &head, &fault);
-    head.size = MIN(head.size, KNOWLEDGE_HEAD_SIZE);
+    bool is_read = data_read(&like.location, may_be_cut ? SIZE_MAX : DATA_HEAD_SIZE, &head, &fault);
+    head.size = MIN(head.size, DATA_HEAD_SIZE);
     if (!is_read)
         add_faulty(files, &like, "", &fault);
     else if (!unpack_recognises(buffer_bytes(&head), path))
@@ -200,7 +199,7 @@ static void add_path(struct data_files *files, const char *path, int depth)
     struct dirent **entries = NULL;
     int count = scandir(path, &entries, is_visible, compare_names);
     if (count < 0 && (errno == ENOMEM || errno == EMFILE))
-        trouble_note(errno);
+        transient_note(errno);
     for (int i = 0; i < count; i++) {
         char below[PATH_MAX];
         if (path_join(below, path, entries[i]->d_name))

@@ -49,7 +49,7 @@ static bool read_sample(struct stream *stream, uint64_t offset, void *to, size_t
     bool is_allowed = size <= *file->bytes_left;
     *file->bytes_left -= MIN(size, *file->bytes_left);
     return (is_allowed && file_read_fully(file->descriptor, offset, to, size) == 0) ||
-           error_damage(error, offset, "it is not read");
+           format_error(error, offset, "it is not read");
 }
 
 static game_set games_of_content(struct sampler *sampler, const char *path,
@@ -67,7 +67,8 @@ static game_set games_of_content(struct sampler *sampler, const char *path,
     uint8_t storage[PROBE_SIZE];
     struct bytes head;
     const struct reader *reader = NULL;
-    if (file.stream.size > 0 && read_head(&file.stream, storage, &head, &(struct error){0}))
+    if (file.stream.size > 0 &&
+        identify_read_head(&file.stream, storage, &head, &(struct error){0}))
         reader = reader_for_content(head, file.stream.size,
                                     ROLE_WRAPPER | ROLE_CONTAINER | ROLE_DOCUMENT, likely);
     game_set games = reader ? reader->games : 0;
@@ -116,7 +117,7 @@ static void add_evidence(struct game_guess *guess, game_set found)
 
 static const struct reader *reader_of_name(const char *name)
 {
-    return reader_of_nature(nature_of_name(name, false));
+    return reader_of_format(format_of_name(name, false));
 }
 
 static game_set sample_file(struct sampler *sampler, const char *path)
@@ -135,7 +136,7 @@ static bool is_worth_sampling(const char *name)
     const struct reader *reader = reader_of_name(name);
     if (reader)
         return reader->games != 0 || reader->guess_games;
-    return text_ends_with(name, ".bin") || name_length_unwrapped(name) < strlen(name);
+    return text_ends_with_nocase(name, ".bin") || name_length_unwrapped(name) < strlen(name);
 }
 
 /* Once mounted, a link or a folder could lead into the mount itself, which would deadlock. */

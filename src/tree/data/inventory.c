@@ -7,7 +7,7 @@ enum {
 };
 
 /* Whether `kind` loads it. If it gives a reason why not, that is kept. */
-static bool try_kind(struct surveyed_file *surveyed, const struct knowledge_kind *kind)
+static bool try_kind(struct surveyed_file *surveyed, const struct data_kind *kind)
 {
     size_t size;
     struct error fault = {0};
@@ -26,11 +26,11 @@ static void explain_unusable(struct surveyed_file *surveyed, const struct data_p
     if (file->fault)
         error_copy(&surveyed->fault, file->fault);
     if (purpose) {
-        error_damage(&surveyed->fault, NO_OFFSET, "it is not %s, as its name says",
+        format_error(&surveyed->fault, NO_OFFSET, "it is not %s, as its name says",
                      purpose->kind->name);
         error_remedy(&surveyed->fault, "delete it, and fetch it again");
     }
-    error_damage(&surveyed->fault, NO_OFFSET,
+    format_error(&surveyed->fault, NO_OFFSET,
                  "it is no type database, name list or dictionary in a form that corefs reads");
     error_remedy(&surveyed->fault,
                  "use the file as its project publishes it, or take it out of the data folder");
@@ -42,7 +42,7 @@ static void judge(struct surveyed_file *surveyed, enum survey_depth depth)
     const struct data_purpose *purpose = file->published ? file->published->purpose : NULL;
     surveyed->games = FROM_ANY_GAME;
     if (purpose && !purpose->kind) {
-        error_damage(&surveyed->fault, NO_OFFSET, "this version of corefs does not read it");
+        format_error(&surveyed->fault, NO_OFFSET, "this version of corefs does not read it");
         return;
     }
 
@@ -64,14 +64,14 @@ bool data_inventory_make(struct data_inventory *inventory, char *const *paths, s
                          enum survey_depth depth)
 {
     *inventory = (struct data_inventory){.found.is_quick = depth == SURVEY_QUICK};
-    int outer = trouble_watch();
+    int outer = transient_watch();
     data_files_add_all(&inventory->found, paths, count);
     inventory->files = memory_zeroed(inventory->found.count, sizeof *inventory->files);
     for (size_t i = 0; inventory->files && i < inventory->found.count; i++) {
         inventory->files[i].file = &inventory->found.all[i];
         judge(&inventory->files[i], depth);
     }
-    return !trouble_seen(outer, &(struct error){0});
+    return !transient_seen(outer, &(struct error){0});
 }
 
 void data_inventory_free(struct data_inventory *inventory)
@@ -83,7 +83,7 @@ void data_inventory_free(struct data_inventory *inventory)
 static bool provides(const struct surveyed_file *surveyed, const struct published_file *wanted)
 {
     const struct data_file *file = surveyed->file;
-    const struct knowledge_kind *kind = wanted->purpose->kind;
+    const struct data_kind *kind = wanted->purpose->kind;
     if (!kind)
         return strcmp(file->name, wanted->name) == 0;
     if (!(surveyed->kinds & data_kind_bit(kind)) || !(surveyed->games & wanted->games))

@@ -12,10 +12,10 @@ enum survey_depth {
 
 struct surveyed_file {
     const struct data_file *file;
-    const struct knowledge_kind *kind; /* NULL if nothing can use it */
-    kind_set kinds;                    /* all that can */
-    game_set games;                    /* those that its content is for, as far as is known */
-    struct error fault;                /* why nothing can use it */
+    const struct data_kind *kind; /* NULL if nothing can use it */
+    kind_set kinds;               /* all that can */
+    game_set games;               /* those that its content is for, as far as is known */
+    struct error fault;           /* why nothing can use it */
 };
 
 struct data_inventory {

@@ -8,17 +8,17 @@
 #include "nintendo/archives/dictionaries.h"
 #include "nintendo/documents/name_lists.h"
 
-static const struct knowledge_kind *const kinds[] = {
+static const struct data_kind *const kinds[] = {
     &named_type_databases, &hashed_type_databases, &zstd_dictionary_files, &glacier_hash_lists,
     &pack_path_lists,      &glacier_key_lists,     &aamp_name_lists,
 };
 
-const struct knowledge_kind *data_kind_at(size_t number)
+const struct data_kind *data_kind_at(size_t number)
 {
     return number < COUNT_OF(kinds) ? kinds[number] : NULL;
 }
 
-kind_set data_kind_bit(const struct knowledge_kind *kind)
+kind_set data_kind_bit(const struct data_kind *kind)
 {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (kinds[i] == kind)

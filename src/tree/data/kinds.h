@@ -8,8 +8,8 @@
 typedef unsigned kind_set;
 
 /* NULL after the last. Those that are surer of their files come first. */
-const struct knowledge_kind *data_kind_at(size_t number);
+const struct data_kind *data_kind_at(size_t number);
 
-kind_set data_kind_bit(const struct knowledge_kind *kind);
+kind_set data_kind_bit(const struct data_kind *kind);
 
 #endif

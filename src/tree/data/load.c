@@ -35,8 +35,8 @@ static bool report(gzFile file, size_t offset, struct error *error)
     if (code == Z_MEM_ERROR)
         return error_no_memory(error);
     if (code == Z_ERRNO)
-        return error_damage(error, offset, "it cannot be read: %s", strerror(errno));
-    error_damage(error, offset, "its gzip data is damaged or cut short");
+        return format_error(error, offset, "it cannot be read: %s", strerror(errno));
+    format_error(error, offset, "its gzip data is damaged or cut short");
     return error_remedy(error, "download it again");
 }
 
@@ -45,9 +45,9 @@ static bool read_file(const char *path, size_t wanted, struct buffer *content, s
     errno = ENOMEM; /* the one failure for which zlib sets none */
     gzFile file = gzopen(path, "rbe");
     if (!file && (errno == ENOMEM || errno == EMFILE))
-        return error_trouble(error, errno, "%s", strerror(errno));
+        return transient_error(error, errno, "%s", strerror(errno));
     if (!file)
-        return error_damage(error, NO_OFFSET, "it cannot be opened: %s", strerror(errno));
+        return format_error(error, NO_OFFSET, "it cannot be opened: %s", strerror(errno));
     gzbuffer(file, (unsigned)MIN(wanted, 128 * KIB));
     for (int count = 1; count > 0 && content->size < wanted;) {
         size_t step = MIN(wanted - content->size, MIB);
@@ -67,7 +67,7 @@ static bool read_member(const struct data_location *location, size_t wanted, str
     struct unpacker *unpacker = unpack_open(location->path, error);
     bool is_found = unpacker != NULL;
     for (unsigned i = 0; is_found && i <= location->member; i++)
-        is_found = unpack_next(unpacker, error) || error_damage(error, NO_OFFSET, "it has changed");
+        is_found = unpack_next(unpacker, error) || format_error(error, NO_OFFSET, "it has changed");
     bool is_read = is_found && unpack_read(unpacker, wanted, content, error);
     unpack_close(unpacker);
     return is_read;
@@ -91,8 +91,8 @@ bool data_read_stream(struct stream *stream, struct buffer *content, struct erro
     return stream_read(stream, 0, to, content->size, error);
 }
 
-void *data_load(const struct data_location *location, const struct knowledge_kind *kind,
-                size_t *size, struct error *error)
+void *data_load(const struct data_location *location, const struct data_kind *kind, size_t *size,
+                struct error *error)
 {
     struct buffer content;
     bool is_read = data_read(location, SIZE_MAX, &content, error) &&

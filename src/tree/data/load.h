@@ -19,7 +19,7 @@ bool data_read_stream(struct stream *stream, struct buffer *content, struct erro
 bool data_finish(struct buffer *content, bool is_text, struct error *error);
 
 /* Reads the file, and gives what `kind` loads from it. */
-void *data_load(const struct data_location *location, const struct knowledge_kind *kind,
-                size_t *size, struct error *error);
+void *data_load(const struct data_location *location, const struct data_kind *kind, size_t *size,
+                struct error *error);
 
 #endif

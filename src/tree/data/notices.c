@@ -37,8 +37,8 @@ static enum remedy remedy_for(const struct lack *lack)
     return lack->file->url ? REMEDY_FETCH : REMEDY_NAME_GAME;
 }
 
-void lack_append_remedy(const struct survey *survey, const struct lack *lack, const char *source,
-                        struct buffer *out)
+void notice_append_remedy(const struct survey *survey, const struct lack *lack, const char *source,
+                          struct buffer *out)
 {
     if (remedy_for(lack) == REMEDY_NAME_GAME) {
         buffer_printf(out, "name the game's romfs with -o base=DIR, or its %s with -o data=FILE",
@@ -83,7 +83,7 @@ bool notice_lacking(const struct survey *survey, const char *source, notice_prin
     for (size_t i = REMEDY_COUNT; i-- > 0;) { /* so that a command to copy comes last */
         if (examples[i]) {
             buffer_append_string(&line, "; ");
-            lack_append_remedy(survey, examples[i], source, &line);
+            notice_append_remedy(survey, examples[i], source, &line);
         }
     }
     if (games != 0)

@@ -13,7 +13,7 @@ void notice_unusable(const struct survey *survey, notice_printer *print);
 bool notice_lacking(const struct survey *survey, const char *source, notice_printer *print);
 
 /* Appends what the user can do to get this file. */
-void lack_append_remedy(const struct survey *survey, const struct lack *lack, const char *source,
-                        struct buffer *out);
+void notice_append_remedy(const struct survey *survey, const struct lack *lack, const char *source,
+                          struct buffer *out);
 
 #endif

@@ -106,7 +106,7 @@ static size_t length_unpacked(const char *name)
 {
     static const char *const suffixes[] = {".gz", ".xz", ".zst", ".zs", ".zip", ".7z"};
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        if (text_ends_with(name, suffixes[i]))
+        if (text_ends_with_nocase(name, suffixes[i]))
             return strlen(name) - strlen(suffixes[i]);
     }
     return strlen(name);

@@ -7,9 +7,9 @@
 /* Files that give the same thing for different games share a purpose. */
 struct data_purpose {
     const char *gives;
-    const char *loss;                  /* what holds without it */
-    const struct knowledge_kind *kind; /* NULL if nothing reads it yet */
-    game_set only_if;                  /* a NEEDS_ flag, or 0 */
+    const char *loss;             /* what holds without it */
+    const struct data_kind *kind; /* NULL if nothing reads it yet */
+    game_set only_if;             /* a NEEDS_ flag, or 0 */
 };
 
 struct published_file {

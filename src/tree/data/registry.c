@@ -4,7 +4,7 @@
 #include "tree/data/data_files.h"
 #include "tree/state.h"
 
-struct book {
+struct lazy_file {
     const struct data_file *file;
     pthread_mutex_t lock; /* held while it loads, so that other books need not wait */
     bool is_loaded;
@@ -13,79 +13,79 @@ struct book {
 };
 
 /* The files of one kind. */
-struct shelf {
-    struct shelf *next;
-    const struct knowledge_kind *kind;
-    struct book *books;
+struct file_list {
+    struct file_list *next;
+    const struct data_kind *kind;
+    struct lazy_file *files;
     size_t count, capacity;
 };
 
-struct library {
+struct data_registry {
     pthread_mutex_t lock; /* guards the search for files and games, and the adding of shelves */
     struct data_files files;
     struct game_guess games;
     bool has_files, has_games;
-    _Atomic(struct shelf *) shelves;
+    _Atomic(struct file_list *) lists;
     atomic_size_t footprint;
 };
 
-struct library *library_new(void)
+struct data_registry *data_registry_new(void)
 {
-    struct library *library = memory_zeroed(1, sizeof *library);
-    if (library)
-        pthread_mutex_init(&library->lock, NULL);
-    return library;
+    struct data_registry *registry = memory_zeroed(1, sizeof *registry);
+    if (registry)
+        pthread_mutex_init(&registry->lock, NULL);
+    return registry;
 }
 
-static void free_shelf(struct shelf *shelf)
+static void free_list(struct file_list *list)
 {
-    for (size_t i = 0; i < shelf->count; i++) {
-        if (shelf->books[i].value)
-            shelf->kind->free(shelf->books[i].value);
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->files[i].value)
+            list->kind->free(list->files[i].value);
     }
-    free(shelf->books);
-    free(shelf);
+    free(list->files);
+    free(list);
 }
 
-void library_free(struct library *library)
+void data_registry_free(struct data_registry *registry)
 {
-    if (!library)
+    if (!registry)
         return;
-    for (struct shelf *shelf = library->shelves, *next; shelf; shelf = next) {
-        next = shelf->next;
-        free_shelf(shelf);
+    for (struct file_list *list = registry->lists, *next; list; list = next) {
+        next = list->next;
+        free_list(list);
     }
-    data_files_free(&library->files);
-    free(library);
+    data_files_free(&registry->files);
+    free(registry);
 }
 
-size_t library_footprint(const struct library *library)
+size_t data_registry_footprint(const struct data_registry *registry)
 {
-    return library->footprint;
+    return registry->footprint;
 }
 
 /* Needs the lock. */
 static const struct game_guess *find_games(const struct corefs *tree)
 {
-    struct library *library = tree->library;
-    if (!library->has_games) {
-        int outer = trouble_watch();
-        library->games = game_guess_make(tree, false);
-        library->has_games = !trouble_seen(outer, &(struct error){0});
+    struct data_registry *registry = tree->registry;
+    if (!registry->has_games) {
+        int outer = transient_watch();
+        registry->games = game_guess_make(tree, false);
+        registry->has_games = !transient_seen(outer, &(struct error){0});
     }
-    return &library->games;
+    return &registry->games;
 }
 
-struct game_guess library_games(struct corefs *tree)
+struct game_guess data_registry_games(struct corefs *tree)
 {
-    pthread_mutex_lock(&tree->library->lock);
+    pthread_mutex_lock(&tree->registry->lock);
     struct game_guess games = *find_games(tree);
-    pthread_mutex_unlock(&tree->library->lock);
+    pthread_mutex_unlock(&tree->registry->lock);
     return games;
 }
 
 /* A file that cannot be read may be of any kind; loading it will report it. */
-static bool may_be_of_kind(const struct data_file *file, const struct knowledge_kind *kind)
+static bool may_be_of_kind(const struct data_file *file, const struct data_kind *kind)
 {
     if (file->published && !file->published->purpose->kind)
         return false;
@@ -98,95 +98,96 @@ static bool is_for_other_game(const struct corefs *tree, const struct data_file 
     return file->published && !(file->published->games & game_guess_any(find_games(tree)));
 }
 
-static void shelve(const struct corefs *tree, struct shelf *shelf, bool takes_other_games)
+static void add_files(const struct corefs *tree, struct file_list *list, bool takes_other_games)
 {
-    const struct data_files *files = &tree->library->files;
+    const struct data_files *files = &tree->registry->files;
     for (size_t i = 0; i < files->count; i++) {
         const struct data_file *file = &files->all[i];
-        if (may_be_of_kind(file, shelf->kind) &&
+        if (may_be_of_kind(file, list->kind) &&
             is_for_other_game(tree, file) == takes_other_games &&
-            ARRAY_RESERVE(shelf->books, shelf->capacity, shelf->count + 1))
-            shelf->books[shelf->count++] =
-                (struct book){.file = file, .lock = PTHREAD_MUTEX_INITIALIZER};
+            ARRAY_RESERVE(list->files, list->capacity, list->count + 1))
+            list->files[list->count++] =
+                (struct lazy_file){.file = file, .lock = PTHREAD_MUTEX_INITIALIZER};
     }
 }
 
-static struct shelf *find_shelf(const struct library *library, const struct knowledge_kind *kind)
+static struct file_list *find_list(const struct data_registry *registry,
+                                   const struct data_kind *kind)
 {
-    struct shelf *shelf = library->shelves;
-    while (shelf && shelf->kind != kind)
-        shelf = shelf->next;
-    return shelf;
+    struct file_list *list = registry->lists;
+    while (list && list->kind != kind)
+        list = list->next;
+    return list;
 }
 
-static struct shelf *make_shelf(const struct corefs *tree, const struct knowledge_kind *kind)
+static struct file_list *make_list(const struct corefs *tree, const struct data_kind *kind)
 {
-    struct library *library = tree->library;
+    struct data_registry *registry = tree->registry;
     struct error error = {0};
-    int outer = trouble_watch();
-    if (!library->has_files) {
-        data_files_free(&library->files);
-        library->files = (struct data_files){.server = &tree->server};
-        data_files_add_all(&library->files, tree->options.data, tree->options.data_count);
+    int outer = transient_watch();
+    if (!registry->has_files) {
+        data_files_free(&registry->files);
+        registry->files = (struct data_files){.server = &tree->server};
+        data_files_add_all(&registry->files, tree->options.data, tree->options.data_count);
     }
-    struct shelf *shelf = memory_zeroed(1, sizeof *shelf);
-    if (shelf) {
-        *shelf = (struct shelf){.next = library->shelves, .kind = kind};
-        shelve(tree, shelf, false);
-        shelve(tree, shelf, true);
+    struct file_list *list = memory_zeroed(1, sizeof *list);
+    if (list) {
+        *list = (struct file_list){.next = registry->lists, .kind = kind};
+        add_files(tree, list, false);
+        add_files(tree, list, true);
     }
-    if (trouble_seen(outer, &error)) {
-        if (shelf)
-            free_shelf(shelf);
+    if (transient_seen(outer, &error)) {
+        if (list)
+            free_list(list);
         return NULL;
     }
-    library->has_files = true;
-    library->shelves = shelf;
-    return shelf;
+    registry->has_files = true;
+    registry->lists = list;
+    return list;
 }
 
-static void load_book(struct corefs *tree, const struct knowledge_kind *kind, struct book *book)
+static void load_file(struct corefs *tree, const struct data_kind *kind, struct lazy_file *lazy)
 {
     size_t size = 0;
-    error_clear(&book->fault);
-    int outer = trouble_watch();
-    if (book->file->fault)
-        book->fault = *book->file->fault;
+    error_clear(&lazy->fault);
+    int outer = transient_watch();
+    if (lazy->file->fault)
+        lazy->fault = *lazy->file->fault;
     else
-        book->value = data_load(&book->file->location, kind, &size, &book->fault);
-    book->is_loaded = !trouble_seen(outer, &book->fault);
-    if (book->fault.code != 0)
-        tree_log(tree, (uintptr_t)book->file, book->file->label, &book->fault);
-    if (book->value && !book->is_loaded) {
-        kind->free(book->value);
-        book->value = NULL;
+        lazy->value = data_load(&lazy->file->location, kind, &size, &lazy->fault);
+    lazy->is_loaded = !transient_seen(outer, &lazy->fault);
+    if (lazy->fault.code != 0)
+        tree_log(tree, (uintptr_t)lazy->file, lazy->file->label, &lazy->fault);
+    if (lazy->value && !lazy->is_loaded) {
+        kind->free(lazy->value);
+        lazy->value = NULL;
     }
-    tree->library->footprint += book->value ? size : 0;
+    tree->registry->footprint += lazy->value ? size : 0;
 }
 
-bool library_get(struct corefs *tree, const struct knowledge_kind *kind, size_t number,
-                 struct knowledge *knowledge)
+bool data_registry_get(struct corefs *tree, const struct data_kind *kind, size_t number,
+                       struct loaded_data *data)
 {
-    struct library *library = tree->library;
-    struct shelf *shelf = find_shelf(library, kind);
-    if (!shelf) {
-        pthread_mutex_lock(&library->lock);
-        shelf = find_shelf(library, kind);
-        shelf = shelf ? shelf : make_shelf(tree, kind);
-        pthread_mutex_unlock(&library->lock);
+    struct data_registry *registry = tree->registry;
+    struct file_list *list = find_list(registry, kind);
+    if (!list) {
+        pthread_mutex_lock(&registry->lock);
+        list = find_list(registry, kind);
+        list = list ? list : make_list(tree, kind);
+        pthread_mutex_unlock(&registry->lock);
     }
-    if (!shelf || number >= shelf->count)
+    if (!list || number >= list->count)
         return false;
-    struct book *book = &shelf->books[number];
-    pthread_mutex_lock(&book->lock);
-    if (!book->is_loaded)
-        load_book(tree, kind, book);
-    *knowledge = (struct knowledge){
-        .file_name = book->file->name,
-        .value = book->value,
-        .fault = book->fault.code != 0 ? &book->fault : NULL,
+    struct lazy_file *lazy = &list->files[number];
+    pthread_mutex_lock(&lazy->lock);
+    if (!lazy->is_loaded)
+        load_file(tree, kind, lazy);
+    *data = (struct loaded_data){
+        .file_name = lazy->file->name,
+        .value = lazy->value,
+        .fault = lazy->fault.code != 0 ? &lazy->fault : NULL,
     };
-    bool is_loaded = book->is_loaded;
-    pthread_mutex_unlock(&book->lock);
+    bool is_loaded = lazy->is_loaded;
+    pthread_mutex_unlock(&lazy->lock);
     return is_loaded;
 }

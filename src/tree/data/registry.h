@@ -6,16 +6,16 @@
 #include "format/context.h"
 #include "tree/data/game_guess.h"
 
-struct library *library_new(void);
-void library_free(struct library *library);
+struct data_registry *data_registry_new(void);
+void data_registry_free(struct data_registry *registry);
 
-/* As context_knowledge. Trouble also ends the list, and is noted. */
-bool library_get(struct corefs *tree, const struct knowledge_kind *kind, size_t number,
-                 struct knowledge *knowledge);
+/* As context_data_file. Trouble also ends the list, and is noted. */
+bool data_registry_get(struct corefs *tree, const struct data_kind *kind, size_t number,
+                       struct loaded_data *data);
 
 /* By a quick look at the source, which is taken once. Their type databases are tried first. */
-struct game_guess library_games(struct corefs *tree);
+struct game_guess data_registry_games(struct corefs *tree);
 
-size_t library_footprint(const struct library *library);
+size_t data_registry_footprint(const struct data_registry *registry);
 
 #endif

@@ -61,7 +61,7 @@ bool survey_source(struct survey *survey, struct corefs *tree, enum survey_depth
 {
     if (!survey_data_files(survey, &tree->options, depth))
         return false;
-    survey->games = depth == SURVEY_QUICK ? library_games(tree) : game_guess_make(tree, true);
+    survey->games = depth == SURVEY_QUICK ? data_registry_games(tree) : game_guess_make(tree, true);
     if (survey->inventory.found.is_incomplete)
         return true;
     return find_lacks(survey) && (survey->lack_count == 0 || survey->uses_default_folder ||

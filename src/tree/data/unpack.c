@@ -35,20 +35,20 @@ bool unpack_recognises(struct bytes head, const char *name)
     return bytes_start_with(head, "\xFD"
                                   "7zXZ") ||
            bytes_start_with(head, "7z\xBC\xAF\x27\x1C") || bytes_start_with(head, "PK\3\4") ||
-           (bytes_start_with(head, "\x28\xB5\x2F\xFD") && !text_ends_with(name, ".zs"));
+           (bytes_start_with(head, "\x28\xB5\x2F\xFD") && !text_ends_with_nocase(name, ".zs"));
 }
 
 static bool fail(const struct unpacker *unpacker, struct error *error)
 {
     int code = api.archive_errno(unpacker->archive);
     if (code == ENOMEM || code == EMFILE)
-        return error_trouble(error, code, "%s", strerror(code));
+        return transient_error(error, code, "%s", strerror(code));
     if (unpacker->entry && api.archive_entry_is_encrypted(unpacker->entry)) {
-        error_damage(error, NO_OFFSET, "it is encrypted");
+        format_error(error, NO_OFFSET, "it is encrypted");
         return error_remedy(error, "unpack it by hand");
     }
     const char *cause = api.archive_error_string(unpacker->archive);
-    error_damage(error, NO_OFFSET, "it cannot be unpacked: %s",
+    format_error(error, NO_OFFSET, "it cannot be unpacked: %s",
                  cause ? cause : "it is damaged or cut short");
     return error_remedy(error, "download it again, or unpack it by hand");
 }

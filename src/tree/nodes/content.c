@@ -11,9 +11,9 @@
 #include "tree/nodes/render.h"
 #include "tree/state.h"
 
-static bool is_rendered(const struct place *place)
+static bool is_rendered(const struct open_node *node)
 {
-    return place->view && (place->view->json || place->view->text);
+    return node->view && (node->view->json || node->view->text);
 }
 
 static void release_stream(void *stream)
@@ -21,34 +21,34 @@ static void release_stream(void *stream)
     stream_release(stream);
 }
 
-struct stream *content_open_view(const struct place *place, struct error *error)
+struct stream *content_open_view(const struct open_node *node, struct error *error)
 {
     struct view_call call;
     struct stream *stream = NULL;
-    if (view_call_begin(&call, place, error) && call.subject.view->open)
+    if (view_call_begin(&call, node, error) && call.subject.view->open)
         stream = call.subject.view->open(&call.subject, error);
     view_call_end(&call);
     return stream;
 }
 
-static struct stream *open_stream(const struct place *place, struct error *error)
+static struct stream *open_stream(const struct open_node *node, struct error *error)
 {
-    if (place->view)
-        return content_open_view(place, error);
-    if (place->facet == FACET_STORED)
-        return member_open_stored(place, error);
+    if (node->view)
+        return content_open_view(node, error);
+    if (node->slot == SLOT_STORED)
+        return member_open_stored(node, error);
     struct wrapping wrapping = {0};
-    struct stream *stream = member_open(place, &wrapping, error);
+    struct stream *stream = member_open(node, &wrapping, error);
     if (wrapping.fault.code != 0)
-        place_log(place, &wrapping.fault);
+        node_log(node, &wrapping.fault);
     return stream;
 }
 
-static bool fill_stream(void *place, struct cache_item *item, struct error *error)
+static bool fill_stream(void *node, struct cache_item *item, struct error *error)
 {
-    int outer = trouble_watch();
-    struct stream *stream = open_stream(place, error);
-    if (trouble_seen(outer, error) || !stream) {
+    int outer = transient_watch();
+    struct stream *stream = open_stream(node, error);
+    if (transient_seen(outer, error) || !stream) {
         stream_release(stream);
         return false;
     }
@@ -56,38 +56,38 @@ static bool fill_stream(void *place, struct cache_item *item, struct error *erro
     return true;
 }
 
-static struct range range_of(const struct place *place)
+static struct range entry_range(const struct open_node *node)
 {
     struct view_call call;
-    view_call_begin_entry(&call, place);
-    return place->view->range(&call.subject);
+    view_call_begin_entry(&call, node);
+    return node->view->range(&call.subject);
 }
 
-static bool is_entry_range(const struct place *place)
+static bool is_entry_range(const struct open_node *node)
 {
-    return place->facet >= FACET_ENTRY_VIEWS && place->view->range;
+    return node->slot >= SLOT_ENTRY_VIEWS && node->view->range;
 }
 
-static struct cache_key key_of(const struct place *place)
+static struct cache_key key_of(const struct open_node *node)
 {
-    return (struct cache_key){node_of(place->unit->id, place->row, place->facet), PART_CONTENT};
+    return (struct cache_key){node_id_make(node->range->id, node->row, node->slot), PART_CONTENT};
 }
 
-bool content_open(const struct place *place, struct content *content, struct error *error)
+bool content_open(const struct open_node *node, struct content *content, struct error *error)
 {
     *content = (struct content){0};
-    if (is_entry_range(place)) {
-        content->stream = place->table->content;
-        content->range = range_of(place);
+    if (is_entry_range(node)) {
+        content->stream = node->directory->content;
+        content->range = entry_range(node);
         return true;
     }
-    struct place wanted = *place;
-    content->pin = cache_get(place->tree->cache, key_of(place),
-                             is_rendered(place) ? render_view : fill_stream, &wanted, error);
+    struct open_node wanted = *node;
+    content->pin = cache_get(node->tree->cache, key_of(node),
+                             is_rendered(node) ? render_view : fill_stream, &wanted, error);
     if (!content->pin)
         return false;
     const struct cache_item *item = cache_item(content->pin);
-    if (is_rendered(place)) {
+    if (is_rendered(node)) {
         content->memory = item->value;
         content->range.size = item->size;
     } else {
@@ -96,7 +96,7 @@ bool content_open(const struct place *place, struct content *content, struct err
     }
     /* A companion may just have changed. Never serve bytes of another size than stated. */
     uint64_t stated;
-    return !unit_recall_size(place->unit, place->row, place->facet, &stated) ||
+    return !size_memo_get(node->range, node->row, node->slot, &stated) ||
            stated == content->range.size || error_stale(error);
 }
 
@@ -106,17 +106,17 @@ void content_close(struct content *content)
     *content = (struct content){0};
 }
 
-void content_discard(const struct place *place)
+void content_discard(const struct open_node *node)
 {
-    if (!is_entry_range(place))
-        cache_discard(place->tree->cache, key_of(place));
+    if (!is_entry_range(node))
+        cache_discard(node->tree->cache, key_of(node));
 }
 
-struct stream *content_stream(const struct place *place, struct error *error)
+struct stream *content_stream(const struct open_node *node, struct error *error)
 {
     struct content content;
     struct stream *stream = NULL;
-    if (content_open(place, &content, error)) {
+    if (content_open(node, &content, error)) {
         if (!content.stream)
             stream = stream_copy_of(bytes_of(content.memory, (size_t)content.range.size), error);
         else if (content.range.size == content.stream->size)
@@ -128,42 +128,43 @@ struct stream *content_stream(const struct place *place, struct error *error)
     return stream;
 }
 
-static bool measure(const struct place *place, uint64_t *size, struct error *error)
+static bool measure(const struct open_node *node, uint64_t *size, struct error *error)
 {
     struct error fault = {0};
     struct content content;
-    int outer = trouble_watch();
-    bool is_open = content_open(place, &content, &fault);
+    int outer = transient_watch();
+    bool is_open = content_open(node, &content, &fault);
     *size = content.range.size;
     content_close(&content);
-    if (fault.code == EACCES && !is_rendered(place))
-        trouble_dismiss(outer);
-    else if (trouble_seen(outer, &fault))
+    if (fault.code == EACCES && !is_rendered(node))
+        transient_dismiss(outer);
+    else if (transient_seen(outer, &fault))
         return error_copy(error, &fault);
     if (fault.code != 0)
-        place_log(place, &fault);
+        node_log(node, &fault);
     /* Bytes that cannot be had keep a size, so that a read is tried and gives the error. */
     if (!is_open)
-        *size = place->view ? SIZE_ABSENT : member_stored_size(place);
-    unit_remember_size(place->unit, place->row, place->facet, *size);
+        *size = node->view ? SIZE_ABSENT : member_stored_size(node);
+    size_memo_set(node->range, node->row, node->slot, *size);
     return true;
 }
 
-bool content_size(const struct place *place, uint64_t *size, struct error *error)
+bool content_size(const struct open_node *node, uint64_t *size, struct error *error)
 {
-    if (is_entry_range(place))
-        *size = range_of(place).size;
-    else if (!place->view && (place->facet == FACET_STORED || nature_so_far(place) == NATURE_PLAIN))
-        *size = member_stored_size(place);
-    else if (!unit_recall_size(place->unit, place->row, place->facet, size))
-        return measure(place, size, error);
+    if (is_entry_range(node))
+        *size = entry_range(node).size;
+    else if (!node->view &&
+             (node->slot == SLOT_STORED || member_known_format(node) == FORMAT_PLAIN))
+        *size = member_stored_size(node);
+    else if (!size_memo_get(node->range, node->row, node->slot, size))
+        return measure(node, size, error);
     return true;
 }
 
-bool content_exists(const struct place *place, bool *exists, struct error *error)
+bool content_exists(const struct open_node *node, bool *exists, struct error *error)
 {
     uint64_t size = 0;
-    bool is_known = !place->view || !place->view->open || content_size(place, &size, error);
+    bool is_known = !node->view || !node->view->open || content_size(node, &size, error);
     *exists = size != SIZE_ABSENT;
     return is_known;
 }

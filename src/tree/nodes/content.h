@@ -13,21 +13,21 @@ struct content {
 };
 
 /* For a container, this is its unwrapped bytes. Close it also on failure. */
-bool content_open(const struct place *place, struct content *content, struct error *error);
+bool content_open(const struct open_node *node, struct content *content, struct error *error);
 void content_close(struct content *content);
 /* Takes it out of the cache, unless it is open. */
-void content_discard(const struct place *place);
+void content_discard(const struct open_node *node);
 
 /* The content as a stream of the caller's own. */
-struct stream *content_stream(const struct place *place, struct error *error);
+struct stream *content_stream(const struct open_node *node, struct error *error);
 
 /* Calls the `open` of the place's view. NULL with no error if the subject has no such view. */
-struct stream *content_open_view(const struct place *place, struct error *error);
+struct stream *content_open_view(const struct open_node *node, struct error *error);
 
 /* Makes the view if it must, once. SIZE_ABSENT if the subject turns out not to have it. */
-bool content_size(const struct place *place, uint64_t *size, struct error *error);
+bool content_size(const struct open_node *node, uint64_t *size, struct error *error);
 
 /* The same question, without rendering anything. */
-bool content_exists(const struct place *place, bool *exists, struct error *error);
+bool content_exists(const struct open_node *node, bool *exists, struct error *error);
 
 #endif

@@ -5,27 +5,27 @@
 #include "tree/nodes/open_node.h"
 
 /* What kind of work is in hand. It may only wait for work of a lower rank, so there is no cycle. */
-enum rank {
-    RANK_WRAPPER,
-    RANK_INDEX,
-    RANK_ENTRY,
-    RANK_DOCUMENT,
+enum stage {
+    STAGE_WRAPPER,
+    STAGE_INDEX,
+    STAGE_ENTRY,
+    STAGE_DOCUMENT,
 };
 
 struct context {
-    const struct place *place;
+    const struct open_node *node;
     bool is_for_container; /* the file that asks is not the place, but the container it is in */
-    enum rank rank;
+    enum stage stage;
 };
 
-static inline struct context context_of_member(const struct place *member, enum rank rank)
+static inline struct context context_of_member(const struct open_node *member, enum stage stage)
 {
-    return (struct context){member, false, rank};
+    return (struct context){member, false, stage};
 }
 
-static inline struct context context_of_entry(const struct place *entry, enum rank rank)
+static inline struct context context_of_entry(const struct open_node *entry, enum stage stage)
 {
-    return (struct context){entry, true, rank};
+    return (struct context){entry, true, stage};
 }
 
 #endif

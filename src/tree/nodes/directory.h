@@ -6,12 +6,12 @@
 #include "tree/nodes/open_node.h"
 #include "tree/source/snapshot.h"
 
-struct table {
+struct directory {
     struct catalog catalog;
 
     /* For a folder of the source. */
     struct snapshot *snapshot;
-    row_id *slots; /* the row that is listed in each slot, or ROOT_ROW */
+    row_id *listed_rows; /* the row that is listed in each slot, or ROOT_ROW */
 
     /* For a container. */
     const struct reader *reader;
@@ -24,13 +24,14 @@ struct table {
 /* The second half of a cache key whose first is a node. */
 enum {
     PART_CONTENT,
-    PART_TABLE, /* plus the version of a snapshot */
+    PART_DIRECTORY, /* plus the version of a snapshot */
 };
 
 /* Pins the table, which is the entry's value. A damaged container has one too. */
-struct cache_entry *table_get(struct corefs *tree, struct unit *unit, struct error *error);
+struct cache_entry *directory_get(struct corefs *tree, struct node_range *range,
+                                  struct error *error);
 
 /* What a container's reader is handed for the row of `entry`. */
-struct subject table_subject(const struct place *entry, struct context *context);
+struct subject directory_subject(const struct open_node *entry, struct context *context);
 
 #endif

@@ -12,12 +12,12 @@
 #include "tree/source/permissions.h"
 #include "tree/state.h"
 
-struct search {
+struct file_search {
     const struct context *context;
     const struct source *asker;
     struct error *error;
     /* Looks in one folder, and returns whether the search is over. */
-    bool (*look_in)(struct search *search, const struct place *folder);
+    bool (*look_in)(struct file_search *search, const struct open_node *folder);
 
     const char *path;
     related_user *use;
@@ -27,22 +27,23 @@ struct search {
 };
 
 /* Comes before the look into the folder, so that no change can fall between the two. */
-static bool record(const struct search *search, const struct place *folder, struct bytes name)
+static bool record(const struct file_search *search, const struct open_node *folder,
+                   struct bytes name)
 {
-    return folder->unit->kind != UNIT_FOLDER ||
-           folder_add_dependant(source_of(folder->unit), name, search->asker) ||
+    return folder->range->kind != RANGE_FOLDER ||
+           folder_add_dependant(source_of(folder->range), name, search->asker) ||
            error_no_memory(search->error);
 }
 
 /* What the asker's readers could not read themselves, or a link leads out to, is not there. */
-static bool may_use(const struct search *search, const struct place *found)
+static bool may_use(const struct file_search *search, const struct open_node *found)
 {
-    const struct source *source = place_source(found);
+    const struct source *source = node_source(found);
     if (!source || source == search->asker)
         return true;
     if (source->is_outside && !search->asker->is_outside)
         return false;
-    if (found->tree->options.shared && !access_is_implied(search->asker, source))
+    if (found->tree->options.shared && !permissions_imply(search->asker, source))
         return false;
     char storage[PATH_MAX];
     struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
@@ -51,69 +52,69 @@ static bool may_use(const struct search *search, const struct place *found)
 }
 
 /* No lookup leads to base=, so may_use never judges that folder itself. */
-static bool may_search(const struct search *search, const struct place *folder)
+static bool may_search(const struct file_search *search, const struct open_node *folder)
 {
     const struct corefs *tree = folder->tree;
-    return !tree->options.shared || !tree->base || folder->unit != &tree->base->unit ||
-           access_is_implied(search->asker, tree->base);
+    return !tree->options.shared || !tree->base || folder->range != &tree->base->range ||
+           permissions_imply(search->asker, tree->base);
 }
 
-/* Below RANK_ENTRY nothing is sniffed or entered, since that may be the very work in hand. */
-static bool find_undescribed(const struct search *search, const struct place *inside,
-                             struct bytes name, struct place *found)
+/* Below STAGE_ENTRY nothing is sniffed or entered, since that may be the very work in hand. */
+static bool find_undescribed(const struct file_search *search, const struct open_node *inside,
+                             struct bytes name, struct open_node *found)
 {
-    row_id row = rows_find(&inside->table->catalog, inside->row, name, true);
+    row_id row = rows_find(&inside->directory->catalog, inside->row, name, true);
     if (row == NO_ROW)
         return false;
-    *found = place_of_row(inside, row);
-    if (place_is_member(found)) {
+    *found = node_of_row(inside, row);
+    if (node_is_member(found)) {
         found->type = COREFS_FILE;
-        if (search->context->rank == RANK_WRAPPER)
-            found->facet = FACET_STORED;
+        if (search->context->stage == STAGE_WRAPPER)
+            found->slot = SLOT_STORED;
         return true;
     }
-    return found->unit->kind != UNIT_MERGED && place_select(found, FACET_MAIN);
+    return found->range->kind != RANGE_MERGED && node_select(found, SLOT_MAIN);
 }
 
-static bool find(const struct search *search, const struct place *inside, struct bytes name,
-                 struct place *found)
+static bool find(const struct file_search *search, const struct open_node *inside,
+                 struct bytes name, struct open_node *found)
 {
-    enum rank rank = search->context->rank;
-    if (rank < RANK_ENTRY)
+    enum stage stage = search->context->stage;
+    if (stage < STAGE_ENTRY)
         return find_undescribed(search, inside, name, found);
     struct lookup lookup = {.name = name,
-                            .is_blind = true,
+                            .ignore_case = true,
                             .skips_document_views = true,
-                            .skips_entry_views = rank < RANK_DOCUMENT};
+                            .skips_entry_views = stage < STAGE_DOCUMENT};
     if (!lookup_child(inside, &lookup, found, search->error))
         return false;
     found->is_link = false;
-    return place_select(found, found->facet) && !(found->view && found->view->folder);
+    return node_select(found, found->slot) && !(found->view && found->view->folder);
 }
 
-static bool walk(struct search *search, const struct place *folder, const char *path,
+static bool walk(struct file_search *search, const struct open_node *folder, const char *path,
                  unsigned depth);
 
 /* Goes to the child `name` of a folder that has been entered, and on along `rest`. */
-static bool walk_child(struct search *search, const struct place *inside, struct bytes name,
-                       const char *rest, unsigned depth)
+static bool walk_child(struct file_search *search, const struct open_node *inside,
+                       struct bytes name, const char *rest, unsigned depth)
 {
-    struct place found;
+    struct open_node found;
     if (!find(search, inside, name, &found) || !may_use(search, &found))
         return search->error->code != 0;
     if (*rest != '\0')
         return walk(search, &found, rest, depth + 1);
-    if (!found.view && !place_is_member(&found))
+    if (!found.view && !node_is_member(&found))
         return false;
     search->result = search->use(&found, search->argument, search->error);
     return true;
 }
 
 /* To a game that ignores case, `lumps` and `Lumps` are one folder. */
-static bool walk_twins(struct search *search, const struct place *inside, struct bytes name,
-                       const char *rest, unsigned depth)
+static bool walk_twins(struct file_search *search, const struct open_node *inside,
+                       struct bytes name, const char *rest, unsigned depth)
 {
-    const struct catalog *catalog = &inside->table->catalog;
+    const struct catalog *catalog = &inside->directory->catalog;
     row_id tried = rows_find(catalog, inside->row, name, true);
     size_t position = 0;
     for (row_id twin; (twin = rows_next_twin(catalog, inside->row, name, &position)) != NO_ROW;) {
@@ -125,7 +126,7 @@ static bool walk_twins(struct search *search, const struct place *inside, struct
     return false;
 }
 
-static bool walk(struct search *search, const struct place *folder, const char *path,
+static bool walk(struct file_search *search, const struct open_node *folder, const char *path,
                  unsigned depth)
 {
     path += strspn(path, "/");
@@ -134,90 +135,90 @@ static bool walk(struct search *search, const struct place *folder, const char *
         return false;
 
     const char *rest = path + name.size;
-    struct place inside = {0};
-    bool is_over = record(search, folder, name) && place_enter(folder, &inside, search->error) &&
+    struct open_node inside = {0};
+    bool is_over = record(search, folder, name) && node_enter(folder, &inside, search->error) &&
                    may_search(search, folder) &&
                    (walk_child(search, &inside, name, rest, depth) ||
                     (*rest != '\0' && walk_twins(search, &inside, name, rest, depth)));
-    place_close(&inside);
+    node_close(&inside);
     return is_over || search->error->code != 0;
 }
 
-static bool look_for_path(struct search *search, const struct place *folder)
+static bool look_for_path(struct file_search *search, const struct open_node *folder)
 {
     return walk(search, folder, search->path, 0);
 }
 
-static bool look_at_names(struct search *search, const struct place *folder)
+static bool look_at_names(struct file_search *search, const struct open_node *folder)
 {
-    struct place inside = {0};
+    struct open_node inside = {0};
     bool is_over =
-        !record(search, folder, bytes_of("", 0)) || !place_enter(folder, &inside, search->error);
+        !record(search, folder, bytes_of("", 0)) || !node_enter(folder, &inside, search->error);
     if (!is_over) {
-        const struct catalog *catalog = &inside.table->catalog;
+        const struct catalog *catalog = &inside.directory->catalog;
         char storage[NAME_SIZE];
         size_t end = rows_first_child(catalog, inside.row + 1);
         for (size_t i = rows_first_child(catalog, inside.row); !is_over && i < end; i++)
             is_over = !search->visit(
                 search->argument, (const char *)row_name(catalog, catalog->order[i], storage).data);
     }
-    place_close(&inside);
+    node_close(&inside);
     return is_over;
 }
 
 /* Looks in the folder `*node`, and leaves its parent there. */
-static bool look_in_node(struct search *search, corefs_node *node)
+static bool look_in_node(struct file_search *search, corefs_node *id)
 {
-    struct place folder;
-    int outer = trouble_watch();
-    bool is_over = !place_open(search->context->place->tree, *node, &folder, search->error);
+    struct open_node folder;
+    int outer = transient_watch();
+    bool is_over = !node_open(search->context->node->tree, *id, &folder, search->error);
     if (!is_over) {
-        *node = place_parent(&folder);
+        *id = node_parent(&folder);
         is_over = search->look_in(search, &folder);
     }
-    place_close(&folder);
+    node_close(&folder);
     if (search->error->code != EACCES)
-        return trouble_seen(outer, search->error) || is_over;
-    trouble_dismiss(outer); /* a folder that cannot be listed holds nothing */
+        return transient_seen(outer, search->error) || is_over;
+    transient_dismiss(outer); /* a folder that cannot be listed holds nothing */
     error_clear(search->error);
     return false;
 }
 
-static corefs_node node_of_root(const struct source *root)
+static corefs_node id_of_root(const struct source *root)
 {
-    return node_of(root->unit.id, ROOT_ROW, FACET_MAIN);
+    return node_id_make(root->range.id, ROOT_ROW, SLOT_MAIN);
 }
 
-static bool find_start(const struct context *context, corefs_node *node, struct error *error)
+static bool find_start(const struct context *context, corefs_node *id, struct error *error)
 {
-    const struct place *place = context->place;
-    struct place file = {.tree = place->tree, .unit = place->unit, .facet = FACET_MAIN};
-    if (!context->is_for_container || place->unit->kind != UNIT_NESTED) {
-        *node = place_parent(context->is_for_container ? &file : place);
+    const struct open_node *node = context->node;
+    struct open_node file = {.tree = node->tree, .range = node->range, .slot = SLOT_MAIN};
+    if (!context->is_for_container || node->range->kind != RANGE_NESTED) {
+        *id = node_parent(context->is_for_container ? &file : node);
         return true;
     }
-    bool is_open = place_open(place->tree, place_node(&file), &file, error);
+    bool is_open = node_open(node->tree, node_id(&file), &file, error);
     if (is_open)
-        *node = place_parent(&file);
-    place_close(&file);
+        *id = node_parent(&file);
+    node_close(&file);
     return is_open;
 }
 
 /* `search->path` starts with a folder's name, and is sought only in the twins of that folder. */
-static bool look_in_twins(struct search *search, const struct place *parent)
+static bool look_in_twins(struct file_search *search, const struct open_node *parent)
 {
     struct bytes name = bytes_of(search->path, strcspn(search->path, "/"));
-    struct place inside = {0};
-    bool is_over = !place_enter(parent, &inside, search->error) ||
-                   (inside.table->catalog.has_case_twins && record(search, parent, name) &&
+    struct open_node inside = {0};
+    bool is_over = !node_enter(parent, &inside, search->error) ||
+                   (inside.directory->catalog.has_case_twins && record(search, parent, name) &&
                     walk_twins(search, &inside, name, search->path + name.size, 0));
-    place_close(&inside);
+    node_close(&inside);
     return is_over;
 }
 
-/* Looks at the same path in the twins of the folder `node` and of each above it, in one container.
+/* Looks at the same path in the twins of the folder `id` and of each above it, in one container.
  */
-static void run_in_twin_folders(struct search *search, corefs_node node)
+static void run_in_twin_folders(struct file_search *search, corefs_node id)
 {
     char storage[PATH_MAX];
     size_t size = strlen(search->path) + 1;
@@ -228,68 +229,68 @@ static void run_in_twin_folders(struct search *search, corefs_node node)
     search->look_in = look_in_twins;
 
     for (bool is_over = false; !is_over;) {
-        struct place folder;
+        struct open_node folder;
         char stem[NAME_SIZE];
-        is_over = !place_open(search->context->place->tree, node, &folder, search->error) ||
-                  place_is_member(&folder) || place_parent(&folder) == node;
-        const char *name = is_over ? "" : place_stem(&folder, stem);
+        is_over = !node_open(search->context->node->tree, id, &folder, search->error) ||
+                  node_is_member(&folder) || node_parent(&folder) == id;
+        const char *name = is_over ? "" : node_stem(&folder, stem);
         is_over |= strlen(name) >= (size_t)(path - storage);
         if (!is_over) {
             search->path = path -= strlen(name) + 1;
             *(char *)mempcpy(path, name, strlen(name)) = '/';
-            node = place_parent(&folder);
+            id = node_parent(&folder);
         }
-        place_close(&folder);
-        is_over = is_over || look_in_node(search, &(corefs_node){node});
+        node_close(&folder);
+        is_over = is_over || look_in_node(search, &(corefs_node){id});
     }
     search->look_in = look_for_path;
     search->path = wanted;
 }
 
-static void run(struct search *search, enum find_scope scope)
+static void run(struct file_search *search, enum find_scope scope)
 {
-    const struct corefs *tree = search->context->place->tree;
-    search->asker = source_of(search->context->place->unit);
-    corefs_node node;
-    if (!find_start(search->context, &node, search->error))
+    const struct corefs *tree = search->context->node->tree;
+    search->asker = source_of(search->context->node->range);
+    corefs_node id;
+    if (!find_start(search->context, &id, search->error))
         return;
-    if (scope != FIND_FROM_ROOT && node == COREFS_ROOT && tree->beside)
-        node = node_of_root(tree->beside);
+    if (scope != FIND_FROM_ROOT && id == COREFS_ROOT && tree->beside)
+        id = id_of_root(tree->beside);
     if (scope == FIND_BESIDE || scope == FIND_BESIDE_OR_IN_BASE) {
-        if (!look_in_node(search, &(corefs_node){node}) && search->path)
-            run_in_twin_folders(search, node);
+        if (!look_in_node(search, &(corefs_node){id}) && search->path)
+            run_in_twin_folders(search, id);
         return;
     }
-    for (corefs_node last = 0; scope == FIND_FROM_ROOT && node != last;) {
-        last = node;
-        if (look_in_node(search, &node))
+    for (corefs_node last = 0; scope == FIND_FROM_ROOT && id != last;) {
+        last = id;
+        if (look_in_node(search, &id))
             return;
     }
-    if (tree->base && (scope == FIND_IN_BASE || node != node_of_root(tree->base))) {
-        node = node_of_root(tree->base);
-        look_in_node(search, &node);
+    if (tree->base && (scope == FIND_IN_BASE || id != id_of_root(tree->base))) {
+        id = id_of_root(tree->base);
+        look_in_node(search, &id);
     }
 }
 
 /* A file within an archive has no folder of the source, and so none in base=. */
-static void run_at_same_path_in_base(struct search *search)
+static void run_at_same_path_in_base(struct file_search *search)
 {
-    const struct place *place = search->context->place;
-    if (!place->tree->base || place->unit->kind != UNIT_FILE)
+    const struct open_node *node = search->context->node;
+    if (!node->tree->base || node->range->kind != RANGE_FILE)
         return;
     char storage[PATH_MAX];
     struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
     source_append_path(source_parent(search->asker), false, &path);
     buffer_printf(&path, "/%s", search->path);
     search->path = buffer_string(&path);
-    look_in_node(search, &(corefs_node){node_of_root(place->tree->base)});
+    look_in_node(search, &(corefs_node){id_of_root(node->tree->base)});
     search->path = NULL;
 }
 
-void *related_use(const struct context *context, enum find_scope scope, const char *path,
-                  related_user *use, void *argument, struct error *error)
+void *find_related(const struct context *context, enum find_scope scope, const char *path,
+                   related_user *use, void *argument, struct error *error)
 {
-    struct search search = {
+    struct file_search search = {
         .context = context,
         .error = error,
         .look_in = look_for_path,
@@ -307,7 +308,7 @@ bool context_list(struct context *context, enum find_scope scope,
                   bool (*visit)(void *argument, const char *name), void *argument,
                   struct error *error)
 {
-    struct search search = {
+    struct file_search search = {
         .context = context,
         .error = error,
         .look_in = look_at_names,

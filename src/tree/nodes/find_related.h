@@ -4,10 +4,10 @@
 
 #include "tree/nodes/context.h"
 
-typedef void *related_user(const struct place *found, void *argument, struct error *error);
+typedef void *related_user(const struct open_node *found, void *argument, struct error *error);
 
 /* What `use` makes of the first file found, by the rules of context_open. NULL if there is none. */
-void *related_use(const struct context *context, enum find_scope scope, const char *path,
-                  related_user *use, void *argument, struct error *error);
+void *find_related(const struct context *context, enum find_scope scope, const char *path,
+                   related_user *use, void *argument, struct error *error);
 
 #endif

@@ -6,15 +6,15 @@
 
 struct lookup {
     struct bytes name;
-    bool is_blind; /* try without regard to case, if there is no exact match */
+    bool ignore_case; /* try without regard to case, if there is no exact match */
     bool skips_document_views, skips_entry_views;
-    size_t shortest_stem;
+    size_t min_stem_length;
 
     bool was_inexact; /* set by the lookup */
 };
 
 /* `found` borrows from `inside`. False with no error if there is no such name. */
-bool lookup_child(const struct place *inside, struct lookup *lookup, struct place *found,
+bool lookup_child(const struct open_node *inside, struct lookup *lookup, struct open_node *found,
                   struct error *error);
 
 #endif

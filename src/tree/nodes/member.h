@@ -4,11 +4,11 @@
 
 #include "tree/nodes/open_node.h"
 
-uint64_t member_stored_size(const struct place *member);
-struct stream *member_open_stored(const struct place *member, struct error *error);
+uint64_t member_stored_size(const struct open_node *member);
+struct stream *member_open_stored(const struct open_node *member, struct error *error);
 
-/* With its wrappers removed, unless its name marks it as plain. Needs no place_describe. */
-struct stream *member_open(const struct place *member, struct wrapping *wrapping,
+/* With its wrappers removed, unless its name marks it as plain. Needs no node_describe. */
+struct stream *member_open(const struct open_node *member, struct wrapping *wrapping,
                            struct error *error);
 
 #endif

@@ -4,9 +4,9 @@
 
 #include "tree/nodes/open_node.h"
 
-/* Reads nothing, and gives NATURE_UNKNOWN if only the content can tell. */
-uint8_t nature_so_far(const struct place *member);
+/* Reads nothing, and gives FORMAT_UNKNOWN if only the content can tell. */
+uint8_t member_known_format(const struct open_node *member);
 
-bool nature_find(const struct place *member, uint8_t *nature, struct error *error);
+bool member_find_format(const struct open_node *member, uint8_t *format_id, struct error *error);
 
 #endif

@@ -9,207 +9,206 @@
 #include "tree/nodes/nature.h"
 #include "tree/state.h"
 
-static bool load_table(struct place *place, struct error *error)
+static bool load_directory(struct open_node *node, struct error *error)
 {
-    place->table_pin = table_get(place->tree, place->unit, error);
-    place->table = place->table_pin ? cache_item(place->table_pin)->value : NULL;
-    return place->table != NULL;
+    node->directory_pin = directory_get(node->tree, node->range, error);
+    node->directory = node->directory_pin ? cache_item(node->directory_pin)->value : NULL;
+    return node->directory != NULL;
 }
 
 static bool no_such_node(struct error *error)
 {
-    return error_trouble(error, ENOENT, "there is no such node");
+    return transient_error(error, ENOENT, "there is no such node");
 }
 
-bool place_open(struct corefs *tree, corefs_node node, struct place *place, struct error *error)
+bool node_open(struct corefs *tree, corefs_node id, struct open_node *node, struct error *error)
 {
-    *place = (struct place){
+    *node = (struct open_node){
         .tree = tree,
-        .unit = unit_find(&tree->units, node_unit(node)),
-        .row = node_row(node),
-        .is_link = (node & NODE_LINK) != 0,
+        .range = node_range_find(&tree->ranges, node_id_range(id)),
+        .row = node_id_row(id),
+        .is_link = (id & NODE_LINK) != 0,
     };
-    if (!place->unit)
+    if (!node->range)
         return error_stale(error);
-    if (place->row != ROOT_ROW) {
+    if (node->row != ROOT_ROW) {
         /* A unit's row count is known before any node of a row is handed out. */
-        if (place->row >= place->unit->row_count)
+        if (node->row >= node->range->row_count)
             return no_such_node(error);
-        if (!load_table(place, error))
+        if (!load_directory(node, error))
             return false;
-    } else if (place->unit->kind == UNIT_NESTED || place->is_link) {
+    } else if (node->range->kind == RANGE_NESTED || node->is_link) {
         return no_such_node(error);
     }
-    return place_describe(place, error) &&
-           (place_select(place, node_facet(node)) || no_such_node(error));
+    return node_describe(node, error) &&
+           (node_select(node, node_id_slot(id)) || no_such_node(error));
 }
 
-bool place_enter(const struct place *folder, struct place *inside, struct error *error)
+bool node_enter(const struct open_node *folder, struct open_node *inside, struct error *error)
 {
-    *inside = (struct place){.tree = folder->tree, .facet = FACET_MAIN, .type = COREFS_FOLDER};
+    *inside = (struct open_node){.tree = folder->tree, .slot = SLOT_MAIN, .type = COREFS_FOLDER};
     if (folder->type != COREFS_FOLDER)
-        return error_trouble(error, ENOTDIR, "it is not a folder");
-    if (folder->facet == FACET_MAIN && (place_source(folder) || !place_is_member(folder))) {
-        inside->unit = unit_retain(folder->unit);
+        return transient_error(error, ENOTDIR, "it is not a folder");
+    if (folder->slot == SLOT_MAIN && (node_source(folder) || !node_is_member(folder))) {
+        inside->range = node_range_retain(folder->range);
         inside->row = folder->row;
     } else {
-        inside->unit = unit_nested(folder->unit, folder->row, folder->facet, error);
+        inside->range = node_range_nested(folder->range, folder->row, folder->slot, error);
     }
-    return inside->unit && load_table(inside, error);
+    return inside->range && load_directory(inside, error);
 }
 
-void place_close(struct place *place)
+void node_close(struct open_node *node)
 {
-    cache_release(place->table_pin);
-    unit_release(place->unit);
-    *place = (struct place){0};
+    cache_release(node->directory_pin);
+    node_range_release(node->range);
+    *node = (struct open_node){0};
 }
 
-struct place place_of_row(const struct place *inside, row_id row)
+struct open_node node_of_row(const struct open_node *inside, row_id row)
 {
-    const struct table *table = inside->table;
-    struct place place = {.tree = inside->tree, .facet = FACET_MAIN};
-    if (table->snapshot) {
-        place.unit = &table->snapshot->entries[table->catalog.rows[row].item]->unit;
-        place.facet = table->catalog.rows[row].flags & ROW_STORED ? FACET_STORED : FACET_MAIN;
+    const struct directory *directory = inside->directory;
+    struct open_node node = {.tree = inside->tree, .slot = SLOT_MAIN};
+    if (directory->snapshot) {
+        node.range = &directory->snapshot->entries[directory->catalog.rows[row].item]->range;
+        node.slot = directory->catalog.rows[row].flags & ROW_STORED ? SLOT_STORED : SLOT_MAIN;
     } else {
-        place.unit = inside->unit;
-        place.table = table;
-        place.row = row;
+        node.range = inside->range;
+        node.directory = directory;
+        node.row = row;
     }
-    return place;
+    return node;
 }
 
-struct source *place_source(const struct place *place)
+struct source *node_source(const struct open_node *node)
 {
-    return place->row == ROOT_ROW && place->unit->kind != UNIT_NESTED ? (struct source *)place->unit
+    return node->row == ROOT_ROW && node->range->kind != RANGE_NESTED ? (struct source *)node->range
                                                                       : NULL;
 }
 
-bool place_is_member(const struct place *place)
+bool node_is_member(const struct open_node *node)
 {
-    if (place->row == ROOT_ROW)
-        return place->unit->kind == UNIT_FILE;
-    return place->table->catalog.rows[place->row].flags & ROW_MEMBER;
+    if (node->row == ROOT_ROW)
+        return node->range->kind == RANGE_FILE;
+    return node->directory->catalog.rows[node->row].flags & ROW_MEMBER;
 }
 
-bool place_describe(struct place *place, struct error *error)
+bool node_describe(struct open_node *node, struct error *error)
 {
-    if (place_is_member(place) && !nature_find(place, &place->nature, error))
+    if (node_is_member(node) && !member_find_format(node, &node->format_id, error))
         return false;
-    place->reader = reader_of_nature(place->nature);
+    node->reader = reader_of_format(node->format_id);
     return true;
 }
 
-unsigned unit_depth(const struct unit *unit)
+unsigned node_range_depth(const struct node_range *range)
 {
     unsigned depth = 1;
-    for (; unit->kind == UNIT_NESTED; unit = unit->parent)
-        depth += node_facet(unit->origin) == FACET_MAIN; /* a view's folder is part of its file */
+    for (; range->kind == RANGE_NESTED; range = range->parent)
+        depth += node_id_slot(range->origin) == SLOT_MAIN; /* a view's folder is part of its file */
     return depth;
 }
 
-static bool select_main(struct place *place)
+static bool select_main(struct open_node *node)
 {
-    if (place_is_member(place)) {
-        unsigned depth = place->row == ROOT_ROW ? 0 : unit_depth(place->unit);
-        bool opens = place->reader && place->reader->index && depth < place->tree->options.depth;
-        place->type = opens ? COREFS_FOLDER : COREFS_FILE;
+    if (node_is_member(node)) {
+        unsigned depth = node->row == ROOT_ROW ? 0 : node_range_depth(node->range);
+        bool opens = node->reader && node->reader->index && depth < node->tree->options.depth;
+        node->type = opens ? COREFS_FOLDER : COREFS_FILE;
         return true;
     }
-    place->type = place->unit->kind == UNIT_LINK ? COREFS_LINK : COREFS_FOLDER;
-    return place->row == ROOT_ROW || place->table->catalog.rows[place->row].flags & ROW_FOLDER;
+    node->type = node->range->kind == RANGE_LINK ? COREFS_LINK : COREFS_FOLDER;
+    return node->row == ROOT_ROW || node->directory->catalog.rows[node->row].flags & ROW_FOLDER;
 }
 
-static bool select_view(struct place *place, const struct view *views, unsigned number)
+static bool select_view(struct open_node *node, const struct view *views, unsigned number)
 {
     for (; views && views->suffix && number > 0; number--)
         views++;
     if (!views || !views->suffix)
         return false;
-    place->view = views;
-    place->type = views->folder ? COREFS_FOLDER : COREFS_FILE;
+    node->view = views;
+    node->type = views->folder ? COREFS_FOLDER : COREFS_FILE;
     return true;
 }
 
-bool place_select(struct place *place, unsigned facet)
+bool node_select(struct open_node *node, unsigned slot)
 {
-    place->facet = facet;
-    place->view = NULL;
-    place->type = COREFS_FILE;
+    node->slot = slot;
+    node->view = NULL;
+    node->type = COREFS_FILE;
     bool exists;
-    if (facet >= FACET_ENTRY_VIEWS)
-        exists = place->row != ROOT_ROW &&
-                 select_view(place, row_views(&place->table->catalog, place->row),
-                             facet - FACET_ENTRY_VIEWS);
-    else if (facet >= FACET_DOCUMENT_VIEWS)
-        exists =
-            place->reader && select_view(place, place->reader->views, facet - FACET_DOCUMENT_VIEWS);
+    if (slot >= SLOT_ENTRY_VIEWS)
+        exists = node->row != ROOT_ROW &&
+                 select_view(node, row_views(&node->directory->catalog, node->row),
+                             slot - SLOT_ENTRY_VIEWS);
+    else if (slot >= SLOT_DOCUMENT_VIEWS)
+        exists = node->reader && select_view(node, node->reader->views, slot - SLOT_DOCUMENT_VIEWS);
     else
-        exists = facet == FACET_MAIN ? select_main(place) : place_is_member(place);
-    if (place->is_link)
-        place->type = COREFS_LINK;
+        exists = slot == SLOT_MAIN ? select_main(node) : node_is_member(node);
+    if (node->is_link)
+        node->type = COREFS_LINK;
     return exists;
 }
 
 /* The node of the folder that a row of a unit is. */
-static corefs_node folder_node(const struct unit *unit, row_id row)
+static corefs_node folder_node(const struct node_range *range, row_id row)
 {
-    if (row == ROOT_ROW && unit->parent && unit->kind == UNIT_NESTED)
-        return node_of(unit->parent->id, ROOT_ROW, 0) | unit->origin;
-    return node_of(unit->id, row, FACET_MAIN);
+    if (row == ROOT_ROW && range->parent && range->kind == RANGE_NESTED)
+        return node_id_make(range->parent->id, ROOT_ROW, 0) | range->origin;
+    return node_id_make(range->id, row, SLOT_MAIN);
 }
 
-corefs_node place_node(const struct place *place)
+corefs_node node_id(const struct open_node *node)
 {
-    if (place->facet == FACET_MAIN && !place->is_link)
-        return folder_node(place->unit, place->row);
-    return node_of(place->unit->id, place->row, place->facet) | (place->is_link ? NODE_LINK : 0);
+    if (node->slot == SLOT_MAIN && !node->is_link)
+        return folder_node(node->range, node->row);
+    return node_id_make(node->range->id, node->row, node->slot) | (node->is_link ? NODE_LINK : 0);
 }
 
-corefs_node place_parent(const struct place *place)
+corefs_node node_parent(const struct open_node *node)
 {
-    if (place->is_link)
-        return folder_node(place->unit, place->table->by_id_row);
-    if (place->row != ROOT_ROW)
-        return folder_node(place->unit, place->table->catalog.rows[place->row].parent);
-    return folder_node(place->unit->parent ? place->unit->parent : place->unit, ROOT_ROW);
+    if (node->is_link)
+        return folder_node(node->range, node->directory->by_id_row);
+    if (node->row != ROOT_ROW)
+        return folder_node(node->range, node->directory->catalog.rows[node->row].parent);
+    return folder_node(node->range->parent ? node->range->parent : node->range, ROOT_ROW);
 }
 
-const char *place_stem(const struct place *place, char storage[NAME_SIZE])
+const char *node_stem(const struct open_node *node, char storage[NAME_SIZE])
 {
-    const struct source *source = place_source(place);
+    const struct source *source = node_source(node);
     if (!source)
-        return (const char *)row_name(&place->table->catalog, place->row, storage).data;
-    if (place->unit->kind != UNIT_FILE || source->size == 0 || place->facet == FACET_STORED)
+        return (const char *)row_name(&node->directory->catalog, node->row, storage).data;
+    if (node->range->kind != RANGE_FILE || source->size == 0 || node->slot == SLOT_STORED)
         return source->name;
     *(char *)mempcpy(storage, source->name, name_length_unwrapped(source->name)) = '\0';
     return storage;
 }
 
-static void append_path(const struct place *place, struct buffer *path)
+static void append_path(const struct open_node *node, struct buffer *path)
 {
-    struct place origin = {0};
+    struct open_node origin = {0};
     struct error ignored = {0};
-    if (place->unit->kind != UNIT_NESTED)
-        source_append_path(source_of(place->unit), false, path);
-    else if (place_open(place->tree, folder_node(place->unit, ROOT_ROW), &origin, &ignored))
+    if (node->range->kind != RANGE_NESTED)
+        source_append_path(source_of(node->range), false, path);
+    else if (node_open(node->tree, folder_node(node->range, ROOT_ROW), &origin, &ignored))
         append_path(&origin, path);
-    place_close(&origin);
-    if (place->row != ROOT_ROW) {
+    node_close(&origin);
+    if (node->row != ROOT_ROW) {
         buffer_append_byte(path, '/');
-        rows_append_path(&place->table->catalog, place->row, path);
+        rows_append_path(&node->directory->catalog, node->row, path);
     }
-    if (place->view)
-        buffer_append_string(path, place->view->suffix);
+    if (node->view)
+        buffer_append_string(path, node->view->suffix);
 }
 
-void place_log(const struct place *place, const struct error *fault)
+void node_log(const struct open_node *node, const struct error *fault)
 {
-    if (fault->code == ESTALE || fault->code == ENOENT || fault->code == ENOTDIR || !place->unit)
+    if (fault->code == ESTALE || fault->code == ENOENT || fault->code == ENOTDIR || !node->range)
         return;
     char storage[PATH_MAX];
     struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
-    append_path(place, &path);
-    tree_log(place->tree, place->unit->id, buffer_string(&path), fault);
+    append_path(node, &path);
+    tree_log(node->tree, node->range->id, buffer_string(&path), fault);
 }

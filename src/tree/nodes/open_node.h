@@ -6,53 +6,53 @@
 #include "tree/source/source.h"
 
 /* Row 0 of a unit of the source is that file or folder itself, and needs no table. */
-struct place {
+struct open_node {
     struct corefs *tree;
-    struct unit *unit;
-    const struct table *table;
-    struct cache_entry *table_pin;
+    struct node_range *range;
+    const struct directory *directory;
+    struct cache_entry *directory_pin;
     row_id row;
-    unsigned facet;
+    unsigned slot;
     bool is_link; /* the `.by-id` link to this facet */
 
-    /* From place_describe. */
-    uint8_t nature;              /* NATURE_UNKNOWN unless the row is a member */
+    /* From node_describe. */
+    uint8_t format_id;           /* FORMAT_UNKNOWN unless the row is a member */
     const struct reader *reader; /* of that nature */
 
-    /* From place_select. */
+    /* From node_select. */
     const struct view *view; /* NULL for the main and the stored facet */
     enum corefs_type type;
 };
 
-/* These two hold what they open until place_close, which is also safe after a failure. */
-bool place_open(struct corefs *tree, corefs_node node, struct place *place, struct error *error);
+/* These two hold what they open until node_close, which is also safe after a failure. */
+bool node_open(struct corefs *tree, corefs_node id, struct open_node *node, struct error *error);
 /* Opens a folder for lookup and listing: `inside` always has a table. */
-bool place_enter(const struct place *folder, struct place *inside, struct error *error);
-void place_close(struct place *place);
+bool node_enter(const struct open_node *folder, struct open_node *inside, struct error *error);
+void node_close(struct open_node *node);
 
 /* The main facet of a row of `inside`, not yet described. It borrows from `inside`. */
-struct place place_of_row(const struct place *inside, row_id row);
+struct open_node node_of_row(const struct open_node *inside, row_id row);
 
 /* Finds out what the row is, which may take reading its first bytes. */
-bool place_describe(struct place *place, struct error *error);
+bool node_describe(struct open_node *node, struct error *error);
 
 /* Moves to another facet of a described row. False if it can have none such. */
-bool place_select(struct place *place, unsigned facet);
+bool node_select(struct open_node *node, unsigned slot);
 
-bool place_is_member(const struct place *place);
+bool node_is_member(const struct open_node *node);
 /* NULL unless the place is a row 0 in the source. */
-struct source *place_source(const struct place *place);
+struct source *node_source(const struct open_node *node);
 
-corefs_node place_node(const struct place *place);
-corefs_node place_parent(const struct place *place);
+corefs_node node_id(const struct open_node *node);
+corefs_node node_parent(const struct open_node *node);
 
 /* The row's name, without a view's suffix. */
-const char *place_stem(const struct place *place, char storage[NAME_SIZE]);
+const char *node_stem(const struct open_node *node, char storage[NAME_SIZE]);
 
 /* Logs a fault under the place's path. */
-void place_log(const struct place *place, const struct error *fault);
+void node_log(const struct open_node *node, const struct error *fault);
 
-/* How many containers the rows of `unit` are in. */
-unsigned unit_depth(const struct unit *unit);
+/* How many containers the rows of `range` are in. */
+unsigned node_range_depth(const struct node_range *range);
 
 #endif

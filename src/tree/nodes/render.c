@@ -8,10 +8,10 @@
 #include "tree/identify.h"
 #include "tree/nodes/directory.h"
 
-void view_call_begin_entry(struct view_call *call, const struct place *place)
+void view_call_begin_entry(struct view_call *call, const struct open_node *node)
 {
-    call->context = context_of_entry(place, RANK_ENTRY);
-    call->subject = table_subject(place, &call->context);
+    call->context = context_of_entry(node, STAGE_ENTRY);
+    call->subject = directory_subject(node, &call->context);
     call->document = (struct content){0};
 }
 
@@ -22,7 +22,7 @@ static bool pick_view(struct subject *subject, const struct reader *named, struc
     struct bytes head;
     if (!named->probe)
         return true;
-    if (!read_head(subject->content, storage, &head, error))
+    if (!identify_read_head(subject->content, storage, &head, error))
         return false;
     const struct reader *reader =
         reader_for_content(head, subject->content->size, ROLE_DOCUMENT, named);
@@ -35,25 +35,25 @@ static bool pick_view(struct subject *subject, const struct reader *named, struc
     return true;
 }
 
-bool view_call_begin(struct view_call *call, const struct place *place, struct error *error)
+bool view_call_begin(struct view_call *call, const struct open_node *node, struct error *error)
 {
-    if (place->facet >= FACET_ENTRY_VIEWS) {
-        view_call_begin_entry(call, place);
+    if (node->slot >= SLOT_ENTRY_VIEWS) {
+        view_call_begin_entry(call, node);
         return true;
     }
-    struct place document = *place;
+    struct open_node document = *node;
     document.is_link = false;
-    place_select(&document, FACET_MAIN);
-    call->context = context_of_member(place, RANK_DOCUMENT);
+    node_select(&document, SLOT_MAIN);
+    call->context = context_of_member(node, STAGE_DOCUMENT);
     call->subject = (struct subject){
         .context = &call->context,
-        .name = place_stem(place, call->name),
-        .view = place->view,
+        .name = node_stem(node, call->name),
+        .view = node->view,
     };
     if (!content_open(&document, &call->document, error))
         return false;
     call->subject.content = call->document.stream;
-    return pick_view(&call->subject, place->reader, error);
+    return pick_view(&call->subject, node->reader, error);
 }
 
 void view_call_end(struct view_call *call)
@@ -90,29 +90,29 @@ static void write_fault(const struct subject *subject, const struct error *fault
     json_finish(&json);
 }
 
-bool render_view(void *place, struct cache_item *item, struct error *error)
+bool render_view(void *node, struct cache_item *item, struct error *error)
 {
     char storage[32 * KIB];
     struct buffer out = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
     struct view_call call;
-    int outer = trouble_watch();
-    bool written = view_call_begin(&call, place, error) && write_view(&call.subject, &out, error);
-    if (out.over_limit && error_is_damage(error))
+    int outer = transient_watch();
+    bool written = view_call_begin(&call, node, error) && write_view(&call.subject, &out, error);
+    if (out.over_limit && is_format_error(error))
         error_clear(error); /* only a consequence */
     if (!buffer_check(&out, error) || !written) {
-        error_damage(error, NO_OFFSET, "it cannot be decoded");
+        format_error(error, NO_OFFSET, "it cannot be decoded");
         write_fault(&call.subject, error, &out);
     }
     view_call_end(&call);
 
     *item = (struct cache_item){.size = out.size, .kind = CACHE_VIEW, .destroy = free};
     item->value = buffer_detach(&out);
-    if (trouble_seen(outer, error)) {
+    if (transient_seen(outer, error)) {
         free(item->value);
         return false;
     }
     if (error->code != 0)
-        place_log(place, error);
+        node_log(node, error);
     error_clear(error);
     return true;
 }

@@ -15,12 +15,12 @@ struct view_call {
 };
 
 /* For any view. End it also on failure. */
-bool view_call_begin(struct view_call *call, const struct place *place, struct error *error);
+bool view_call_begin(struct view_call *call, const struct open_node *node, struct error *error);
 /* For a view of a container's entry, which cannot fail and needs no end. */
-void view_call_begin_entry(struct view_call *call, const struct place *place);
+void view_call_begin_entry(struct view_call *call, const struct open_node *node);
 void view_call_end(struct view_call *call);
 
 /* A cache_fill for the JSON or text view at a place. Damage becomes the view's text. */
-bool render_view(void *place, struct cache_item *item, struct error *error);
+bool render_view(void *node, struct cache_item *item, struct error *error);
 
 #endif

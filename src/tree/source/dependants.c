@@ -11,42 +11,42 @@ enum {
 static uint32_t hash_name(struct bytes name)
 {
     uint8_t folded[FOLDED_NAME_SIZE];
-    name.size = MIN(name.size, LONGEST_NAME);
+    name.size = MIN(name.size, MAX_NAME_LENGTH);
     return name.size == 0 ? WHOLE_LISTING : (uint32_t)hash_bytes(0, name_fold(name, folded));
 }
 
 /* Growing is also when units that have been retired are dropped. */
-static bool make_room(struct dependants *set, struct registry *units)
+static bool make_room(struct dependants *set, struct range_registry *ranges)
 {
     struct dependants live = {.items = memory_zeroed(2 * set->count + 4, sizeof *set->items)};
     for (size_t i = 0; live.items && i < set->count; i++) {
-        struct unit *unit = unit_find(units, set->items[i].unit_id);
-        if (unit)
+        struct node_range *range = node_range_find(ranges, set->items[i].range_id);
+        if (range)
             live.items[live.count++] = set->items[i];
-        unit_release(unit);
+        node_range_release(range);
     }
     if (!live.items || !hash_index_reset(&live.index, 2 * live.count + 4)) {
         dependants_free(&live);
         return false;
     }
     for (uint32_t i = 0; i < live.count; i++)
-        hash_index_add(&live.index, hash_pair(live.items[i].name_hash, live.items[i].unit_id), i);
+        hash_index_add(&live.index, hash_pair(live.items[i].name_hash, live.items[i].range_id), i);
     dependants_free(set);
     *set = live;
     return true;
 }
 
-bool dependants_add(struct dependants *set, struct registry *units, struct bytes name,
-                    uint32_t unit_id)
+bool dependants_add(struct dependants *set, struct range_registry *ranges, struct bytes name,
+                    uint32_t range_id)
 {
-    struct dependant added = {hash_name(name), unit_id};
-    uint64_t hash = hash_pair(added.name_hash, unit_id);
+    struct dependant added = {hash_name(name), range_id};
+    uint64_t hash = hash_pair(added.name_hash, range_id);
     struct hash_probe probe = hash_index_probe(&set->index, hash);
     for (uint32_t i; hash_probe_next(&probe, &i);) {
-        if (set->items[i].name_hash == added.name_hash && set->items[i].unit_id == unit_id)
+        if (set->items[i].name_hash == added.name_hash && set->items[i].range_id == range_id)
             return true;
     }
-    if (set->count == set->index.room && !make_room(set, units))
+    if (set->count == set->index.room && !make_room(set, ranges))
         return false;
     hash_index_add(&set->index, hash, (uint32_t)set->count);
     set->items[set->count++] = added;
@@ -61,7 +61,7 @@ static int compare_hashes(const void *a, const void *b)
 }
 
 void dependants_visit(const struct dependants *set, const struct string_set *names,
-                      void (*visit)(void *argument, uint32_t unit_id), void *argument)
+                      void (*visit)(void *argument, uint32_t range_id), void *argument)
 {
     if (set->count == 0 || (names && names->count == 0))
         return;
@@ -75,7 +75,7 @@ void dependants_visit(const struct dependants *set, const struct string_set *nam
         const struct dependant *item = &set->items[i];
         if (!hashes || item->name_hash == WHOLE_LISTING ||
             bsearch(&item->name_hash, hashes, names->count, sizeof *hashes, compare_hashes))
-            visit(argument, item->unit_id);
+            visit(argument, item->range_id);
     }
     free(hashes);
 }

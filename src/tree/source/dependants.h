@@ -8,7 +8,7 @@
 
 struct dependant {
     uint32_t name_hash; /* a collision only renews a file needlessly */
-    uint32_t unit_id;
+    uint32_t range_id;
 };
 
 /* Starts zeroed. */
@@ -19,12 +19,12 @@ struct dependants {
 };
 
 /* An empty name stands for the whole listing. */
-bool dependants_add(struct dependants *set, struct registry *units, struct bytes name,
-                    uint32_t unit_id);
+bool dependants_add(struct dependants *set, struct range_registry *ranges, struct bytes name,
+                    uint32_t range_id);
 
 /* Visits those that depend on one of `names`, in any letter case; all of them if that is NULL. */
 void dependants_visit(const struct dependants *set, const struct string_set *names,
-                      void (*visit)(void *argument, uint32_t unit_id), void *argument);
+                      void (*visit)(void *argument, uint32_t range_id), void *argument);
 
 void dependants_free(struct dependants *set);
 

@@ -46,25 +46,25 @@ void folder_free(struct folder *folder)
     free(folder);
 }
 
-static void suspect(struct corefs *tree, uint32_t unit_id, bool renew)
+static void mark_parent_dirty(struct corefs *tree, uint32_t range_id, bool renew)
 {
-    struct unit *unit = unit_find(&tree->units, unit_id);
-    if (unit && unit->parent) {
+    struct node_range *range = node_range_find(&tree->ranges, range_id);
+    if (range && range->parent) {
         if (renew)
-            source_of(unit)->needs_renewal = true;
-        watcher_mark_dirty(tree->watcher, source_of(unit->parent)->folder);
+            source_of(range)->needs_renewal = true;
+        watcher_mark_dirty(tree->watcher, source_of(range->parent)->folder);
     }
-    unit_release(unit);
+    node_range_release(range);
 }
 
-void folder_suspect(struct corefs *tree, uint32_t unit_id)
+void folder_mark_parent_dirty(struct corefs *tree, uint32_t range_id)
 {
-    suspect(tree, unit_id, false);
+    mark_parent_dirty(tree, range_id, false);
 }
 
-static void renew(void *tree, uint32_t unit_id)
+static void renew(void *tree, uint32_t range_id)
 {
-    suspect(tree, unit_id, true);
+    mark_parent_dirty(tree, range_id, true);
 }
 
 static void renew_dependants(struct corefs *tree, struct folder *folder,
@@ -78,16 +78,16 @@ static void renew_dependants(struct corefs *tree, struct folder *folder,
 bool folder_add_dependant(struct source *folder, struct bytes name, const struct source *dependant)
 {
     pthread_mutex_lock(&folder->folder->dependants_lock);
-    bool added = dependants_add(&folder->folder->dependants, folder->unit.registry, name,
-                                dependant->unit.id);
+    bool added = dependants_add(&folder->folder->dependants, folder->range.registry, name,
+                                dependant->range.id);
     pthread_mutex_unlock(&folder->folder->dependants_lock);
     return added;
 }
 
 void folder_retire(struct corefs *tree, struct source *source)
 {
-    struct unit *retired = NULL;
-    unit_retire(&source->unit, &retired);
+    struct node_range *retired = NULL;
+    node_range_retire(&source->range, &retired);
     struct folder *folder = source->folder;
     if (folder) {
         pthread_mutex_lock(&folder->lock);
@@ -120,7 +120,7 @@ static bool stat_folder(const struct corefs *tree, int descriptor, struct stat *
     if (fstat(descriptor, status) != 0)
         return false;
     if (tree->options.shared)
-        sighting_heed_acl(status, descriptor, "");
+        stat_entry_apply_acl(status, descriptor, "");
     return true;
 }
 
@@ -135,17 +135,17 @@ static int open_folder(struct corefs *tree, struct source *source, struct stat *
         openat(directory, buffer_string(&path), access | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     int failure = descriptor < 0 || !stat_folder(tree, descriptor, status) ? errno : 0;
     if (failure == 0 &&
-        (!source->unit.parent || folder_stamp(status, source->stamp_kind) == source->stamp))
+        (!source->range.parent || source_folder_stamp(status, source->stamp_kind) == source->stamp))
         return descriptor;
     if (descriptor >= 0)
         close(descriptor);
     if (path.failed)
         failure = ENAMETOOLONG;
     if (failure == 0 || failure == ENOENT || failure == ENOTDIR || failure == ELOOP) {
-        folder_suspect(tree, source->unit.id);
+        folder_mark_parent_dirty(tree, source->range.id);
         error_stale(error);
     } else {
-        error_trouble(error, failure, "cannot open the folder: %s", strerror(failure));
+        transient_error(error, failure, "cannot open the folder: %s", strerror(failure));
     }
     return -1;
 }
@@ -155,7 +155,7 @@ static bool replace_snapshot(struct corefs *tree, struct folder *folder, struct 
                              bool is_touched, struct error *error)
 {
     struct snapshot *previous = folder->snapshot;
-    struct changes *changes = changes_between(previous, next, error);
+    struct snapshot_diff *changes = snapshot_diff_new(previous, next, error);
     if (!changes) {
         snapshot_abandon(next, previous);
         return false;
@@ -172,11 +172,11 @@ static bool replace_snapshot(struct corefs *tree, struct folder *folder, struct 
         renew_dependants(tree, folder, &changes->altered);
         file_pool_flush(tree->files);
     }
-    changes->folder = node_of(folder->source->unit.id, ROOT_ROW, FACET_MAIN);
+    changes->folder = node_id_make(folder->source->range.id, ROOT_ROW, SLOT_MAIN);
     if (changes->names.count > 0 || is_touched)
         watcher_announce_changes(tree->watcher, changes);
     else
-        changes_free(changes);
+        snapshot_diff_free(changes);
     return true;
 }
 
@@ -199,7 +199,7 @@ static bool scan_folder(struct corefs *tree, struct source *source, struct error
     struct folder *folder = source->folder;
     struct stat status;
     /* Under allow_other, whoever made the path again could have it lead to a closed folder. */
-    if (!source->unit.parent && !tree->options.shared)
+    if (!source->range.parent && !tree->options.shared)
         reopen_if_removed(source);
     int descriptor = open_folder(tree, source, &status, error);
     if (descriptor < 0)
@@ -217,10 +217,11 @@ static bool scan_folder(struct corefs *tree, struct source *source, struct error
         return false;
 
     /* The removal of a folder that is held open is not reported. */
-    bool may_vanish = !source->unit.parent && next->count == 0;
+    bool may_vanish = !source->range.parent && next->count == 0;
     watcher_set_polled(tree->watcher, folder, !is_watched || next->needs_polling || may_vanish);
-    bool is_touched = atomic_exchange(&source->mtime_ns, mtime_of(&status)) != mtime_of(&status);
-    is_touched |= !source->unit.parent && follow_root_rights(tree, source, &status);
+    bool is_touched =
+        atomic_exchange(&source->mtime_ns, source_mtime(&status)) != source_mtime(&status);
+    is_touched |= !source->range.parent && follow_root_rights(tree, source, &status);
     if (!folder->snapshot)
         folder->snapshot = snapshot_retain(next);
     return replace_snapshot(tree, folder, next, is_touched, error);
@@ -231,7 +232,7 @@ struct snapshot *folder_snapshot(struct corefs *tree, struct source *source, str
     struct folder *folder = source->folder;
     struct snapshot *snapshot = NULL;
     pthread_mutex_lock(&folder->lock);
-    if (source->unit.is_retired) {
+    if (source->range.is_retired) {
         error_stale(error);
     } else if ((folder->snapshot && !folder->is_dirty) || scan_folder(tree, source, error)) {
         snapshot = snapshot_retain(folder->snapshot);

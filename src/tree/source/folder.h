@@ -37,7 +37,7 @@ void folder_free(struct folder *folder);
 struct snapshot *folder_snapshot(struct corefs *tree, struct source *source, struct error *error);
 
 /* Has the next use look again at the folder that holds this unit. */
-void folder_suspect(struct corefs *tree, uint32_t unit_id);
+void folder_mark_parent_dirty(struct corefs *tree, uint32_t range_id);
 
 /* Renews `dependant` when `name` changes in `folder`; with an empty name, when anything does. */
 bool folder_add_dependant(struct source *folder, struct bytes name, const struct source *dependant);

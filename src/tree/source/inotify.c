@@ -82,7 +82,7 @@ bool watches_add(struct watches *watches, struct folder *folder, int descriptor,
     if (watch != folder->watch)
         drop_watch(watches, folder);
     if (watch < 0) {
-        error_damage(fault, NO_OFFSET, "inotify cannot watch every folder, so the rest are polled");
+        format_error(fault, NO_OFFSET, "inotify cannot watch every folder, so the rest are polled");
         return error_remedy(fault, "raise fs.inotify.max_user_watches or max_user_instances");
     }
     if (folder->watch < 0)

@@ -16,26 +16,26 @@ struct part {
 static bool is_package_of(const struct scan *scan, const struct source *file,
                           const struct reader *reader)
 {
-    if (reader_of_nature(nature_of_name(file->name, false)) == reader)
+    if (reader_of_format(format_of_name(file->name, false)) == reader)
         return true;
     struct error error = {0};
     uint8_t storage[PROBE_SIZE];
     struct bytes head;
-    int outer = trouble_watch();
+    int outer = transient_watch();
     struct stream *stream = reader->probe ? source_open_file(scan->tree, file, &error) : NULL;
-    bool passes =
-        stream && read_head(stream, storage, &head, &error) && reader->probe(head, stream->size);
+    bool passes = stream && identify_read_head(stream, storage, &head, &error) &&
+                  reader->probe(head, stream->size);
     stream_release(stream);
     if (error.code == EACCES || error.code == ESTALE)
-        trouble_dismiss(outer); /* it stays a file of its own */
+        transient_dismiss(outer); /* it stays a file of its own */
     else
-        trouble_seen(outer, &error);
+        transient_seen(outer, &error);
     return passes;
 }
 
 static bool find_part(const struct scan *scan, const struct source *file, struct part *part)
 {
-    if (file->unit.kind != UNIT_FILE || file->size == 0)
+    if (file->range.kind != RANGE_FILE || file->size == 0)
         return false;
     part->package = file;
     for (size_t i = 0; (part->reader = reader_at(i)); i++) {
@@ -55,14 +55,14 @@ static int compare_parts(const void *a, const void *b)
 }
 
 /* The folder is as new as its newest package, and open only to those who may read them all. */
-static void include_package(struct sighting *folder, const struct source *package)
+static void include_package(struct stat_entry *folder, const struct source *package)
 {
     struct stat *status = &folder->status;
     mode_t mode = package->mode;
     if (package->uid != status->st_uid || package->gid != status->st_gid)
         mode = mode & mode >> 3 & mode >> 6 & S_IROTH ? ACCESSPERMS : 0;
     status->st_mode &= mode;
-    if (package->mtime_ns > mtime_of(status))
+    if (package->mtime_ns > source_mtime(status))
         status->st_mtim =
             (struct timespec){package->mtime_ns / 1000000000, package->mtime_ns % 1000000000};
     folder->stamp = hash_bytes(folder->stamp ^ package->stamp, bytes_of_string(package->name));
@@ -71,9 +71,9 @@ static void include_package(struct sighting *folder, const struct source *packag
 static bool add_folder(struct snapshot *snapshot, const struct scan *scan, const struct part *parts,
                        size_t count)
 {
-    struct sighting folder = {
+    struct stat_entry folder = {
         .name = parts->folder_name,
-        .kind = UNIT_MERGED,
+        .kind = RANGE_MERGED,
         .status = {.st_mode = ACCESSPERMS,
                    .st_uid = parts->package->uid,
                    .st_gid = parts->package->gid},
@@ -89,7 +89,7 @@ static bool add_folder(struct snapshot *snapshot, const struct scan *scan, const
     bool added = !names.failed && snapshot_add(snapshot, scan, &folder);
     buffer_free(&names);
     if (added)
-        snapshot->entries[snapshot->count - 1]->nature = nature_of_reader(parts->reader);
+        snapshot->entries[snapshot->count - 1]->format_id = format_of_reader(parts->reader);
     return added;
 }
 
@@ -98,7 +98,7 @@ bool merge_packages(struct snapshot *snapshot, const struct scan *scan, struct e
     struct part *parts = NULL;
     size_t count = 0;
     size_t capacity = 0;
-    int outer = trouble_watch();
+    int outer = transient_watch();
     snapshot->is_merged_away = memory_zeroed(snapshot->stored_count, sizeof(bool));
     for (size_t i = 0; snapshot->is_merged_away && i < snapshot->stored_count; i++) {
         if (!ARRAY_RESERVE(parts, capacity, count + 1))
@@ -114,5 +114,5 @@ bool merge_packages(struct snapshot *snapshot, const struct scan *scan, struct e
         add_folder(snapshot, scan, parts + first, end - first);
     }
     free(parts);
-    return !trouble_seen(outer, error);
+    return !transient_seen(outer, error);
 }

@@ -22,8 +22,8 @@ static uint32_t shared_rights(const struct source *source, const struct corefs_s
     return common_rights(mode);
 }
 
-void access_describe(const struct corefs_options *options, const struct source *source,
-                     struct corefs_stat *stat)
+void permissions_describe(const struct corefs_options *options, const struct source *source,
+                          struct corefs_stat *stat)
 {
     stat->uid = options->uid != NO_ID ? options->uid : source->uid;
     stat->gid = options->gid != NO_ID ? options->gid : source->gid;
@@ -32,7 +32,7 @@ void access_describe(const struct corefs_options *options, const struct source *
         stat->permissions = ACCESSPERMS;
     else if (stat->type == COREFS_FILE)
         stat->permissions = mode & READ_BITS & ~options->file_mask;
-    else if (source->unit.kind == UNIT_FOLDER)
+    else if (source->range.kind == RANGE_FOLDER)
         stat->permissions = mode & (READ_BITS | SEARCH_BITS) & ~options->folder_mask;
     else
         stat->permissions = ((mode & READ_BITS) | (mode & READ_BITS) >> 2) & ~options->folder_mask;
@@ -47,12 +47,13 @@ static bool is_above(const struct source *folder, const struct source *source)
     return false;
 }
 
-bool access_is_implied(const struct source *known, const struct source *other)
+bool permissions_imply(const struct source *known, const struct source *other)
 {
     if (is_above(other, known))
         return true;
-    uint32_t granted = other->unit.kind == UNIT_FOLDER ? (other->mode & (uint32_t)SEARCH_BITS) << 2
-                                                       : other->mode & READ_BITS;
+    uint32_t granted = other->range.kind == RANGE_FOLDER
+                           ? (other->mode & (uint32_t)SEARCH_BITS) << 2
+                           : other->mode & READ_BITS;
     if (known->uid != other->uid || known->gid != other->gid)
         return granted == READ_BITS;
     return (known->mode & READ_BITS & ~granted) == 0;

@@ -6,10 +6,10 @@
 #include "tree/source/source.h"
 
 /* For a node of `stat->type` that comes from `source`. */
-void access_describe(const struct corefs_options *options, const struct source *source,
-                     struct corefs_stat *stat);
+void permissions_describe(const struct corefs_options *options, const struct source *source,
+                          struct corefs_stat *stat);
 
 /* Whether everyone who may read `known` may also use `other`, given the way to it. */
-bool access_is_implied(const struct source *known, const struct source *other);
+bool permissions_imply(const struct source *known, const struct source *other);
 
 #endif

@@ -16,7 +16,7 @@
 #include "tree/source/stat_entry.h"
 #include "tree/state.h"
 
-#define NO_SLOT UINT32_MAX
+#define NO_LIST_INDEX UINT32_MAX
 
 struct snapshot *snapshot_retain(struct snapshot *snapshot)
 {
@@ -29,7 +29,7 @@ void snapshot_release(struct snapshot *snapshot)
     if (!snapshot || --snapshot->references > 0)
         return;
     for (size_t i = 0; i < snapshot->count; i++)
-        unit_release(&snapshot->entries[i]->unit);
+        node_range_release(&snapshot->entries[i]->range);
     free(snapshot->entries);
     free(snapshot->is_merged_away);
     free(snapshot);
@@ -53,48 +53,47 @@ static struct source *find_entry(const struct snapshot *snapshot, const char *na
 
 bool snapshot_holds(const struct snapshot *snapshot, const struct source *entry)
 {
-    return find_entry(snapshot, entry->name, entry->unit.kind == UNIT_MERGED) == entry;
+    return find_entry(snapshot, entry->name, entry->range.kind == RANGE_MERGED) == entry;
 }
 
 void snapshot_abandon(struct snapshot *snapshot, const struct snapshot *previous)
 {
     for (size_t i = 0; i < snapshot->count; i++) {
-        struct unit *retired = NULL;
+        struct node_range *retired = NULL;
         if (!snapshot_holds(previous, snapshot->entries[i]))
-            unit_retire(&snapshot->entries[i]->unit, &retired);
-        unit_release(retired);
+            node_range_retire(&snapshot->entries[i]->range, &retired);
+        node_range_release(retired);
     }
     snapshot_release(snapshot);
 }
 
 static bool still_holds(const struct scan *scan, const struct source *old,
-                        const struct sighting *sighting)
+                        const struct stat_entry *entry)
 {
-    if (old->stamp != sighting->stamp || old->needs_renewal)
+    if (old->stamp != entry->stamp || old->needs_renewal)
         return false;
-    const char *target = sighting->target.size > 0 ? (const char *)sighting->target.data : "";
+    const char *target = entry->target.size > 0 ? (const char *)entry->target.data : "";
     return strcmp(old->target ? old->target : "", target) == 0 &&
            string_set_find(scan->written, bytes_of_string(old->name)) == STRING_SET_NONE &&
            !(old->identity &&
              file_identity_differs(old->identity, scan->descriptor,
-                                   old->target ? old->target : old->name, &sighting->status));
+                                   old->target ? old->target : old->name, &entry->status));
 }
 
 bool snapshot_add(struct snapshot *snapshot, const struct scan *scan,
-                  const struct sighting *sighting)
+                  const struct stat_entry *entry)
 {
     if (!ARRAY_RESERVE(snapshot->entries, snapshot->capacity, snapshot->count + 1))
         return false;
-    struct source *entry =
-        find_entry(scan->previous, sighting->name, sighting->kind == UNIT_MERGED);
-    uint32_t slot = entry ? entry->slot : NO_SLOT;
-    if (entry && still_holds(scan, entry, sighting))
-        unit_retain(&entry->unit);
-    else if ((entry = source_new(scan->tree, scan->folder, sighting)))
-        entry->slot = slot;
+    struct source *source = find_entry(scan->previous, entry->name, entry->kind == RANGE_MERGED);
+    uint32_t list_index = source ? source->list_index : NO_LIST_INDEX;
+    if (source && still_holds(scan, source, entry))
+        node_range_retain(&source->range);
+    else if ((source = source_new(scan->tree, scan->folder, entry)))
+        source->list_index = list_index;
     else
         return false;
-    snapshot->entries[snapshot->count++] = entry;
+    snapshot->entries[snapshot->count++] = source;
     return true;
 }
 
@@ -123,13 +122,13 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void log_left_out(const struct lookout *lookout, struct corefs *tree, const char *name,
-                         int code)
+static void log_left_out(const struct scan_context *scan_context, struct corefs *tree,
+                         const char *name, int code)
 {
     char path[PATH_MAX];
     struct error fault = {0};
-    error_damage(&fault, NO_OFFSET, "left out for now: %s", strerror(code));
-    if (path_join(path, lookout->real_path, name))
+    format_error(&fault, NO_OFFSET, "left out for now: %s", strerror(code));
+    if (path_join(path, scan_context->real_path, name))
         tree_log(tree, hash_bytes(0, bytes_of_string(path)), path, &fault);
 }
 
@@ -146,7 +145,7 @@ static int add_stored(struct snapshot *snapshot, const struct scan *scan, const 
     char storage[PATH_MAX];
     struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
     source_append_path(scan->folder, true, &path);
-    struct lookout lookout = {
+    struct scan_context scan_context = {
         .tree = scan->tree,
         .folder = scan->folder,
         .descriptor = scan->descriptor,
@@ -155,24 +154,24 @@ static int add_stored(struct snapshot *snapshot, const struct scan *scan, const 
     };
     int failure = path.failed ? ENAMETOOLONG : 0;
     for (size_t i = 0; failure == 0 && i < count; i++) {
-        struct sighting sighting;
+        struct stat_entry entry;
         if (i > 0 && strcmp(sorted[i - 1], sorted[i]) == 0)
             continue; /* renamed while it was being listed */
-        failure = sighting_take(&lookout, sorted[i], &sighting);
-        if (failure == 0 && !snapshot_add(snapshot, scan, &sighting))
+        failure = stat_entry_read(&scan_context, sorted[i], &entry);
+        if (failure == 0 && !snapshot_add(snapshot, scan, &entry))
             failure = ENOMEM;
         bool is_closed = failure == EACCES && faccessat(scan->descriptor, ".", X_OK, 0) != 0;
         if (failure == ENOMEM || is_closed)
             break;
         if (failure != 0 && failure != ENOENT && failure != EACCES) {
-            log_left_out(&lookout, scan->tree, sorted[i], failure);
+            log_left_out(&scan_context, scan->tree, sorted[i], failure);
             snapshot->needs_polling = true;
         }
         failure = 0; /* one bad entry leaves its siblings alone */
     }
     free(sorted);
     snapshot->stored_count = snapshot->count;
-    snapshot->needs_polling |= lookout.saw_link;
+    snapshot->needs_polling |= scan_context.saw_link;
     return failure;
 }
 
@@ -180,20 +179,20 @@ static int add_stored(struct snapshot *snapshot, const struct scan *scan, const 
 static bool fill_slots(struct snapshot *snapshot, const struct snapshot *previous,
                        struct error *error)
 {
-    snapshot->slot_count = MAX(snapshot->count, previous ? previous->slot_count : 0);
-    bool *is_taken = memory_zeroed(snapshot->slot_count, sizeof *is_taken);
+    snapshot->list_size = MAX(snapshot->count, previous ? previous->list_size : 0);
+    bool *is_taken = memory_zeroed(snapshot->list_size, sizeof *is_taken);
     if (!is_taken)
         return error_no_memory(error);
     for (size_t i = 0; i < snapshot->count; i++) {
-        if (snapshot->entries[i]->slot != NO_SLOT)
-            is_taken[snapshot->entries[i]->slot] = true;
+        if (snapshot->entries[i]->list_index != NO_LIST_INDEX)
+            is_taken[snapshot->entries[i]->list_index] = true;
     }
-    for (uint32_t i = 0, slot = 0; i < snapshot->count; i++) {
-        if (snapshot->entries[i]->slot != NO_SLOT)
+    for (uint32_t i = 0, list_index = 0; i < snapshot->count; i++) {
+        if (snapshot->entries[i]->list_index != NO_LIST_INDEX)
             continue;
-        while (is_taken[slot])
-            slot++;
-        snapshot->entries[i]->slot = slot++;
+        while (is_taken[list_index])
+            list_index++;
+        snapshot->entries[i]->list_index = list_index++;
     }
     free(is_taken);
     return true;
@@ -220,7 +219,7 @@ struct snapshot *snapshot_take(const struct scan *scan, struct error *error)
                                    count);
     buffer_free(&names);
     if (failure != 0)
-        error_trouble(error, failure, "cannot list the folder: %s", strerror(failure));
+        transient_error(error, failure, "cannot list the folder: %s", strerror(failure));
     else if ((!scan->tree->options.merge || merge_packages(snapshot, scan, error)) &&
              fill_slots(snapshot, scan->previous, error))
         return snapshot;
@@ -237,7 +236,7 @@ bool snapshot_catalog(const struct snapshot *snapshot, struct catalog *catalog, 
         bool is_part =
             snapshot->is_merged_away && i < snapshot->stored_count && snapshot->is_merged_away[i];
         catalog_add_source(catalog, entry->name, i,
-                           entry->unit.kind == UNIT_FILE && entry->size > 0,
+                           entry->range.kind == RANGE_FILE && entry->size > 0,
                            is_part ? LIST_NEVER : LIST_ALWAYS);
     }
     return catalog_finish(catalog, error);

@@ -11,7 +11,7 @@ struct snapshot {
     atomic_uint references;
     uint32_t version;
     struct source **entries; /* stored ones by name, then merged ones by name */
-    size_t count, capacity, stored_count, slot_count;
+    size_t count, capacity, stored_count, list_size;
     bool *is_merged_away; /* for each stored entry; NULL without `-o merge` */
     bool needs_polling;   /* no watch covers the far end of a link, or the end of trouble */
 };
@@ -35,7 +35,7 @@ void snapshot_abandon(struct snapshot *snapshot, const struct snapshot *previous
 
 /* Adds a unit for the sighting: the previous snapshot's, if it still holds. */
 bool snapshot_add(struct snapshot *snapshot, const struct scan *scan,
-                  const struct sighting *sighting);
+                  const struct stat_entry *entry);
 
 /* Whether it has this very unit. Accepts a NULL snapshot. */
 bool snapshot_holds(const struct snapshot *snapshot, const struct source *entry);

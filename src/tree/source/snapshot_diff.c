@@ -6,17 +6,18 @@
 #include "tree/catalog/build.h"
 #include "tree/identify.h"
 
-struct side {
+struct listed_snapshot {
     const struct snapshot *snapshot;
     struct catalog catalog;
 };
 
-static const struct source *entry_at(const struct side *side, row_id row)
+static const struct source *entry_at(const struct listed_snapshot *side, row_id row)
 {
     return row == NO_ROW ? NULL : side->snapshot->entries[side->catalog.rows[row].item];
 }
 
-static void add_differing(struct changes *changes, const struct side *from, const struct side *to)
+static void add_differing(struct snapshot_diff *changes, const struct listed_snapshot *from,
+                          const struct listed_snapshot *to)
 {
     for (row_id row = 1; row < from->catalog.row_count; row++) {
         char storage[NAME_SIZE];
@@ -39,13 +40,13 @@ static bool has_same_entries(const struct snapshot *a, const struct snapshot *b)
                        bytes_of(b->entries, b->count * sizeof *b->entries));
 }
 
-struct changes *changes_between(const struct snapshot *before, const struct snapshot *after,
-                                struct error *error)
+struct snapshot_diff *snapshot_diff_new(const struct snapshot *before, const struct snapshot *after,
+                                        struct error *error)
 {
-    int outer = trouble_watch();
-    struct changes *changes = memory_zeroed(1, sizeof *changes);
-    struct side old = {.snapshot = before};
-    struct side new = {.snapshot = after};
+    int outer = transient_watch();
+    struct snapshot_diff *changes = memory_zeroed(1, sizeof *changes);
+    struct listed_snapshot old = {.snapshot = before};
+    struct listed_snapshot new = {.snapshot = after};
     if (changes && !has_same_entries(before, after) &&
         snapshot_catalog(before, &old.catalog, error) &&
         snapshot_catalog(after, &new.catalog, error)) {
@@ -54,9 +55,9 @@ struct changes *changes_between(const struct snapshot *before, const struct snap
     }
     catalog_free(&old.catalog);
     catalog_free(&new.catalog);
-    if (!trouble_seen(outer, error))
+    if (!transient_seen(outer, error))
         return changes;
-    changes_free(changes);
+    snapshot_diff_free(changes);
     return NULL;
 }
 
@@ -71,7 +72,7 @@ static bool is_first_use(const struct view *view)
     return false;
 }
 
-static void announce_suffix(const struct changes *changes, const struct corefs_server *server,
+static void announce_suffix(const struct snapshot_diff *changes, const struct corefs_server *server,
                             const char *suffix)
 {
     for (size_t i = 0; i < changes->names.count; i++) {
@@ -82,7 +83,7 @@ static void announce_suffix(const struct changes *changes, const struct corefs_s
     }
 }
 
-void changes_announce(const struct changes *changes, const struct corefs_server *server)
+void snapshot_diff_announce(const struct snapshot_diff *changes, const struct corefs_server *server)
 {
     if (server->name_changed) {
         announce_suffix(changes, server, "");
@@ -97,7 +98,7 @@ void changes_announce(const struct changes *changes, const struct corefs_server 
         server->node_changed(server->argument, changes->folder);
 }
 
-void changes_free(struct changes *changes)
+void snapshot_diff_free(struct snapshot_diff *changes)
 {
     if (!changes)
         return;

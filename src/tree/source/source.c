@@ -14,13 +14,13 @@
 #include "tree/source/stat_entry.h"
 #include "tree/state.h"
 
-int64_t mtime_of(const struct stat *status)
+int64_t source_mtime(const struct stat *status)
 {
     return (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000 +
                      (uint64_t)status->st_mtim.tv_nsec);
 }
 
-uint64_t folder_stamp(const struct stat *status, enum stamp_kind kind)
+uint64_t source_folder_stamp(const struct stat *status, enum stamp_kind kind)
 {
     uint64_t facts[] = {status->st_dev, kind == STAMP_FULL ? status->st_ino : 0, status->st_mode,
                         status->st_uid, status->st_gid};
@@ -28,36 +28,36 @@ uint64_t folder_stamp(const struct stat *status, enum stamp_kind kind)
 }
 
 struct source *source_new(struct corefs *tree, struct source *parent,
-                          const struct sighting *sighting)
+                          const struct stat_entry *entry)
 {
-    size_t name_size = strlen(sighting->name) + 1;
-    char *target = sighting->target.size > 0 ? memory_new(sighting->target.size) : NULL;
-    struct folder *folder = sighting->kind == UNIT_FOLDER ? folder_new() : NULL;
-    bool needs_identity = sighting->kind == UNIT_FILE && sighting->stamp_kind != STAMP_FULL;
+    size_t name_size = strlen(entry->name) + 1;
+    char *target = entry->target.size > 0 ? memory_new(entry->target.size) : NULL;
+    struct folder *folder = entry->kind == RANGE_FOLDER ? folder_new() : NULL;
+    bool needs_identity = entry->kind == RANGE_FILE && entry->stamp_kind != STAMP_FULL;
     struct file_identity *identity = needs_identity ? file_identity_new() : NULL;
     struct source *source = NULL;
-    if ((target || sighting->target.size == 0) && (folder || sighting->kind != UNIT_FOLDER) &&
+    if ((target || entry->target.size == 0) && (folder || entry->kind != RANGE_FOLDER) &&
         (identity || !needs_identity))
-        source = unit_new(&tree->units, sizeof *source + name_size, sighting->kind,
-                          parent ? &parent->unit : NULL);
+        source = node_range_new(&tree->ranges, sizeof *source + name_size, entry->kind,
+                                parent ? &parent->range : NULL);
     if (!source) {
         free(target);
         folder_free(folder);
         file_identity_release(identity);
         return NULL;
     }
-    source->stamp = sighting->stamp;
-    source->stamp_kind = (uint8_t)sighting->stamp_kind;
+    source->stamp = entry->stamp;
+    source->stamp_kind = (uint8_t)entry->stamp_kind;
     source->identity = identity;
-    source->size = (uint64_t)sighting->status.st_size;
-    source->mtime_ns = mtime_of(&sighting->status);
-    source->target = target ? memcpy(target, sighting->target.data, sighting->target.size) : NULL;
+    source->size = (uint64_t)entry->status.st_size;
+    source->mtime_ns = source_mtime(&entry->status);
+    source->target = target ? memcpy(target, entry->target.data, entry->target.size) : NULL;
     source->folder = folder;
-    source->uid = sighting->status.st_uid;
-    source->gid = sighting->status.st_gid;
-    source->mode = sighting->status.st_mode & ACCESSPERMS;
-    source->is_outside = sighting->is_outside || (parent && parent->is_outside);
-    memcpy(source->name, sighting->name, name_size);
+    source->uid = entry->status.st_uid;
+    source->gid = entry->status.st_gid;
+    source->mode = entry->status.st_mode & ACCESSPERMS;
+    source->is_outside = entry->is_outside || (parent && parent->is_outside);
+    memcpy(source->name, entry->name, name_size);
     if (folder)
         folder->source = source;
     return source;
@@ -72,7 +72,7 @@ void source_destroy(struct source *source)
 
 static struct source *refuse(struct error *error, int code, const char *cause)
 {
-    error_trouble(error, code, "%s", cause ? cause : strerror(code));
+    transient_error(error, code, "%s", cause ? cause : strerror(code));
     return NULL;
 }
 
@@ -80,16 +80,16 @@ struct source *source_open_root(struct corefs *tree, const char *path, struct er
 {
     char real[PATH_MAX];
     char only_name[NAME_SIZE] = "";
-    struct sighting sighting = {.name = "", .kind = UNIT_FOLDER};
-    if (!realpath(path, real) || stat(real, &sighting.status) != 0)
+    struct stat_entry entry = {.name = "", .kind = RANGE_FOLDER};
+    if (!realpath(path, real) || stat(real, &entry.status) != 0)
         return refuse(error, errno, NULL);
-    if (S_ISREG(sighting.status.st_mode)) {
+    if (S_ISREG(entry.status.st_mode)) {
         if (access(real, R_OK) != 0)
             return refuse(error, errno, NULL);
         char *slash = strrchr(real, '/');
         snprintf(only_name, sizeof only_name, "%s", slash + 1);
         slash[slash == real] = '\0';
-    } else if (!S_ISDIR(sighting.status.st_mode)) {
+    } else if (!S_ISDIR(entry.status.st_mode)) {
         return refuse(error, EINVAL, "it is neither a folder nor a regular file");
     } else if (!tree->root && access(real, R_OK | X_OK) != 0) {
         return refuse(error, errno, NULL);
@@ -98,13 +98,13 @@ struct source *source_open_root(struct corefs *tree, const char *path, struct er
     int descriptor = open(real, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0)
         return refuse(error, errno, NULL);
-    fstat(descriptor, &sighting.status);
-    sighting.stamp_kind = file_stamp_kind(real);
-    sighting.target = bytes_of(real, strlen(real) + 1);
+    fstat(descriptor, &entry.status);
+    entry.stamp_kind = file_stamp_kind(real);
+    entry.target = bytes_of(real, strlen(real) + 1);
     if (tree->options.shared)
-        sighting_heed_acl(&sighting.status, descriptor, "");
+        stat_entry_apply_acl(&entry.status, descriptor, "");
     char *only = only_name[0] != '\0' ? memory_copy_string(only_name) : NULL;
-    struct source *root = only || only_name[0] == '\0' ? source_new(tree, NULL, &sighting) : NULL;
+    struct source *root = only || only_name[0] == '\0' ? source_new(tree, NULL, &entry) : NULL;
     if (!root) {
         free(only);
         close(descriptor);
@@ -114,22 +114,22 @@ struct source *source_open_root(struct corefs *tree, const char *path, struct er
     return root;
 }
 
-struct source *source_of(struct unit *unit)
+struct source *source_of(struct node_range *range)
 {
-    while (unit->kind == UNIT_NESTED)
-        unit = unit->parent;
-    return (struct source *)unit;
+    while (range->kind == RANGE_NESTED)
+        range = range->parent;
+    return (struct source *)range;
 }
 
 struct source *source_parent(const struct source *source)
 {
-    return (struct source *)source->unit.parent;
+    return (struct source *)source->range.parent;
 }
 
 static bool was_followed(const struct source *source)
 {
-    return source->target && source->unit.parent &&
-           (source->unit.kind == UNIT_FILE || source->unit.kind == UNIT_FOLDER);
+    return source->target && source->range.parent &&
+           (source->range.kind == RANGE_FILE || source->range.kind == RANGE_FOLDER);
 }
 
 /* Appends the names below the root, or with `from_link` below the last link that was followed. */
@@ -138,7 +138,7 @@ static const struct source *append_names(const struct source *source, bool from_
 {
     if (from_link && was_followed(source))
         buffer_append_string(path, source->target);
-    if (!source->unit.parent || (from_link && was_followed(source)))
+    if (!source->range.parent || (from_link && was_followed(source)))
         return source;
     const struct source *top = append_names(source_parent(source), from_link, path);
     if (path->size > 0 && path->data[path->size - 1] != '/')
@@ -150,9 +150,9 @@ static const struct source *append_names(const struct source *source, bool from_
 void source_append_path(const struct source *source, bool real, struct buffer *path)
 {
     const struct source *top = source;
-    while (top->unit.parent && !was_followed(top))
+    while (top->range.parent && !was_followed(top))
         top = source_parent(top);
-    if (real && !top->unit.parent)
+    if (real && !top->range.parent)
         buffer_append_string(path, top->target);
     append_names(source, real, path);
 }
@@ -162,7 +162,7 @@ int source_locate(const struct source *source, struct buffer *path)
     const struct source *top = append_names(source, true, path);
     if (path->size == 0)
         buffer_append_byte(path, '.');
-    return top->unit.parent ? AT_FDCWD : top->folder->descriptor;
+    return top->range.parent ? AT_FDCWD : top->folder->descriptor;
 }
 
 struct stream *source_open_file(struct corefs *tree, const struct source *source,
@@ -176,7 +176,7 @@ struct stream *source_open_file(struct corefs *tree, const struct source *source
         .stamp = source->stamp,
         .stamp_kind = source->stamp_kind,
         .identity = source->identity,
-        .tag = source->unit.id,
+        .tag = source->range.id,
     };
     request.path = buffer_string(&path);
     if (!path.failed)

@@ -10,7 +10,7 @@
 struct corefs;
 
 struct source {
-    struct unit unit;
+    struct node_range range;
     uint64_t stamp; /* a different stamp needs a different unit */
     uint64_t size;
     _Atomic int64_t mtime_ns; /* changes only for a folder */
@@ -21,10 +21,10 @@ struct source {
     char *target;
     struct folder *folder;
     struct file_identity *identity; /* of a file whose stamp lacks the inode number */
-    uint32_t slot;                  /* its place in listings, which a name keeps while it lasts */
+    uint32_t list_index;            /* its place in listings, which a name keeps while it lasts */
     _Atomic uint32_t uid, gid;      /* these and `mode` change only for a root */
     _Atomic uint16_t mode;
-    _Atomic uint8_t nature;
+    _Atomic uint8_t format_id;
     uint8_t stamp_kind;
     atomic_bool needs_renewal; /* a file that it depends on has changed */
     bool is_outside;           /* reached by a link that leaves the root */
@@ -32,9 +32,9 @@ struct source {
 };
 
 /* What a name in a folder is at this moment. */
-struct sighting {
+struct stat_entry {
     const char *name;
-    enum unit_kind kind;
+    enum range_kind kind;
     struct stat status;
     uint64_t stamp;
     enum stamp_kind stamp_kind;
@@ -46,12 +46,12 @@ struct sighting {
 struct source *source_open_root(struct corefs *tree, const char *path, struct error *error);
 
 struct source *source_new(struct corefs *tree, struct source *parent,
-                          const struct sighting *sighting);
-/* For unit_release. */
+                          const struct stat_entry *entry);
+/* For node_range_release. */
 void source_destroy(struct source *source);
 
 /* The unit itself, or the one in the source that it is nested in. */
-struct source *source_of(struct unit *unit);
+struct source *source_of(struct node_range *range);
 struct source *source_parent(const struct source *source);
 
 /* Appends its path in the source, or with `real` its absolute path with no links. */
@@ -63,7 +63,7 @@ int source_locate(const struct source *source, struct buffer *path);
 struct stream *source_open_file(struct corefs *tree, const struct source *source,
                                 struct error *error);
 
-int64_t mtime_of(const struct stat *status);
-uint64_t folder_stamp(const struct stat *status, enum stamp_kind kind);
+int64_t source_mtime(const struct stat *status);
+uint64_t source_folder_stamp(const struct stat *status, enum stamp_kind kind);
 
 #endif

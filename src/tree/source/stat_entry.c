@@ -12,7 +12,7 @@
 #include "tree/state.h"
 
 enum {
-    MOST_LINKS = 40,
+    MAX_LINKS = 40,
 };
 
 static bool is_own_mount(const struct corefs *tree, const char *path)
@@ -53,7 +53,7 @@ static bool resolve(const struct corefs *tree, const char *path, char done[PATH_
             return false;
         if (!S_ISLNK(status.st_mode))
             continue;
-        if (++links > MOST_LINKS || !expand_link(done, rest, next ? next : ""))
+        if (++links > MAX_LINKS || !expand_link(done, rest, next ? next : ""))
             return false;
         next = rest;
     }
@@ -64,15 +64,15 @@ static bool resolve(const struct corefs *tree, const char *path, char done[PATH_
 
 static const struct source *root_of(const struct source *source)
 {
-    while (source->unit.parent)
+    while (source->range.parent)
         source = source_parent(source);
     return source;
 }
 
 /* Whether following a link to this folder would lead back to where we are. */
-static bool leads_back(const struct lookout *lookout, const char *real)
+static bool leads_back(const struct scan_context *scan_context, const char *real)
 {
-    for (const struct source *above = lookout->folder; above; above = source_parent(above)) {
+    for (const struct source *above = scan_context->folder; above; above = source_parent(above)) {
         if (above->target &&
             (path_is_within(above->target, real) || path_is_within(real, above->target)))
             return true;
@@ -81,47 +81,49 @@ static bool leads_back(const struct lookout *lookout, const char *real)
 }
 
 /* A link's text for the tree: relative where that keeps it within the mount, else absolute. */
-static void spell_link(struct lookout *lookout, const char *real)
+static void spell_link(struct scan_context *scan_context, const char *real)
 {
-    const char *root = root_of(lookout->folder)->target;
-    struct buffer text = buffer_over(lookout->target, PATH_MAX, PATH_MAX);
+    const char *root = root_of(scan_context->folder)->target;
+    struct buffer text = buffer_over(scan_context->target, PATH_MAX, PATH_MAX);
     if (path_is_within(real, root)) {
-        for (const struct source *at = lookout->folder; at->unit.parent; at = source_parent(at))
+        for (const struct source *at = scan_context->folder; at->range.parent;
+             at = source_parent(at))
             buffer_append_string(&text, "../");
         real += strlen(root);
         real += *real == '/';
     }
     buffer_append_string(&text, *real != '\0' ? real : ".");
     if (buffer_string(&text)[0] == '\0')
-        memcpy(lookout->target, ".", sizeof ".");
+        memcpy(scan_context->target, ".", sizeof ".");
 }
 
-static int look_through_link(struct lookout *lookout, const char *path, struct sighting *sighting)
+static int look_through_link(struct scan_context *scan_context, const char *path,
+                             struct stat_entry *entry)
 {
     char real[PATH_MAX];
     struct stat status;
-    lookout->saw_link = true;
-    if (!resolve(lookout->tree, path, real) || lstat(real, &status) != 0) {
+    scan_context->saw_link = true;
+    if (!resolve(scan_context->tree, path, real) || lstat(real, &status) != 0) {
         ssize_t length =
-            readlinkat(lookout->descriptor, sighting->name, lookout->target, PATH_MAX - 1);
+            readlinkat(scan_context->descriptor, entry->name, scan_context->target, PATH_MAX - 1);
         if (length < 0)
             return errno == EINVAL ? ENOENT : errno;
-        lookout->target[length] = '\0';
+        scan_context->target[length] = '\0';
     } else if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) {
         return ENOENT;
-    } else if (lookout->tree->options.shared ||
-               (S_ISDIR(status.st_mode) && leads_back(lookout, real))) {
-        spell_link(lookout, real);
+    } else if (scan_context->tree->options.shared ||
+               (S_ISDIR(status.st_mode) && leads_back(scan_context, real))) {
+        spell_link(scan_context, real);
     } else {
-        memcpy(lookout->target, real, strlen(real) + 1);
-        sighting->status = status;
-        sighting->is_outside = !path_is_within(real, root_of(lookout->folder)->target);
+        memcpy(scan_context->target, real, strlen(real) + 1);
+        entry->status = status;
+        entry->is_outside = !path_is_within(real, root_of(scan_context->folder)->target);
     }
-    sighting->target = bytes_of(lookout->target, strlen(lookout->target) + 1);
+    entry->target = bytes_of(scan_context->target, strlen(scan_context->target) + 1);
     return 0;
 }
 
-void sighting_heed_acl(struct stat *status, int folder, const char *name)
+void stat_entry_apply_acl(struct stat *status, int folder, const char *name)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "/proc/self/fd/%d/%s", folder, name);
@@ -130,40 +132,40 @@ void sighting_heed_acl(struct stat *status, int folder, const char *name)
         status->st_mode &= ~(mode_t)(S_IRWXG | S_IRWXO);
 }
 
-int sighting_take(struct lookout *lookout, const char *name, struct sighting *sighting)
+int stat_entry_read(struct scan_context *scan_context, const char *name, struct stat_entry *entry)
 {
-    const struct corefs *tree = lookout->tree;
+    const struct corefs *tree = scan_context->tree;
     char path[PATH_MAX];
-    *sighting = (struct sighting){.name = name};
-    struct stat *status = &sighting->status;
-    if (!path_join(path, lookout->real_path, name) || is_own_mount(tree, path))
+    *entry = (struct stat_entry){.name = name};
+    struct stat *status = &entry->status;
+    if (!path_join(path, scan_context->real_path, name) || is_own_mount(tree, path))
         return ENOENT;
-    if (fstatat(lookout->descriptor, name, status, AT_SYMLINK_NOFOLLOW) != 0)
+    if (fstatat(scan_context->descriptor, name, status, AT_SYMLINK_NOFOLLOW) != 0)
         return errno;
-    int failure = S_ISLNK(status->st_mode) ? look_through_link(lookout, path, sighting) : 0;
+    int failure = S_ISLNK(status->st_mode) ? look_through_link(scan_context, path, entry) : 0;
     if (failure != 0)
         return failure;
     if (tree->server.mount_point && status->st_dev == tree->server.mount_device)
         return ENOENT; /* bound into the source */
     if (tree->options.shared)
-        sighting_heed_acl(status, lookout->descriptor, name);
-    sighting->stamp_kind =
-        status->st_dev == lookout->device ? lookout->folder->stamp_kind : file_stamp_kind(path);
+        stat_entry_apply_acl(status, scan_context->descriptor, name);
+    entry->stamp_kind = status->st_dev == scan_context->device ? scan_context->folder->stamp_kind
+                                                               : file_stamp_kind(path);
 
     switch (status->st_mode & S_IFMT) {
     case S_IFREG:
-        lookout->saw_link |= status->st_nlink > 1;
-        sighting->kind = UNIT_FILE;
-        sighting->stamp = file_stamp(status, sighting->stamp_kind);
+        scan_context->saw_link |= status->st_nlink > 1;
+        entry->kind = RANGE_FILE;
+        entry->stamp = file_stamp(status, entry->stamp_kind);
         return 0;
     case S_IFDIR:
-        sighting->kind = UNIT_FOLDER;
-        sighting->stamp = folder_stamp(status, sighting->stamp_kind);
+        entry->kind = RANGE_FOLDER;
+        entry->stamp = source_folder_stamp(status, entry->stamp_kind);
         return 0;
     case S_IFLNK:
-        sighting->kind = UNIT_LINK;
-        sighting->stamp = hash_bytes(0, sighting->target);
-        status->st_size = (off_t)sighting->target.size - 1;
+        entry->kind = RANGE_LINK;
+        entry->stamp = hash_bytes(0, entry->target);
+        status->st_size = (off_t)entry->target.size - 1;
         return 0;
     default:
         return ENOENT;

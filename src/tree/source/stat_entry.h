@@ -13,7 +13,7 @@
 
 #include "tree/source/source.h"
 
-struct lookout {
+struct scan_context {
     const struct corefs *tree;
     const struct source *folder;
     int descriptor;
@@ -24,12 +24,12 @@ struct lookout {
 };
 
 /* 0, ENOENT for what is gone or left out (devices, FIFOs, the mount itself), or another errno. */
-int sighting_take(struct lookout *lookout, const char *name, struct sighting *sighting);
+int stat_entry_read(struct scan_context *scan_context, const char *name, struct stat_entry *entry);
 
 /*
  * An access list may deny someone whom the mode lets in, so with one, or in doubt, only the owner
  * counts. An empty name stands for the folder itself.
  */
-void sighting_heed_acl(struct stat *status, int folder, const char *name);
+void stat_entry_apply_acl(struct stat *status, int folder, const char *name);
 
 #endif

@@ -23,7 +23,7 @@ struct watcher {
     int wake_descriptor;
     struct watches watches;
     struct list dirty, polled, changes;
-    struct unit *retired;
+    struct node_range *retired;
 };
 
 struct watcher *watcher_new(void)
@@ -60,7 +60,7 @@ static void mark_dirty(void *argument, struct folder *folder)
 {
     struct watcher *watcher = argument;
     folder->is_dirty = true;
-    if (watcher->is_running && !folder->source->unit.is_retired &&
+    if (watcher->is_running && !folder->source->range.is_retired &&
         list_is_empty(&folder->dirty_link)) {
         if (list_is_empty(&watcher->dirty))
             wake(watcher);
@@ -113,7 +113,7 @@ void watcher_forget(struct watcher *watcher, struct folder *folder)
     pthread_mutex_unlock(&watcher->lock);
 }
 
-void watcher_announce_changes(struct watcher *watcher, struct changes *changes)
+void watcher_announce_changes(struct watcher *watcher, struct snapshot_diff *changes)
 {
     pthread_mutex_lock(&watcher->lock);
     bool is_queued = watcher->is_running;
@@ -123,34 +123,34 @@ void watcher_announce_changes(struct watcher *watcher, struct changes *changes)
     }
     pthread_mutex_unlock(&watcher->lock);
     if (!is_queued)
-        changes_free(changes);
+        snapshot_diff_free(changes);
 }
 
-void watcher_announce_retired(struct watcher *watcher, struct unit *retired)
+void watcher_announce_retired(struct watcher *watcher, struct node_range *retired)
 {
-    for (struct unit *unit = retired, *next; unit; unit = next) {
-        next = unit->next;
+    for (struct node_range *range = retired, *next; range; range = next) {
+        next = range->next;
         pthread_mutex_lock(&watcher->lock);
         bool is_queued = watcher->is_running;
         if (is_queued) {
             if (!watcher->retired)
                 wake(watcher);
-            unit->next = watcher->retired;
-            watcher->retired = unit;
+            range->next = watcher->retired;
+            watcher->retired = range;
         }
         pthread_mutex_unlock(&watcher->lock);
         if (!is_queued)
-            unit_release(unit);
+            node_range_release(range);
     }
 }
 
 /* Makes descriptors that are open on the unit's files fail, instead of serving kept pages. */
-static void announce_unit(const struct unit *unit, const struct corefs_server *server)
+static void announce_range(const struct node_range *range, const struct corefs_server *server)
 {
-    for (unsigned facet = 0; server->node_changed && facet < FACET_COUNT; facet++) {
-        row_id rows = unit->facets_read >> facet & 1 ? MAX(unit->row_count, 1) : 0;
+    for (unsigned slot = 0; server->node_changed && slot < SLOT_COUNT; slot++) {
+        row_id rows = range->slots_read >> slot & 1 ? MAX(range->row_count, 1) : 0;
         for (row_id row = 0; row < rows; row++)
-            server->node_changed(server->argument, node_of(unit->id, row, facet));
+            server->node_changed(server->argument, node_id_make(range->id, row, slot));
     }
 }
 
@@ -158,24 +158,24 @@ static void announce_unit(const struct unit *unit, const struct corefs_server *s
 static bool announce_next(struct corefs *tree)
 {
     struct watcher *watcher = tree->watcher;
-    struct changes *changes = NULL;
-    struct unit *unit = NULL;
+    struct snapshot_diff *changes = NULL;
+    struct node_range *range = NULL;
     pthread_mutex_lock(&watcher->lock);
     if (!list_is_empty(&watcher->changes)) {
-        changes = CONTAINER_OF(watcher->changes.next, struct changes, link);
+        changes = CONTAINER_OF(watcher->changes.next, struct snapshot_diff, link);
         list_remove(&changes->link);
-    } else if ((unit = watcher->retired)) {
-        watcher->retired = unit->next;
+    } else if ((range = watcher->retired)) {
+        watcher->retired = range->next;
     }
     bool is_running = watcher->is_running;
     pthread_mutex_unlock(&watcher->lock);
     if (changes && is_running)
-        changes_announce(changes, &tree->server);
-    if (unit && is_running)
-        announce_unit(unit, &tree->server);
-    bool found = changes || unit;
-    changes_free(changes);
-    unit_release(unit);
+        snapshot_diff_announce(changes, &tree->server);
+    if (range && is_running)
+        announce_range(range, &tree->server);
+    bool found = changes || range;
+    snapshot_diff_free(changes);
+    node_range_release(range);
     return found;
 }
 
@@ -190,11 +190,11 @@ static void scan_dirty(struct corefs *tree)
         struct folder *folder = CONTAINER_OF(watcher->dirty.next, struct folder, dirty_link);
         struct source *source = folder->source;
         list_remove(&folder->dirty_link);
-        unit_retain(&source->unit);
+        node_range_retain(&source->range);
         pthread_mutex_unlock(&watcher->lock);
         struct error error = {0};
         snapshot_release(folder_snapshot(tree, source, &error));
-        unit_release(&source->unit);
+        node_range_release(&source->range);
         pthread_mutex_lock(&watcher->lock);
     }
     list_remove(&end);

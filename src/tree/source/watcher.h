@@ -24,8 +24,8 @@ void watcher_set_polled(struct watcher *watcher, struct folder *folder, bool is_
 /* For a folder that has been retired. */
 void watcher_forget(struct watcher *watcher, struct folder *folder);
 
-/* These take over what they are given. `retired` is a list from unit_retire. */
-void watcher_announce_changes(struct watcher *watcher, struct changes *changes);
-void watcher_announce_retired(struct watcher *watcher, struct unit *retired);
+/* These take over what they are given. `retired` is a list from node_range_retire. */
+void watcher_announce_changes(struct watcher *watcher, struct snapshot_diff *changes);
+void watcher_announce_retired(struct watcher *watcher, struct node_range *retired);
 
 #endif
