@@ -109,13 +109,13 @@ def test_the_package(fuse, folder, tmp_path):
     shell(dpkg, root, "--install", package)
     assert {
         "bin/corefs-tool",
-        "share/man/man1/corefs-tool.1.gz",
-        "share/man/man3/libcorefs.3.gz",
         "share/bash-completion/completions/corefs-tool",
         "share/zsh/vendor-completions/_corefs",
         "share/applications/corefs.desktop",
         "include/corefs/corefs.h",
     } < files_in(root / "usr")
+    pages = {f"man{page.suffix[1:]}/{page.name}.gz" for page in (PROJECT / "man").iterdir()}
+    assert files_in(root / "usr/share/man") == pages
     assert str(root) not in (root / "usr/libexec/corefs-open").read_text()
     source = folder(game())
     assert RESOURCE in mount_and_list(root / "usr/bin/corefs", source, tmp_path / "m")
