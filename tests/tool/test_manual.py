@@ -1,4 +1,4 @@
-"""The manual and the completions, held against --help."""
+"""The manual and the completions, held against --help and each other."""
 
 import re
 
@@ -29,6 +29,14 @@ def options_in_manual(program):
 def test_the_manual_has_the_options_of_help(program):
     assert {"-h", "--version", "-o cache"} < options_in_help(program)
     assert options_in_manual(program) == options_in_help(program)
+
+
+def test_every_page_is_referred_to_and_every_reference_is_a_page():
+    pages = list((PROJECT / "man").iterdir())
+    text = "".join(page.read_text() for page in pages)
+    referred_to = {".".join(pair) for pair in re.findall(r"\bXr (\S+) (\d)", text)}
+    in_readme = set(re.findall(r"\]\(man/(.+?)\)", (PROJECT / "README.md").read_text()))
+    assert referred_to == in_readme == {page.name for page in pages}
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
