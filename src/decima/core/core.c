@@ -2,7 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
-#include "decima/versions/core_179.h"
+#include "decima/core/described.h"
 
 void core_free(struct core *core)
 {

@@ -3,7 +3,7 @@
  * one class, up to a u32 of all ones. A run is a header (class, count, attribute descriptors, two
  * flags, a directory entry for each object), and then the payloads.
  */
-#include "decima/versions/core_179.h"
+#include "decima/core/described.h"
 
 #include <inttypes.h>
 

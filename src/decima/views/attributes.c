@@ -1,8 +1,8 @@
 #include "decima/views/attributes.h"
 
 #include "base/memory.h"
+#include "decima/core/described.h"
 #include "decima/fields/values.h"
-#include "decima/versions/core_179.h"
 
 #define STRING_LAYOUT UINT32_MAX
 #define LETTER_MASK 0x7F7F7F7FU

@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "decima/archives/archives.h"
+#include "decima/core/described.h"
 #include "decima/fields/tails.h"
-#include "decima/versions/core_179.h"
 #include "decima/views/views.h"
 #include "format/reader.h"
 #include "stream/compose.h"

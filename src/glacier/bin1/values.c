@@ -5,7 +5,7 @@
 #include "base/bounds.h"
 #include "glacier/bin1/bin1.h"
 #include "glacier/bin1/layouts.h"
-#include "glacier/documents/document.h"
+#include "glacier/documents/resource_json.h"
 #include "glacier/names/hash_list.h"
 #include "glacier/names/key_names.h"
 

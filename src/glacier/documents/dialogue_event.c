@@ -13,8 +13,8 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "glacier/documents/cipher.h"
-#include "glacier/documents/document.h"
 #include "glacier/documents/languages.h"
+#include "glacier/documents/resource_json.h"
 #include "glacier/names/hash_list.h"
 #include "glacier/names/key_names.h"
 

@@ -2,8 +2,8 @@
  * A DITL is a u32 count and pairs of u32: the reference index of a WWEV, and a sound tag. A CLNG is
  * a byte for each language.
  */
-#include "glacier/documents/document.h"
 #include "glacier/documents/languages.h"
+#include "glacier/documents/resource_json.h"
 #include "glacier/names/key_names.h"
 #include "text/key_set.h"
 

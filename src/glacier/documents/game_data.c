@@ -3,8 +3,8 @@
  * BIN1 whose root is either a string of JSON text or an array of (string, resource id).
  */
 #include "glacier/bin1/bin1.h"
-#include "glacier/documents/document.h"
 #include "glacier/documents/reindent.h"
+#include "glacier/documents/resource_json.h"
 #include "glacier/names/hash_list.h"
 #include "text/key_set.h"
 

@@ -1,6 +1,6 @@
 /* A LINE names one string: a u32 key, and the u8 reference index of the LOCR that has it. */
-#include "glacier/documents/document.h"
-#include "glacier/documents/string_table.h"
+#include "glacier/documents/locr.h"
+#include "glacier/documents/resource_json.h"
 #include "glacier/names/key_names.h"
 #include "glacier/packages/resource_search.h"
 

@@ -4,7 +4,7 @@
  */
 #include "glacier/bin1/bin1.h"
 #include "glacier/documents/cipher.h"
-#include "glacier/documents/document.h"
+#include "glacier/documents/resource_json.h"
 #include "glacier/names/hash_list.h"
 #include "text/key_set.h"
 

@@ -6,7 +6,7 @@
 #include "glacier/packages/partition.h"
 #include "glacier/packages/payload.h"
 #include "glacier/packages/placement.h"
-#include "glacier/packages/tables.h"
+#include "glacier/packages/rpkg.h"
 
 /* Damage in one part is reported, and leaves the others in place. */
 static void read_part(struct container *container, struct inventory *inventory, const char *name)

@@ -6,7 +6,7 @@
 #include "glacier/names/hash_list.h"
 #include "glacier/names/resource_id.h"
 #include "glacier/packages/resource_types.h"
-#include "glacier/packages/tables.h"
+#include "glacier/packages/rpkg.h"
 #include "stream/compose.h"
 #include "stream/stream_cursor.h"
 

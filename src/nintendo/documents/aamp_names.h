@@ -2,7 +2,7 @@
 #ifndef NINTENDO_DOCUMENTS_AAMP_NAMES_H
 #define NINTENDO_DOCUMENTS_AAMP_NAMES_H
 
-#include "nintendo/documents/name_lists.h"
+#include "format/name_lists.h"
 
 enum {
     AAMP_NAME_SIZE = MAX_LISTED_NAME + 16,

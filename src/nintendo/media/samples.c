@@ -7,7 +7,7 @@
 #include <pthread.h>
 
 #include "base/memory.h"
-#include "nintendo/media/voice.h"
+#include "nintendo/media/channel_decoder.h"
 
 enum {
     BLOCK_SAMPLES = ADPCM_FRAME_SAMPLES << 14, /* about five seconds */

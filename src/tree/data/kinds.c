@@ -3,10 +3,10 @@
 #include "base/memory.h"
 #include "decima/archives/path_list.h"
 #include "decima/types/database.h"
+#include "format/name_lists.h"
 #include "glacier/names/hash_list.h"
 #include "glacier/names/key_names.h"
 #include "nintendo/archives/dictionaries.h"
-#include "nintendo/documents/name_lists.h"
 
 static const struct data_kind *const kinds[] = {
     &named_type_databases, &hashed_type_databases, &zstd_dictionary_files, &glacier_hash_lists,

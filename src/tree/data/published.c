@@ -6,10 +6,10 @@
 #include "base/memory.h"
 #include "decima/archives/path_list.h"
 #include "decima/types/database.h"
+#include "format/name_lists.h"
 #include "glacier/names/hash_list.h"
 #include "glacier/names/key_names.h"
 #include "nintendo/archives/dictionaries.h"
-#include "nintendo/documents/name_lists.h"
 #include "text/text.h"
 
 #define AT(repository, commit) "https://raw.githubusercontent.com/" repository "/" commit "/"

@@ -1,6 +1,6 @@
 /* A resource in memory, while its JSON view is written. */
-#ifndef GLACIER_DOCUMENTS_DOCUMENT_H
-#define GLACIER_DOCUMENTS_DOCUMENT_H
+#ifndef GLACIER_DOCUMENTS_RESOURCE_JSON_H
+#define GLACIER_DOCUMENTS_RESOURCE_JSON_H
 
 #include "base/cursor.h"
 #include "glacier/meta/references.h"

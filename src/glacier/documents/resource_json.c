@@ -1,4 +1,4 @@
-#include "glacier/documents/document.h"
+#include "glacier/documents/resource_json.h"
 
 #include "glacier/names/hash_list.h"
 

@@ -8,8 +8,8 @@
  *     records: u32 type, u32 size of the references, u32 size of the states, u32 decoded size,
  *              two u32 memory hints, the references
  */
-#ifndef GLACIER_PACKAGES_TABLES_H
-#define GLACIER_PACKAGES_TABLES_H
+#ifndef GLACIER_PACKAGES_RPKG_H
+#define GLACIER_PACKAGES_RPKG_H
 
 #include "glacier/packages/inventory.h"
 

@@ -1,4 +1,4 @@
-#include "glacier/documents/string_table.h"
+#include "glacier/documents/locr.h"
 
 #include "text/text.h"
 

@@ -1,6 +1,6 @@
 /* Decodes one channel of a BWAV from its start, a run of samples at a time. */
-#ifndef NINTENDO_MEDIA_VOICE_H
-#define NINTENDO_MEDIA_VOICE_H
+#ifndef NINTENDO_MEDIA_CHANNEL_DECODER_H
+#define NINTENDO_MEDIA_CHANNEL_DECODER_H
 
 #include "nintendo/media/bwav.h"
 

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "glacier/bin1/bin1.h"
 #include "glacier/bin1/layouts.h"
-#include "glacier/documents/document.h"
+#include "glacier/documents/resource_json.h"
 #include "glacier/glacier.h"
 #include "stream/compose.h"
 #include "text/text.h"

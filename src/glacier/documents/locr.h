@@ -5,8 +5,8 @@
  *     u32 offset of each language, all ones if it is absent; they end where the first one begins
  *     each language: u32 count, and for each string u32 key, u32 size, encrypted text, a zero byte
  */
-#ifndef GLACIER_DOCUMENTS_STRING_TABLE_H
-#define GLACIER_DOCUMENTS_STRING_TABLE_H
+#ifndef GLACIER_DOCUMENTS_LOCR_H
+#define GLACIER_DOCUMENTS_LOCR_H
 
 #include "base/cursor.h"
 #include "glacier/documents/cipher.h"

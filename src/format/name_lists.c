@@ -1,5 +1,5 @@
 /* A list has one name a line. A line with %d or %02d, or %u, also stands for numbered names. */
-#include "nintendo/documents/name_lists.h"
+#include "format/name_lists.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* A LOCR as JSON, and as plain lines for grep. */
-#include "glacier/documents/document.h"
+#include "glacier/documents/locr.h"
 #include "glacier/documents/prose.h"
-#include "glacier/documents/string_table.h"
+#include "glacier/documents/resource_json.h"
 #include "glacier/names/key_names.h"
 #include "text/key_set.h"
 #include "text/text.h"

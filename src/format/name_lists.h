@@ -1,6 +1,6 @@
 /* Names for the CRC32 hashes in AAMP files, from the user's lists. A name found has that hash. */
-#ifndef NINTENDO_DOCUMENTS_NAME_LISTS_H
-#define NINTENDO_DOCUMENTS_NAME_LISTS_H
+#ifndef FORMAT_NAME_LISTS_H
+#define FORMAT_NAME_LISTS_H
 
 #include "format/context.h"
 

@@ -1,6 +1,6 @@
 /* What Core<1.79> (Killzone for PS2, Killzone HD) holds beyond the other versions. */
-#ifndef DECIMA_VERSIONS_CORE_179_H
-#define DECIMA_VERSIONS_CORE_179_H
+#ifndef DECIMA_CORE_DESCRIBED_H
+#define DECIMA_CORE_DESCRIBED_H
 
 #include "decima/core/core.h"
 

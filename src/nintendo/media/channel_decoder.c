@@ -2,7 +2,7 @@
  * A DSP-ADPCM frame is a byte that picks a pair of coefficients and a shift, then 14 signed
  * nibbles. An Opus packet comes after its big-endian u32 length and a u32 that only checks it.
  */
-#include "nintendo/media/voice.h"
+#include "nintendo/media/channel_decoder.h"
 
 #include <inttypes.h>
 #include <opus.h>

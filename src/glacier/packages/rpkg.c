@@ -1,4 +1,4 @@
-#include "glacier/packages/tables.h"
+#include "glacier/packages/rpkg.h"
 
 #include <inttypes.h>
 #include <stdio.h>
