@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "text/text.h"
+#include "base/utf8.h"
 
 static _Thread_local int thread_transient;
 
@@ -105,7 +105,7 @@ const char *error_describe(const struct error *error, char text[ERROR_TEXT_SIZE]
         snprintf(place, sizeof place, "offset %" PRIu64 ": ", error->offset);
     snprintf(text, ERROR_TEXT_SIZE, "%s%s%s%s", place, error->cause,
              error->remedy[0] != '\0' ? "; " : "", error->remedy);
-    text_make_printable(text);
+    utf8_make_printable(text);
     return text;
 }
 

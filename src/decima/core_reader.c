@@ -2,11 +2,13 @@
 #include <ctype.h>
 
 #include "base/memory.h"
-#include "decima/decima.h"
+#include "decima/media/media.h"
 #include "decima/versions/detect.h"
 #include "decima/versions/games.h"
+#include "decima/views/object.h"
 #include "decima/views/titles.h"
 #include "decima/views/views.h"
+#include "format/formats.h"
 #include "text/text.h"
 
 enum {
@@ -43,6 +45,18 @@ static struct bytes name_by_title(struct bytes title, const struct object *objec
     return bytes_of(name, (size_t)(core_key_write(end + 1, object) - name));
 }
 
+static const struct view *object_views(const struct core *core, const struct object *object)
+{
+    static const struct view unlocated[] = {JSON_VIEW, {0}};
+    static const struct view plain[] = {PAYLOAD_VIEW, JSON_VIEW, {0}};
+    static const struct view streamed[] = {PAYLOAD_VIEW, JSON_VIEW, STREAM_VIEW, {0}};
+    if (!object_is_located(object))
+        return unlocated;
+    const struct view *with_media = media_views_of(core, object);
+    if (with_media)
+        return with_media;
+    return streams_may_hold(core, object) ? streamed : plain;
+}
 /* Objects come last, and in file order, so that an object's row follows from its number. */
 static void add_objects(struct container *container, struct core *core, const row_id *group_rows)
 {
@@ -70,8 +84,7 @@ static void add_objects(struct container *container, struct core *core, const ro
 
 static bool add_groups(struct container *container, struct core *core, struct error *error)
 {
-    static const struct view views[] = {
-        {.suffix = ".json", .listing = LIST_JSON, .json = group_write}, {0}};
+    static const struct view views[] = {{".json", LIST_JSON, .json = group_write}, {0}};
     row_id *rows = memory_zeroed(core->group_count, sizeof *rows);
     if (!rows)
         return error_no_memory(error);
@@ -90,8 +103,7 @@ static bool add_groups(struct container *container, struct core *core, struct er
 
 static bool index_core(struct container *container, struct error *error)
 {
-    static const struct view info[] = {
-        {.suffix = ".json", .listing = LIST_JSON, .json = info_write}, {0}};
+    static const struct view info[] = {{".json", LIST_JSON, .json = info_write}, {0}};
     struct core *core = container->state = core_read(container->context, container->content, error);
     if (!core)
         return false;
@@ -128,7 +140,7 @@ static void free_state(void *core)
 const struct reader decima_core_reader = {
     .name = "Decima core",
     .guess_games = games_of_core_file,
-    .extensions = (const char *const[]){".core", NULL},
+    .extensions = EXTENSIONS(".core"),
     .probe = probe,
     .index = index_core,
     .free_state = free_state,

@@ -10,8 +10,8 @@
 #include "base/memory.h"
 #include "base/murmur3.h"
 #include "codec/lz4.h"
-#include "decima/decima.h"
 #include "decima/versions/games.h"
+#include "format/formats.h"
 #include "stream/stream_cursor.h"
 
 enum {

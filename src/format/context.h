@@ -12,6 +12,8 @@
 #include "stream/stream.h"
 
 struct context;
+struct reader;
+struct subject;
 
 /* The options that concern readers. */
 struct settings {
@@ -24,6 +26,12 @@ struct settings context_settings(const struct context *context);
 
 /* For making block streams. */
 struct cache *context_cache(const struct context *context);
+
+/*
+ * In a document's view: the state from its reader's parser, made on first use and kept in the
+ * cache. Valid until the view's function returns. NULL after an error.
+ */
+const void *context_parsed(const struct subject *subject, struct error *error);
 
 enum find_scope {
     FIND_BESIDE,            /* in the folder that holds this file */

@@ -4,6 +4,7 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
+#include "stream/compose.h"
 #include "text/text.h"
 
 #define MIN_ALLOWANCE (8 * MIB)
@@ -12,32 +13,46 @@ enum {
     ALLOWANCE_PER_BYTE = 64,
 };
 
-static bool run(struct document *document, document_writer *writer)
+/* Return the loan also on failure. */
+static bool load(struct document *document, struct loan *loan)
 {
-    struct loan loan = {0};
-    if (!stream_borrow_all(document->subject->content, &loan, document->error))
+    const struct reader *reader = document->subject->reader;
+    if (!stream_borrow_all(document->subject->content, loan, document->error))
         return false;
-    document->file = loan.bytes;
+    document->file = loan->bytes;
     document->allowance =
         MIN_ALLOWANCE +
-        ALLOWANCE_PER_BYTE * MIN(loan.bytes.size, MAX_VIEW_SIZE / ALLOWANCE_PER_BYTE);
-    writer(document);
+        ALLOWANCE_PER_BYTE * MIN(loan->bytes.size, MAX_VIEW_SIZE / ALLOWANCE_PER_BYTE);
+    return !reader->magic || bytes_start_with(document->file, reader->magic) ||
+           format_error(document->error, 0, "this is not %s: it does not start with \"%s\"",
+                        reader->name, reader->magic);
+}
+
+bool document_write(const struct subject *subject, struct json *json, struct buffer *out,
+                    struct error *error)
+{
+    struct document document = {.subject = subject, .error = error, .json = json, .out = out};
+    struct loan loan = {0};
+    if (load(&document, &loan))
+        subject->view->write(&document);
     loan_return(&loan);
-    return document->error->code == 0;
+    return error->code == 0;
 }
 
-bool document_write_json(const struct subject *subject, struct json *json, struct error *error,
-                         document_writer *writer)
+struct stream *document_open_part(const struct subject *subject,
+                                  struct bytes (*find)(struct document *document),
+                                  struct error *error)
 {
-    struct document document = {.subject = subject, .error = error, .json = json, .out = json->out};
-    return run(&document, writer);
-}
-
-bool document_write_text(const struct subject *subject, struct buffer *out, struct error *error,
-                         document_writer *writer)
-{
-    struct document document = {.subject = subject, .error = error, .out = out};
-    return run(&document, writer);
+    struct buffer no_output = buffer_empty(0);
+    struct document document = {.subject = subject, .error = error, .out = &no_output};
+    struct loan loan = {0};
+    struct bytes part = load(&document, &loan) ? find(&document) : bytes_of("", 0);
+    struct stream *stream = NULL;
+    if (part.size > 0)
+        stream = stream_slice(subject->content, (uint64_t)(part.data - document.file.data),
+                              part.size, error);
+    loan_return(&loan);
+    return stream;
 }
 
 void document_write_part(const struct document *document, struct bytes part,
@@ -54,13 +69,6 @@ bool document_overflow(const struct document *document)
     return format_error(document->error, NO_OFFSET,
                         "its shared parts expand past the limit of %zu MiB for a file of this size",
                         document->allowance / MIB);
-}
-
-bool document_expect(const struct document *document, const char *magic, const char *format)
-{
-    return bytes_start_with(document->file, magic) ||
-           format_error(document->error, 0, "this is not %s: it does not start with \"%s\"", format,
-                        magic);
 }
 
 struct cursor document_at(const struct document *document, uint64_t offset)

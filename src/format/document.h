@@ -24,11 +24,14 @@ struct document {
 
 typedef void document_writer(struct document *document);
 
-/* The whole of a view's `json` or `text` function. */
-bool document_write_json(const struct subject *subject, struct json *json, struct error *error,
-                         document_writer *writer);
-bool document_write_text(const struct subject *subject, struct buffer *out, struct error *error,
-                         document_writer *writer);
+/* Runs the `write` of the subject's view. */
+bool document_write(const struct subject *subject, struct json *json, struct buffer *out,
+                    struct error *error);
+
+/* For a view's `open`: the part of the document that `find` returns. NULL if that is empty. */
+struct stream *document_open_part(const struct subject *subject,
+                                  struct bytes (*find)(struct document *document),
+                                  struct error *error);
 
 /* Lets `writer` treat `part` as a document of its own. */
 void document_write_part(const struct document *document, struct bytes part,
@@ -44,9 +47,6 @@ static inline bool document_ok(const struct document *document)
     return document->out->size + document->work <= document->allowance ||
            document_overflow(document);
 }
-
-/* If the file does not start with `magic`, that is damage. */
-bool document_expect(const struct document *document, const char *magic, const char *format);
 
 struct cursor document_at(const struct document *document, uint64_t offset);
 uint32_t document_u32(const struct document *document, uint64_t offset);

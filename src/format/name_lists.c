@@ -1,4 +1,3 @@
-/* A list has one name a line. A line with %d or %02d, or %u, also stands for numbered names. */
 #include "format/name_lists.h"
 
 #include <ctype.h>
@@ -6,12 +5,11 @@
 #include <zlib.h>
 
 #include "base/bounds.h"
-#include "base/hash.h"
-#include "base/hash_index.h"
+#include "base/key_index.h"
 #include "base/memory.h"
-#include "text/text.h"
+#include "format/formats.h"
+#include "text/lines.h"
 
-#define MAX_LIST (16 * MIB) /* ten times the largest known */
 #define MAX_NUMBERED_NAMES (256 * KIB)
 
 enum {
@@ -36,60 +34,56 @@ uint32_t name_hash(struct bytes name)
     return (uint32_t)crc32(0, name.data, (uInt)name.size);
 }
 
-static struct bytes text_of(const struct name_list *list, const struct name *name)
+bool name_list_add(struct name_list *list, uint32_t hash, struct bytes name, struct error *error)
 {
-    return bytes_of(list->text.data + name->offset, name->size);
-}
-
-static const struct name *find(const struct name_list *list, uint32_t hash)
-{
-    struct hash_probe probe = hash_index_probe(&list->index, hash_pair(hash, 0));
-    for (uint32_t number; hash_probe_next(&probe, &number);) {
-        if (list->names[number].hash == hash)
-            return &list->names[number];
-    }
-    return NULL;
-}
-
-static bool add(struct name_list *list, struct bytes name)
-{
-    if (name.size == 0 || name.size > MAX_LISTED_NAME || !utf8_is_valid(name))
+    if (name.size == 0 || name.size > MAX_LISTED_NAME)
         return true;
+    if (list->count == MAX_ENTRY_COUNT)
+        return format_error(error, NO_OFFSET, "its names pass the limit of %zu", MAX_ENTRY_COUNT);
     if (!ARRAY_RESERVE(list->names, list->capacity, list->count + 1))
-        return false;
+        return error_no_memory(error);
     list->names[list->count++] =
-        (struct name){name_hash(name), (uint32_t)list->text.size, (uint32_t)name.size};
+        (struct name){hash, (uint32_t)list->text.size, (uint32_t)name.size};
     buffer_append(&list->text, name.data, name.size);
-    return !list->text.failed;
+    return buffer_check(&list->text, error);
 }
 
-/* `text` is terminated, and so is each line by its line end. */
-static struct bytes next_line(const char **text)
+void name_list_free(void *list)
 {
-    *text += strspn(*text, "\r\n");
-    struct bytes line = bytes_of(*text, strcspn(*text, "\r\n"));
-    *text += line.size;
-    return line;
+    struct name_list *self = list;
+    buffer_free(&self->text);
+    free(self->names);
+    hash_index_free(&self->index);
+    free(self);
 }
 
-static struct bytes trim(struct bytes line)
+void *name_list_load(name_list_reader *read, const struct buffer *content, size_t *size,
+                     struct error *error)
 {
-    while (line.size > 0 && isblank(line.data[line.size - 1]))
-        line.size--;
-    while (line.size > 0 && isblank(line.data[0]))
-        line = bytes_of(line.data + 1, line.size - 1);
-    return line;
+    struct name_list *list = memory_new(sizeof *list);
+    if (!list) {
+        error_no_memory(error);
+        return NULL;
+    }
+    *list = (struct name_list){.text = buffer_empty(MAX_DATA_FILE_SIZE), .literal_count = SIZE_MAX};
+    if (!read(list, buffer_bytes(content), error) ||
+        !(key_index_build(&list->index, KEY_COLUMN(list->names, hash), list->count, FIRST_WINS) ||
+          error_no_memory(error))) {
+        name_list_free(list);
+        return NULL;
+    }
+    *size = list->text.capacity + list->capacity * sizeof *list->names +
+            hash_index_footprint(&list->index);
+    return list;
 }
 
-/* Blanks around a name may be part of it or a slip, and the hash will tell. */
-static bool add_literal(struct name_list *list, struct bytes line)
+static bool add(struct name_list *list, struct bytes name, struct error *error)
 {
-    return add(list, line) && (trim(line).size == line.size || add(list, trim(line)));
+    return name_list_add(list, name_hash(name), name, error);
 }
 
-static bool add_numbered(struct name_list *list, struct bytes line)
+static bool add_numbered(struct name_list *list, struct bytes line, struct error *error)
 {
-    line = trim(line);
     const char *start = (const char *)line.data;
     const char *percent = memchr(start, '%', line.size);
     if (!percent || line.size > MAX_LISTED_NAME)
@@ -103,109 +97,75 @@ static bool add_numbered(struct name_list *list, struct bytes line)
         char name[2 * MAX_LISTED_NAME];
         snprintf(name, sizeof name, "%.*s%0*d%.*s", (int)(percent - start), start, width, i,
                  (int)(start + line.size - (conversion + 1)), conversion + 1);
-        if (!add(list, bytes_of_string(name)))
+        if (!add(list, bytes_of_string(name), error))
             return false;
     }
     return true;
 }
 
-static bool add_lines(struct name_list *list, const char *text,
-                      bool (*add_line)(struct name_list *list, struct bytes line))
+static bool read_lines(struct name_list *list, struct bytes content, struct error *error)
 {
-    while (*text != '\0') {
-        if (!add_line(list, next_line(&text)))
+    /* Blanks around a name may or may not be part of it, so both forms are added. */
+    for (struct bytes rest = content; rest.size > 0;) {
+        struct bytes line = lines_take_raw(&rest);
+        struct bytes trimmed = lines_trim(line);
+        if (!add(list, trimmed, error) || (trimmed.size < line.size && !add(list, line, error)))
             return false;
     }
-    return true;
-}
-
-static bool fill(struct name_list *list, const char *text)
-{
-    list->text = buffer_empty(MAX_BLOCK_SIZE);
-    if (!add_lines(list, text, add_literal))
-        return false;
     list->literal_count = list->count;
-    if (!add_lines(list, text, add_numbered) || !hash_index_reset(&list->index, list->count))
-        return false;
-    for (uint32_t i = 0; i < list->count; i++) {
-        if (!find(list, list->names[i].hash))
-            hash_index_add(&list->index, hash_pair(list->names[i].hash, 0), i);
+    for (struct bytes rest = content; rest.size > 0;) {
+        if (!add_numbered(list, lines_take(&rest), error))
+            return false;
     }
     return true;
-}
-
-static void free_list(void *value)
-{
-    struct name_list *list = value;
-    buffer_free(&list->text);
-    free(list->names);
-    hash_index_free(&list->index);
-    free(list);
 }
 
 static void *load(struct buffer *content, size_t *size, struct error *error)
 {
-    if (content->size > MAX_LIST) {
-        format_error(error, NO_OFFSET, "a list of AAMP names may not pass %zu MiB", MAX_LIST / MIB);
-        return NULL;
-    }
-    struct name_list *list = memory_zeroed(1, sizeof *list);
-    if (list && fill(list, buffer_string(content))) {
-        *size = list->text.capacity + list->capacity * sizeof *list->names +
-                hash_index_footprint(&list->index);
-        return list;
-    }
-    if (list)
-        free_list(list);
-    error_no_memory(error);
-    return NULL;
+    return name_list_load(read_lines, content, size, error);
 }
 
-/* Text that is not JSON, and not mostly paths or columns, as the lists of other engines are. */
+/* Text that is not JSON, and not mostly paths or columns, as other kinds of list are. */
 static bool recognise(struct bytes head, const char *file_name)
 {
     (void)file_name;
     if (head.size == 0 || head.data[0] == '{' || memchr(head.data, '\0', head.size))
         return false;
-    size_t line_count = 0, foreign_count = 0;
-    for (const char *text = (const char *)head.data; *text != '\0';) {
-        struct bytes line = next_line(&text);
-        line_count += line.size > 0;
-        foreign_count += strcspn((const char *)line.data, ",/\r\n") < line.size;
+    size_t names = 0, others = 0;
+    while (head.size > 0) {
+        struct bytes line = lines_take(&head);
+        if (line.size > 0 && line.data[0] != '#')
+            ++*(memchr(line.data, ',', line.size) || memchr(line.data, '/', line.size) ? &others
+                                                                                       : &names);
     }
-    return 2 * foreign_count <= line_count;
+    return names > 0 && names >= others;
 }
 
-const struct data_kind aamp_name_lists = {
-    .name = "a list of AAMP keys",
+const struct data_kind crc_name_lists = {
+    .name = "a list of key names",
     .is_text = true,
     .recognise = recognise,
     .load = load,
-    .free = free_list,
+    .free = name_list_free,
 };
 
-void name_lists_gather(struct name_lists *lists, struct context *context)
+struct bytes name_lists_find(struct context *context, const struct data_kind *kind, uint32_t hash,
+                             bool numbered)
 {
-    lists->count = 0;
+    struct bytes fallback = bytes_of("", 0);
     struct loaded_data file;
-    for (size_t i = 0;
-         lists->count < MAX_NAME_LISTS && context_data_file(context, &aamp_name_lists, i, &file);
-         i++) {
-        if (file.value)
-            lists->lists[lists->count++] = file.value;
+    for (size_t i = 0; context_data_file(context, kind, i, &file); i++) {
+        const struct name_list *list = file.value;
+        uint32_t item =
+            list ? key_index_find(&list->index, KEY_COLUMN(list->names, hash), hash) : NO_ITEM;
+        if (item == NO_ITEM)
+            continue;
+        struct bytes name =
+            bytes_of(list->text.data + list->names[item].offset, list->names[item].size);
+        if (item < list->literal_count)
+            return name;
+        if (numbered && fallback.size == 0)
+            fallback = name;
     }
-}
-
-struct bytes name_lists_find(const struct name_lists *lists, uint32_t hash)
-{
-    struct bytes numbered = bytes_of("", 0);
-    for (size_t i = 0; i < lists->count; i++) {
-        const struct name_list *list = lists->lists[i];
-        const struct name *name = find(list, hash);
-        if (name && name < list->names + list->literal_count)
-            return text_of(list, name);
-        if (name && numbered.size == 0)
-            numbered = text_of(list, name);
-    }
-    return numbered;
+    return fallback;
 }

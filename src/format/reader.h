@@ -1,5 +1,5 @@
 /*
- * What a format fills in: one constant descriptor, listed in tree/identify.c. A reader is a
+ * What a format fills in: one constant descriptor, listed in formats.def. A reader is a
  * wrapper (`unwrap`), a container (`index`) or a document (`views`); with none of the three it
  * only marks its files as known, so that they are unwrapped but never sniffed.
  *
@@ -18,6 +18,9 @@ enum {
     PROBE_SIZE = 64,
     NAME_SIZE = 256, /* the longest file name, and its terminator */
 };
+
+/* In lower case, each with its dot. */
+#define EXTENSIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* How a container was stored. Starts zeroed. */
 struct wrapping {
@@ -42,17 +45,31 @@ struct container {
     size_t state_size; /* heap bytes, for the cache's budget */
 };
 
+/* Makes the state that a document's views share; they get it from context_parsed. */
+struct parser {
+    size_t state_size;
+    /* Fills in the zeroed `state`, and sets `size` to any further heap that it holds. */
+    bool (*parse)(const struct subject *subject, void *state, size_t *size, struct error *error);
+    /* Optional: releases what the state holds, also after a failure. Retain any stream in it. */
+    void (*clear)(void *state);
+};
+
 struct reader {
     const char *name;
 
-    /* Names that settle "file or folder" without a read: lower case, with the dot, NULL last. */
-    const char *const *extensions;
-    /* The same, where an extension is not enough. */
-    bool (*claims_name)(const char *name);
     /*
-     * Whether content of `size` bytes that starts with `head` is of this format. `head` has
-     * PROBE_SIZE bytes, or all that there are. Without a probe, only the name picks this reader.
+     * The names that pick this reader without a read: those that have one of the `extensions` and
+     * pass `accepts_name`. Either may be left out. A reader with `accepts_name` is asked first.
      */
+    const char *const *extensions;
+    bool (*accepts_name)(const char *name);
+
+    /*
+     * The content that picks it: whatever starts with `magic`, has `min_size` bytes and passes
+     * `probe`, which gets the first PROBE_SIZE bytes. With no magic and no probe, only names count.
+     */
+    const char *magic;
+    size_t min_size;
     bool (*probe)(struct bytes head, uint64_t size);
 
     /* Optional: the games that such a file may be from, or a function that reads a little to tell.
@@ -85,6 +102,7 @@ struct reader {
 
     /* Documents. */
     const struct view *views;
+    const struct parser *parser; /* optional */
 };
 
 #endif

@@ -16,6 +16,7 @@ enum listing {
 };
 
 struct context;
+struct document;
 struct reader;
 
 /* What a view is made of. Borrowed for the call. */
@@ -25,6 +26,7 @@ struct subject {
     const char *name;       /* of that file in the tree */
     const void *state;      /* in a container: what its reader's `index` left */
     uint32_t item;          /* in a container: the number that the entry was added with */
+    const struct reader *reader;
     const struct view *view;
 };
 
@@ -33,14 +35,16 @@ struct range {
 };
 
 /*
- * Gives exactly one of `json`, `text`, `range` and `open`. They are called from any thread, and
- * again after eviction, so they must give the same bytes each time.
+ * Gives exactly one of `write`, `json`, `text`, `range` and `open`. They are called from any
+ * thread, and again after eviction, so they must give the same bytes each time.
  */
 struct view {
     const char *suffix; /* with its dot, or empty; NULL ends a list of views */
     enum listing listing;
     int variant; /* the reader's own, for views that share a function */
 
+    /* JSON, or text if LIST_TEXT, of a document that is read whole and has the reader's magic. */
+    void (*write)(struct document *document);
     /* Writes one value. On damage the view becomes {"$error": "..."}. */
     bool (*json)(const struct subject *subject, struct json *json, struct error *error);
     /* On damage the view becomes one line that starts with "$error". */
@@ -56,6 +60,8 @@ struct view {
     /* With `open`: the view is a folder, which this container reader makes of that stream. */
     const struct reader *folder;
 };
+
+#define VIEWS(...) ((const struct view[]){__VA_ARGS__, {0}})
 
 enum {
     MAX_DOCUMENT_VIEWS = 10,

@@ -13,7 +13,7 @@ enum image_variant {
 
 /* For a list of views. `opener` describes the image and ends in image_view_open. */
 #define IMAGE_VIEWS(opener)                                                                \
-    {.suffix = ".dds", .listing = LIST_MEDIA, .variant = IMAGE_AS_DDS, .open = (opener)},  \
+    {".dds", LIST_MEDIA, .variant = IMAGE_AS_DDS, .open = (opener)},                       \
     {                                                                                      \
         .suffix = ".png", .listing = LIST_MEDIA, .variant = IMAGE_AS_PNG, .open = (opener) \
     }

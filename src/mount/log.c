@@ -17,7 +17,7 @@ void log_message(const char *format, ...)
     va_start(args, format);
     vsnprintf(line, sizeof line, format, args);
     va_end(args);
-    text_make_printable(line);
+    utf8_make_printable(line);
     if (is_detached)
         syslog(LOG_WARNING, "%s", line);
     else

@@ -31,20 +31,6 @@ struct block_request {
     size_t index;
 };
 
-/* The last block that starts at or before `offset`, which passes over empty ones. */
-static size_t find_block(const struct block_table *table, uint64_t offset)
-{
-    size_t low = 0;
-    for (size_t high = table->count; high - low > 1;) {
-        size_t middle = low + (high - low) / 2;
-        if (table->blocks[middle].offset <= offset)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static bool decode_block(void *argument, struct cache_item *item, struct error *error)
 {
     const struct block_request *request = argument;
@@ -111,7 +97,8 @@ static bool lend_block(struct stream *stream, uint64_t offset, size_t wanted, st
                        struct error *error)
 {
     struct block_stream *self = (struct block_stream *)stream;
-    struct block_request request = {self, find_block(&self->table, offset)};
+    struct block_request request = {self, stream_find_part(self->table.blocks, self->table.count,
+                                                           sizeof(struct block), offset)};
     const struct block *block = &self->table.blocks[request.index];
     size_t start = (size_t)(offset - block->offset);
     size_t size = MIN(wanted, block->size - start);

@@ -47,8 +47,8 @@ struct stream *stream_slice(struct stream *whole, uint64_t offset, uint64_t size
 }
 
 struct join_part {
-    struct stream *stream;
     uint64_t start;
+    struct stream *stream;
 };
 
 struct join {
@@ -61,16 +61,9 @@ static bool lend_join(struct stream *stream, uint64_t offset, size_t wanted, str
                       struct error *error)
 {
     struct join *join = (struct join *)stream;
-    size_t low = 0;
-    for (size_t high = join->count; high - low > 1;) {
-        size_t middle = low + (high - low) / 2;
-        if (join->parts[middle].start <= offset)
-            low = middle;
-        else
-            high = middle;
-    }
-    struct stream *part = join->parts[low].stream;
-    offset -= join->parts[low].start;
+    size_t number = stream_find_part(join->parts, join->count, sizeof *join->parts, offset);
+    struct stream *part = join->parts[number].stream;
+    offset -= join->parts[number].start;
     return stream_lend(part, offset, (size_t)MIN(wanted, part->size - offset), loan, error);
 }
 
@@ -89,7 +82,7 @@ struct stream *stream_join(struct stream *const *parts, size_t count, struct err
         return NULL;
     join->count = count;
     for (size_t i = 0; i < count; i++) {
-        join->parts[i] = (struct join_part){stream_retain(parts[i]), join->stream.size};
+        join->parts[i] = (struct join_part){join->stream.size, stream_retain(parts[i])};
         join->stream.size += parts[i]->size;
         join->stream.footprint += parts[i]->footprint;
     }

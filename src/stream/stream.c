@@ -111,6 +111,19 @@ bool stream_borrow_all(struct stream *stream, struct loan *loan, struct error *e
     return stream_borrow(stream, 0, stream->size, loan, error);
 }
 
+size_t stream_find_part(const void *parts, size_t count, size_t part_size, uint64_t offset)
+{
+    size_t low = 0;
+    for (size_t high = count; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        if (*(const uint64_t *)((const char *)parts + middle * part_size) <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void loan_return(struct loan *loan)
 {
     cache_release(loan->pin);

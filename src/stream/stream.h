@@ -63,6 +63,12 @@ bool stream_borrow(struct stream *stream, uint64_t offset, uint64_t size, struct
                    struct error *error);
 bool stream_borrow_all(struct stream *stream, struct loan *loan, struct error *error);
 
+/*
+ * For a stream made of parts: the last one that starts at or before `offset`, which passes over
+ * empty ones. Each part is a struct of `part_size` bytes whose first member is its uint64_t start.
+ */
+size_t stream_find_part(const void *parts, size_t count, size_t part_size, uint64_t offset);
+
 /* Leaves the loan zeroed, and accepts one that is. */
 void loan_return(struct loan *loan);
 

@@ -3,6 +3,7 @@
 #include "base/murmur3.h"
 #include "text/decimal.h"
 #include "text/text.h"
+#include "text/uuid.h"
 
 enum {
     INDENT = 2,
@@ -310,6 +311,16 @@ void json_hex(struct json *json, struct bytes bytes)
     end_at(json, at + 1);
 }
 
+void json_guid(struct json *json, struct cursor *in)
+{
+    uint8_t uuid[UUID_SIZE];
+    char text[UUID_LENGTH];
+    cursor_copy(in, uuid, sizeof uuid);
+    uuid_swap_guid(uuid);
+    uuid_write(text, uuid);
+    json_text(json, bytes_of(text, sizeof text));
+}
+
 void json_base64(struct json *json, struct bytes bytes)
 {
     static const char digits[] =
@@ -380,4 +391,22 @@ void json_put_bool(struct json *json, const char *key, bool value)
 {
     json_key(json, key);
     json_bool(json, value);
+}
+
+void json_put_object(struct json *json, const char *key)
+{
+    json_key(json, key);
+    json_begin_object(json);
+}
+
+void json_put_array(struct json *json, const char *key)
+{
+    json_key(json, key);
+    json_begin_array(json);
+}
+
+void json_put_line_array(struct json *json, const char *key)
+{
+    json_key(json, key);
+    json_begin_line_array(json);
 }

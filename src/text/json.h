@@ -67,6 +67,8 @@ void json_float(struct json *json, float value);
 void json_double(struct json *json, double value);
 
 void json_hex(struct json *json, struct bytes bytes);
+/* The next 16 bytes, as a Windows GUID. */
+void json_guid(struct json *json, struct cursor *in);
 void json_base64(struct json *json, struct bytes bytes);
 /* Hex up to 64 bytes, else {"$size": N, "$murmur3": "..."}. */
 void json_byte_array(struct json *json, struct bytes bytes);
@@ -80,5 +82,9 @@ void json_put_string(struct json *json, const char *key, const char *string);
 void json_put_text(struct json *json, const char *key, struct bytes text);
 void json_put_number(struct json *json, const char *key, int64_t value);
 void json_put_bool(struct json *json, const char *key, bool value);
+/* A key and the beginning of its value. */
+void json_put_object(struct json *json, const char *key);
+void json_put_array(struct json *json, const char *key);
+void json_put_line_array(struct json *json, const char *key);
 
 #endif

@@ -8,8 +8,7 @@ enum {
     SEARCH_STEP = 256, /* a list may lack either ending, so neither is sought to its end */
 };
 
-/* With its ending. CRLF ends a line and then an empty one. */
-static size_t first_line_size(struct bytes text)
+static size_t first_line_length(struct bytes text)
 {
     for (size_t done = 0; done < text.size; done += SEARCH_STEP) {
         const uint8_t *start = text.data + done;
@@ -17,17 +16,22 @@ static size_t first_line_size(struct bytes text)
         const uint8_t *feed = memchr(start, '\n', size);
         const uint8_t *end = memchr(start, '\r', feed ? (size_t)(feed - start) : size);
         if (end || feed)
-            return (size_t)((end ? end : feed) - text.data) + 1;
+            return (size_t)((end ? end : feed) - text.data);
     }
     return text.size;
 }
 
+struct bytes lines_take_raw(struct bytes *rest)
+{
+    struct bytes line = bytes_of(rest->data, first_line_length(*rest));
+    size_t taken = MIN(line.size + 1, rest->size);
+    *rest = bytes_of(rest->data + taken, rest->size - taken);
+    return line;
+}
+
 struct bytes lines_take(struct bytes *rest)
 {
-    size_t size = first_line_size(*rest);
-    struct bytes line = bytes_of(rest->data, size);
-    *rest = bytes_of(rest->data + size, rest->size - size);
-    return lines_trim(line);
+    return lines_trim(lines_take_raw(rest));
 }
 
 struct bytes lines_trim(struct bytes text)

@@ -10,25 +10,6 @@ enum {
     LAST_CODE_POINT = 0x10FFFF,
 };
 
-bool utf8_is_valid(struct bytes text)
-{
-    for (size_t i = 0; i < text.size;) {
-        size_t length = utf8_length(text.data + i, text.data + text.size);
-        if (length == 0)
-            return false;
-        i += length;
-    }
-    return true;
-}
-
-uint32_t utf8_decode(const uint8_t *at, size_t length)
-{
-    uint32_t code_point = length == 1 ? at[0] : at[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++)
-        code_point = code_point << 6 | (at[i] & 0x3F);
-    return code_point;
-}
-
 void text_append_code_point(struct buffer *out, uint32_t code_point)
 {
     if (code_point < 0x80) {
@@ -71,11 +52,6 @@ void text_append(struct buffer *out, struct bytes text)
         text_append_code_point(out, text.data[i]);
 }
 
-static bool is_control(uint8_t byte)
-{
-    return byte < 0x20 || byte == 0x7F;
-}
-
 static void append_escape(struct buffer *out, uint8_t byte)
 {
     static const char escaped[] = "\\\n\r\t";
@@ -95,7 +71,7 @@ void text_append_escaped(struct buffer *out, struct bytes text)
     size_t copied = 0;
     for (size_t i = 0; i < text.size; i++) {
         uint8_t byte = text.data[i];
-        if (byte >= 0x80 ? !is_latin1 : !is_control(byte) && byte != '\\')
+        if (byte >= 0x80 ? !is_latin1 : !ascii_is_control(byte) && byte != '\\')
             continue;
         buffer_append(out, text.data + copied, i - copied);
         copied = i + 1;
@@ -120,20 +96,6 @@ void text_append_shell_word(struct buffer *out, const char *word)
             buffer_append(out, word, 1);
     }
     buffer_append_string(out, quote);
-}
-
-void text_make_printable(char *text)
-{
-    uint8_t *at = (uint8_t *)text;
-    const uint8_t *end = at + strlen(text);
-    while (at < end) {
-        size_t length = utf8_length(at, end);
-        bool is_c1_control = length == 2 && at[0] == 0xC2 && at[1] < 0xA0;
-        if (length == 0 || is_control(*at) || is_c1_control)
-            *at++ = '?';
-        else
-            at += length;
-    }
 }
 
 char *text_write_hex(char *to, const uint8_t *bytes, size_t size)

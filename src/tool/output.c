@@ -16,7 +16,7 @@ __attribute__((format(printf, 1, 0))) static void write_message(const char *form
 {
     char line[2 * PATH_MAX];
     vsnprintf(line, sizeof line, format, args);
-    text_make_printable(line);
+    utf8_make_printable(line);
     fprintf(stderr, "%scorefs-tool: %s\n", progress_eraser(), line);
 }
 

@@ -1,59 +1,35 @@
 #include "tree/identify.h"
 
+#include <assert.h>
+#include <pthread.h>
+
 #include "base/memory.h"
 #include "decima/archives/archives.h"
-#include "decima/decima.h"
-#include "glacier/glacier.h"
-#include "glacier/media/media.h"
-#include "nintendo/media/media.h"
-#include "nintendo/nintendo.h"
+#include "format/formats.h"
 #include "text/text.h"
 
-/* Tried in this order: sure signatures before weak ones, and special names before general ones. */
 static const struct reader *const readers[] = {
-    &decima_lz4_reader,
-    &decima_core_reader,
-    &psarc_reader,
-    &files_dat_reader,
-    &decima_pack_reader,
-    &decima_volume_reader,
-
-    &glacier_package_reader,
-    &glacier_meta_reader,
-    &glacier_settings_reader,
-    &glacier_texture_reader,
-    &glacier_image_reader,
-    &glacier_video_reader,
-    &glacier_sound_reader,
-    &glacier_bank_reader,
-    &glacier_event_reader,
-    &glacier_string_table_reader,
-    &glacier_movie_reader,
-    &glacier_document_reader,
-
-    &zstd_reader,
-    &yaz0_reader,
-    &mcpk_reader,
-    &sarc_reader,
-    &nintendo_bars_reader,
-    &nintendo_bwav_reader,
-    &nintendo_bntx_reader,
-    &nintendo_bfres_reader,
-    &nintendo_txtg_reader,
-    &aamp_reader,
-    &msbt_reader,
-    &ainb_reader,
-    &size_table_reader,
-    &blal_reader,
-    &bstar_reader,
-    &nintendo_header_reader,
-    &byml_reader,
-    &byml_effects_reader,
-    &byml_tags_reader,
-    &nintendo_opaque_reader,
+#define READER(name) &(name),
+#define DATA_KIND(name)
+#include "formats.def"
 };
 
 _Static_assert(COUNT_OF(readers) + FORMAT_FIRST_READER <= UINT8_MAX, "a nature is one byte");
+
+enum {
+    MAX_NAME_RULES = 1024,
+    MAX_EXTENSION_SIZE = 32,
+};
+
+struct name_rule {
+    const char *extension; /* empty if the reader's filter alone decides */
+    bool (*accepts_name)(const char *name);
+    uint8_t format_id;
+};
+
+/* Sorted by extension, then filtered ones first, then in the order of the readers. */
+static struct name_rule rules[MAX_NAME_RULES];
+static size_t rule_count;
 
 /* Common in game folders and never a container, so not worth a read. */
 static const char *const plain_extensions[] = {
@@ -80,34 +56,66 @@ uint8_t format_of_reader(const struct reader *reader)
     return FORMAT_UNWRAPPED;
 }
 
-/* `extension` is in lower case, and starts at the last dot. */
-static bool is_among(const char *extension, const char *const *extensions)
+static void add_rules(const char *const *extensions, struct name_rule rule)
 {
     for (; extensions && *extensions; extensions++) {
-        if ((*extensions)[1] == extension[1] && strcmp(*extensions, extension) == 0)
-            return true;
+        assert(rule_count < MAX_NAME_RULES && strlen(*extensions) < MAX_EXTENSION_SIZE);
+        rule.extension = *extensions;
+        rules[rule_count++] = rule;
     }
-    return false;
+}
+
+static int compare_rules(const void *a, const void *b)
+{
+    const struct name_rule *first = a;
+    const struct name_rule *second = b;
+    int order = strcmp(first->extension, second->extension);
+    if (order == 0)
+        order = !first->accepts_name - !second->accepts_name;
+    return order != 0 ? order : first->format_id - second->format_id;
+}
+
+static void make_rules(void)
+{
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        const struct reader *reader = readers[i];
+        add_rules(
+            reader->extensions || !reader->accepts_name ? reader->extensions : EXTENSIONS(""),
+            (struct name_rule){NULL, reader->accepts_name, (uint8_t)(FORMAT_FIRST_READER + i)});
+    }
+    add_rules(plain_extensions, (struct name_rule){.format_id = FORMAT_PLAIN});
+    qsort(rules, rule_count, sizeof *rules, compare_rules);
+}
+
+static uint8_t apply_rules(const char *extension, const char *name)
+{
+    size_t low = 0;
+    for (size_t high = rule_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(rules[middle].extension, extension) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < rule_count && strcmp(rules[low].extension, extension) == 0; low++) {
+        if (!rules[low].accepts_name || rules[low].accepts_name(name))
+            return rules[low].format_id;
+    }
+    return FORMAT_UNKNOWN;
 }
 
 uint8_t format_of_name(const char *name, bool had_suffix)
 {
-    for (size_t i = 0; i < COUNT_OF(readers); i++) {
-        if (readers[i]->claims_name && readers[i]->claims_name(name))
-            return (uint8_t)(FORMAT_FIRST_READER + i);
-    }
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_rules);
     const char *dot = strrchr(name, '.');
-    char extension[NAME_SIZE] = "";
-    for (size_t i = 0; dot && dot[i] != '\0'; i++)
-        extension[i] = (char)(dot[i] >= 'A' && dot[i] <= 'Z' ? dot[i] | 0x20 : dot[i]);
-
-    for (size_t i = 0; i < COUNT_OF(readers); i++) {
-        if (is_among(extension, readers[i]->extensions))
-            return (uint8_t)(FORMAT_FIRST_READER + i);
+    char extension[MAX_EXTENSION_SIZE];
+    uint8_t format_id = apply_rules("", name);
+    if (format_id == FORMAT_UNKNOWN && dot && strlen(dot) < sizeof extension) {
+        ascii_copy_lower(extension, bytes_of(dot, strlen(dot) + 1));
+        format_id = apply_rules(extension, name);
     }
-    if (is_among(extension, plain_extensions))
-        return had_suffix ? FORMAT_UNWRAPPED : FORMAT_PLAIN;
-    return FORMAT_UNKNOWN;
+    return format_id == FORMAT_PLAIN && had_suffix ? FORMAT_UNWRAPPED : format_id;
 }
 
 size_t name_length_unwrapped(const char *name)
@@ -129,13 +137,15 @@ static bool passes(const struct reader *reader, struct bytes head, uint64_t size
     unsigned role = ROLE_DOCUMENT;
     if (reader->unwrap || reader->index)
         role = reader->unwrap ? ROLE_WRAPPER : ROLE_CONTAINER;
-    return (role & roles) && reader->probe && reader->probe(head, size);
+    return (role & roles) && reader_has_signature(reader) && size >= reader->min_size &&
+           (!reader->magic || bytes_start_with(head, reader->magic)) &&
+           (!reader->probe || reader->probe(head, size));
 }
 
 const struct reader *reader_for_content(struct bytes head, uint64_t size, unsigned roles,
                                         const struct reader *likely)
 {
-    if (likely && (!likely->probe || passes(likely, head, size, roles)))
+    if (likely && (!reader_has_signature(likely) || passes(likely, head, size, roles)))
         return likely;
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         if (passes(readers[i], head, size, roles))

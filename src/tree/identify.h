@@ -31,6 +31,11 @@ uint8_t format_of_name(const char *name, bool had_suffix);
 /* The length of `name` without a suffix such as ".zs". */
 size_t name_length_unwrapped(const char *name);
 
+static inline bool reader_has_signature(const struct reader *reader)
+{
+    return reader->magic || reader->probe;
+}
+
 /* The first reader in one of `roles` whose probe passes, trying `likely` (or NULL) first. */
 const struct reader *reader_for_content(struct bytes head, uint64_t size, unsigned roles,
                                         const struct reader *likely);

@@ -10,6 +10,7 @@ import threading
 
 import pytest
 from builders.decima import archives
+from builders.glacier.documents import hmla
 from support import shell, wait_until
 
 from .running import HASH_LIST, TOOL, complaint, packed, report, tool
@@ -63,8 +64,8 @@ def default(tmp_path):
 def hitman(folder, default):
     """A source that lacks only the hash list, which has no checksum, so a test can make one."""
     default.mkdir(parents=True)
-    for name in "properties.txt", "hash_list.hmla":
-        (default / name).write_bytes(b"Name\n" * 50_000)
+    (default / "properties.txt").write_bytes(b"Name\n" * 50_000)
+    (default / "hash_list.hmla").write_bytes(hmla(keys=["Name"] * 25_000))
     return folder(HITMAN)
 
 

@@ -7,12 +7,6 @@
 /* Holds the members whose paths are not known, each under the hash of its path. */
 #define UNNAMED_FOLDER "unnamed"
 
-extern const struct reader psarc_reader;
-extern const struct reader files_dat_reader;
-extern const struct reader decima_pack_reader;
-/* The later files of a split archive, which would otherwise pass for whatever they start with. */
-extern const struct reader decima_volume_reader;
-
 /* Like context_open from the root, for a file of a pack whose `path` nothing had listed. */
 struct stream *pack_open_unnamed(struct context *context, const char *path, struct error *error);
 

@@ -16,6 +16,7 @@
 #include "base/memory.h"
 #include "decima/archives/archives.h"
 #include "decima/archives/volumes.h"
+#include "format/formats.h"
 #include "stream/compose.h"
 
 enum {
@@ -46,7 +47,7 @@ struct dat_parser {
     uint64_t volume_ends[VOLUME_COUNT];
 };
 
-static bool claims_name(const char *name)
+static bool accepts_name(const char *name)
 {
     return strcasecmp(name, "files.dat") == 0 || strcasecmp(name, "psp.dat") == 0;
 }
@@ -195,7 +196,8 @@ static void free_archive(void *state)
 
 const struct reader files_dat_reader = {
     .name = "Killzone FILES.DAT",
-    .claims_name = claims_name,
+    .extensions = EXTENSIONS(".dat"),
+    .accepts_name = accepts_name,
     .index = index_archive,
     .free_state = free_archive,
     .member_size = member_size,

@@ -17,10 +17,10 @@
 #include "base/memory.h"
 #include "base/murmur3.h"
 #include "decima/archives/pack_order.h"
-#include "decima/archives/path_list.h"
 #include "decima/archives/stream_paths.h"
 #include "decima/core/known_classes.h"
 #include "decima/core/location.h"
+#include "format/formats.h"
 #include "stream/stream_cursor.h"
 #include "text/text.h"
 

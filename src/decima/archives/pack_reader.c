@@ -4,7 +4,7 @@
 #include "decima/archives/archives.h"
 #include "decima/archives/pack_names.h"
 #include "decima/archives/pack_order.h"
-#include "decima/decima.h"
+#include "format/formats.h"
 #include "text/text.h"
 
 #define MERGED_FOLDER "game"
@@ -132,11 +132,8 @@ static bool add_members(struct container *container, const struct pack_names *na
 {
     /* Only its bytes could tell whether a nameless file is a core, so the user says so. */
     static const struct view by_hash[] = {
-        {.suffix = "", .listing = LIST_NEVER, .open = open_member},
-        {.suffix = ".core",
-         .listing = LIST_NEVER,
-         .open = open_member,
-         .folder = &decima_core_reader},
+        {"", LIST_NEVER, .open = open_member},
+        {".core", LIST_NEVER, .open = open_member, .folder = &decima_core_reader},
         {0}};
     const struct view *as_core = by_hash + 1;
     struct pack_folder *folder = container->state;

@@ -3,12 +3,14 @@
  * is therefore taken in every likely way: whole and as the cells of a table, as typed and in lower
  * case, with either slash.
  */
-#include "decima/archives/path_list.h"
+#include "format/formats.h"
 
 #include <limits.h>
 
 #include "base/bounds.h"
 #include "base/memory.h"
+#include "base/utf8.h"
+#include "text/lines.h"
 
 #define LINE_ENDS "\r\n"
 #define CELL_ENDS "\t,;|\"'"
@@ -40,9 +42,9 @@ static bool append_spelling(struct buffer *paths, const char *text, size_t lengt
     uint8_t *to = buffer_reserve(paths, length + 1);
     bool has_capitals = false;
     for (size_t i = 0; to && i < length; i++) {
-        bool is_capital = text[i] >= 'A' && text[i] <= 'Z';
-        to[i] = (uint8_t)(text[i] == '\\' ? '/' : text[i] + (is_capital && lowers ? 'a' - 'A' : 0));
-        has_capitals |= is_capital;
+        uint8_t byte = text[i] == '\\' ? '/' : (uint8_t)text[i];
+        to[i] = lowers ? ascii_lower(byte) : byte;
+        has_capitals |= ascii_lower(byte) != byte;
     }
     if (to) {
         to[length] = '\0';
@@ -65,7 +67,10 @@ static void add_path(struct buffer *paths, const char *text)
 static void *load(struct buffer *content, size_t *size, struct error *error)
 {
     struct buffer paths = buffer_empty(MAX_DATA_FILE_SIZE);
-    for (char *rest = (char *)content->data, *line; (line = strsep(&rest, LINE_ENDS));) {
+    for (struct bytes rest = buffer_bytes(content); rest.size > 0;) {
+        struct bytes taken = lines_take_raw(&rest);
+        char *line = (char *)content->data + (taken.data - content->data);
+        line[taken.size] = '\0';
         add_path(&paths, line);
         for (char *cells = strpbrk(line, CELL_ENDS) ? line : NULL; cells;)
             add_path(&paths, strsep(&cells, CELL_ENDS));

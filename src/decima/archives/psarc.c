@@ -10,6 +10,7 @@
 #include "decima/archives/volumes.h"
 #include "decima/versions/detect.h"
 #include "decima/versions/games.h"
+#include "format/formats.h"
 #include "stream/blocks.h"
 #include "stream/stream_cursor.h"
 #include "text/text.h"
@@ -37,15 +38,10 @@ struct psarc_header {
     uint32_t tables_end, entry_size, entry_count, block_size, flags;
 };
 
-static bool claims_name(const char *name)
+static bool accepts_name(const char *name)
 {
-    return text_ends_with_nocase(name, ".psarc" FIRST_PART_SUFFIX);
-}
-
-static bool probe(struct bytes head, uint64_t size)
-{
-    (void)size;
-    return bytes_start_with(head, MAGIC);
+    return text_ends_with_nocase(name, ".psarc") ||
+           text_ends_with_nocase(name, ".psarc" FIRST_PART_SUFFIX);
 }
 
 static bool read_header(struct cursor *in, struct psarc_header *header)
@@ -294,9 +290,9 @@ static game_set guess_games(const char *name, struct stream *stored)
 const struct reader psarc_reader = {
     .name = "PSARC",
     .guess_games = guess_games,
-    .extensions = (const char *const[]){".psarc", NULL},
-    .claims_name = claims_name,
-    .probe = probe,
+    .extensions = EXTENSIONS(".psarc", FIRST_PART_SUFFIX),
+    .accepts_name = accepts_name,
+    .magic = MAGIC,
     .index = index_archive,
     .free_state = free_archive,
     .member_size = member_size,

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "decima/archives/archives.h"
+#include "format/formats.h"
 #include "stream/compose.h"
 #include "text/text.h"
 
@@ -58,7 +59,8 @@ static bool is_later_volume(const char *name)
            fnmatch("*.666[0-9][0-9]", name, 0) == 0;
 }
 
+/* The later files of a split archive would otherwise pass for whatever they start with. */
 const struct reader decima_volume_reader = {
     .name = "volume of a split archive",
-    .claims_name = is_later_volume,
+    .accepts_name = is_later_volume,
 };

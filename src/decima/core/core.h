@@ -8,6 +8,7 @@
 #include "base/cursor.h"
 #include "decima/types/database.h"
 #include "format/catalog.h"
+#include "text/uuid.h"
 
 enum generation {
     GENERATION_UNKNOWN,
@@ -29,7 +30,6 @@ enum {
 };
 
 enum {
-    UUID_SIZE = 16,
     KEY_SIZE = 48,
     OFFSET_BITS = 44,
     MAX_GROUPS = 1 << 16,
@@ -133,8 +133,7 @@ const struct object *core_find_uuid(const struct core *core, const uint8_t uuid[
 /* The object whose key starts `text`, and the length of that key; or NULL. */
 const struct object *core_find_key(const struct core *core, const char *text, size_t *length);
 
-/* These write no terminator, and return the end. */
-char *uuid_write(char *to, const uint8_t uuid[UUID_SIZE]);
+/* Writes no terminator, and returns the end. */
 char *core_key_write(char *to, const struct object *object);
 
 /* Sorts `positions` by the keys of their objects, which are `numbers[position]`. */

@@ -42,6 +42,9 @@ struct bytes attribute_short_name(const struct attribute *attribute);
 void described_free(struct described *described);
 size_t described_footprint(const struct described *described);
 
+/* Call once, after the last object. False if memory is short. */
+bool described_index_ids(struct core *core);
+
 /* The first object with this id, or NULL. */
 const struct object *described_find(const struct core *core, uint32_t id);
 

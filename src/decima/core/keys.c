@@ -5,16 +5,11 @@
 #include "base/memory.h"
 #include "decima/core/core.h"
 #include "text/decimal.h"
-#include "text/text.h"
 
 enum {
-    UUID_LENGTH = 36,
     POSITION_DIGITS = 6,
     MAX_DIGITS = 9,
 };
-
-/* The bytes between the dashes. */
-static const uint8_t uuid_parts[] = {4, 2, 2, 2, 6};
 
 void core_set_uuid(struct object *object, const uint8_t uuid[UUID_SIZE])
 {
@@ -80,16 +75,6 @@ bool core_assign_keys(struct core *core, struct error *error)
     return number_repeats(core) || error_no_memory(error);
 }
 
-char *uuid_write(char *to, const uint8_t uuid[UUID_SIZE])
-{
-    for (size_t i = 0; i < sizeof uuid_parts; uuid += uuid_parts[i++]) {
-        if (i > 0)
-            *to++ = '-';
-        to = text_write_hex(to, uuid, uuid_parts[i]);
-    }
-    return to;
-}
-
 char *core_key_write(char *to, const struct object *object)
 {
     if (!object->has_uuid) {
@@ -102,24 +87,6 @@ char *core_key_write(char *to, const struct object *object)
         return to;
     *to = '~';
     return decimal_unsigned(to + 1, object->ordinal + 1);
-}
-
-static bool parse_uuid(const char *text, uint8_t uuid[UUID_SIZE])
-{
-    for (size_t i = 0; i < sizeof uuid_parts; uuid += uuid_parts[i++]) {
-        if ((i > 0 && *text++ != '-') || !text_parse_hex(text, uuid, uuid_parts[i]))
-            return false;
-        text += (size_t)2 * uuid_parts[i];
-    }
-    return true;
-}
-
-/* Decima Workshop shows the first three parts as little-endian numbers. */
-static void swap_parts(uint8_t uuid[UUID_SIZE])
-{
-    store_u32(uuid, load_u32(uuid, ORDER_BIG), ORDER_LITTLE);
-    store_u16(uuid + 4, load_u16(uuid + 4, ORDER_BIG), ORDER_LITTLE);
-    store_u16(uuid + 6, load_u16(uuid + 6, ORDER_BIG), ORDER_LITTLE);
 }
 
 static size_t parse_digits(const char *text, uint32_t *number)
@@ -149,7 +116,7 @@ const struct object *core_find_key(const struct core *core, const char *text, si
 {
     uint8_t uuid[UUID_SIZE];
     uint32_t number = 1;
-    if (!parse_uuid(text, uuid)) {
+    if (!uuid_parse(text, uuid)) {
         *length = parse_digits(text, &number);
         return *length >= POSITION_DIGITS ? find_position(core, number) : NULL;
     }
@@ -158,7 +125,7 @@ const struct object *core_find_key(const struct core *core, const char *text, si
         *length += 1 + parse_digits(text + UUID_LENGTH + 1, &number);
     struct hash_probe probe;
     const struct object *object = probe_uuid(core, uuid, number - 1, &probe);
-    swap_parts(uuid);
+    uuid_swap_guid(uuid); /* as Decima Workshop shows it */
     return object ? object : probe_uuid(core, uuid, number - 1, &probe);
 }
 

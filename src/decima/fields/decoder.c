@@ -135,8 +135,7 @@ static bool decode_class(struct decoder *decoder, const struct type *class)
         return false;
     if (class->tail_class) {
         if (json) {
-            json_key(json, "extra");
-            json_begin_object(json);
+            json_put_object(json, "extra");
         }
         if (!decoder_read_tail(decoder, class))
             return false;

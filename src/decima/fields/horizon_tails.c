@@ -21,8 +21,7 @@ enum {
 static void begin_list(struct decoder *decoder, const char *key)
 {
     if (decoder->json) {
-        json_key(decoder->json, key);
-        json_begin_array(decoder->json);
+        json_put_array(decoder->json, key);
     }
 }
 

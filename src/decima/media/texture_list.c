@@ -7,6 +7,7 @@
 #include "decima/media/pictures.h"
 #include "decima/versions/detect.h"
 #include "decima/views/views.h"
+#include "format/formats.h"
 #include "media/image_view.h"
 #include "stream/compose.h"
 

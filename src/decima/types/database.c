@@ -10,10 +10,13 @@
 #include "decima/types/definitions.h"
 #include "decima/types/plan.h"
 #include "decima/types/type_id.h"
-#include "decima/versions/games.h"
+#include "format/formats.h"
 #include "text/text.h"
 
 #define MAX_DATABASE (32 * MIB) /* five times the largest known */
+
+#define STRANDING_TEXTURE_ID 0xa664164d69fd2b38
+#define DIRECTORS_CUT_TEXTURE_ID 0x3b7a8f4fbddcd834
 
 const struct type *database_find(const struct database *database, struct bytes name)
 {
@@ -149,9 +152,26 @@ static void *load_hashed(struct buffer *content, size_t *size, struct error *err
     return load(content, true, size, error);
 }
 
-static game_set games(const void *database)
+static game_set games(const void *value)
 {
-    return games_of_database(database);
+    const struct database *database = value;
+    switch (database->game) {
+    case GAME_KILLZONE_3:
+        return FROM_KILLZONE_3 | FROM_UNTIL_DAWN_BETA;
+    case GAME_SHADOW_FALL:
+        return FROM_SHADOW_FALL;
+    case GAME_UNTIL_DAWN:
+        return FROM_UNTIL_DAWN;
+    case GAME_HORIZON:
+        return FROM_HORIZON;
+    case GAME_DEATH_STRANDING:
+        if (database_find_id(database, STRANDING_TEXTURE_ID))
+            return FROM_DEATH_STRANDING;
+        return database_find_id(database, DIRECTORS_CUT_TEXTURE_ID) ? FROM_DIRECTORS_CUT
+                                                                    : FROM_EITHER_STRANDING;
+    default:
+        return FROM_KILLZONE_3 | FROM_UNTIL_DAWN_BETA | FROM_SHADOW_FALL | FROM_UNTIL_DAWN;
+    }
 }
 
 const struct data_kind named_type_databases = {

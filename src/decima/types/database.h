@@ -99,9 +99,6 @@ struct database {
     struct hash_index ids;
 };
 
-/* For the Killzone family, whose files name their types, and for Horizon's, which use ids. */
-extern const struct data_kind named_type_databases, hashed_type_databases;
-
 /* NULL if there is none. */
 const struct type *database_find(const struct database *database, struct bytes name);
 const struct type *database_find_id(const struct database *database, uint64_t id);

@@ -8,7 +8,6 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
-#include "base/hash.h"
 #include "base/memory.h"
 #include "decima/versions/detect.h"
 #include "text/key_set.h"
@@ -29,37 +28,6 @@ struct object_run {
     bool has_uuids, has_streams;
     uint64_t payloads;
 };
-
-void described_free(struct described *described)
-{
-    if (!described)
-        return;
-    free(described->descriptions);
-    free(described->objects);
-    string_set_free(&described->description_bytes);
-    hash_index_free(&described->ids);
-    free(described);
-}
-
-size_t described_footprint(const struct described *described)
-{
-    if (!described)
-        return 0;
-    return described->description_capacity * sizeof *described->descriptions +
-           described->object_capacity * sizeof *described->objects +
-           string_set_footprint(&described->description_bytes) +
-           hash_index_footprint(&described->ids);
-}
-
-const struct object *described_find(const struct core *core, uint32_t id)
-{
-    struct hash_probe probe = hash_index_probe(&core->described->ids, hash_pair(id, 0));
-    for (uint32_t number; hash_probe_next(&probe, &number);) {
-        if (core->described->objects[number].id == id)
-            return &core->objects[number];
-    }
-    return NULL;
-}
 
 static bool read_strings(struct core *core, struct cursor *in)
 {
@@ -95,13 +63,6 @@ static struct bytes read_name(const struct core *core, struct cursor *in)
         return core->tables->strings[index];
     cursor_fail(in, "there is no string %" PRIu32 " among %zu", index, core->tables->count);
     return bytes_of("", 0);
-}
-
-struct bytes attribute_short_name(const struct attribute *attribute)
-{
-    struct bytes name = attribute->name;
-    const uint8_t *dot = memchr(name.data, '.', name.size);
-    return dot ? bytes_of(dot + 1, name.size - (size_t)(dot + 1 - name.data)) : name;
 }
 
 /* The short name where that is the only one, else the whole name, made distinct with ~2. */
@@ -250,18 +211,6 @@ static bool read_runs(struct core *core, struct cursor *in)
     return cursor_remaining(in) == 0 || cursor_fail(in, "bytes follow the end marker");
 }
 
-static bool index_ids(struct core *core, struct error *error)
-{
-    if (!hash_index_reset(&core->described->ids, core->object_count))
-        return error_no_memory(error);
-    for (uint32_t i = 0; i < core->object_count; i++) {
-        uint32_t id = core->described->objects[i].id;
-        if (!described_find(core, id))
-            hash_index_add(&core->described->ids, hash_pair(id, 0), i);
-    }
-    return true;
-}
-
 bool core_179_read(struct core *core, struct cursor *in)
 {
     if (!(core->described = memory_zeroed(1, sizeof *core->described)))
@@ -269,7 +218,8 @@ bool core_179_read(struct core *core, struct cursor *in)
     core->why_unlocated = "its declared size passes the end of the file";
     bool tiles = read_strings(core, in) && read_runs(core, in);
     if (tiles || core->version != VERSION_OTHER_KILLZONE)
-        return index_ids(core, in->error) && core_assign_keys(core, in->error) && tiles;
+        return (described_index_ids(core) || error_no_memory(in->error)) &&
+               core_assign_keys(core, in->error) && tiles;
     /* Nothing is known of 1.77, so anything short of a perfect fit would be a guess. */
     core->generation = GENERATION_UNKNOWN;
     core->table_count = 0;

@@ -104,24 +104,3 @@ game_set games_of_core_file(const char *name, struct stream *file)
     return games == 0 && core_starts_with_frame(bytes_of(head, size), file->size) ? FROM_FRAMES
                                                                                   : games;
 }
-
-game_set games_of_database(const struct database *database)
-{
-    switch (database->game) {
-    case GAME_KILLZONE_3:
-        return FROM_KILLZONE_3 | FROM_UNTIL_DAWN_BETA;
-    case GAME_SHADOW_FALL:
-        return FROM_SHADOW_FALL;
-    case GAME_UNTIL_DAWN:
-        return FROM_UNTIL_DAWN;
-    case GAME_HORIZON:
-        return FROM_HORIZON;
-    case GAME_DEATH_STRANDING:
-        if (database_find_id(database, common_ids[0][1]))
-            return FROM_DEATH_STRANDING;
-        return database_find_id(database, common_ids[0][2]) ? FROM_DIRECTORS_CUT
-                                                            : FROM_EITHER_STRANDING;
-    default:
-        return FROM_KILLZONE_3 | FROM_UNTIL_DAWN_BETA | FROM_SHADOW_FALL | FROM_UNTIL_DAWN;
-    }
-}

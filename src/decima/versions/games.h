@@ -2,7 +2,9 @@
 #ifndef DECIMA_VERSIONS_GAMES_H
 #define DECIMA_VERSIONS_GAMES_H
 
-#include "decima/types/database.h"
+#include "base/bytes.h"
+#include "format/games.h"
+#include "stream/stream.h"
 
 enum {
     GUESS_HEAD_SIZE = 8192,
@@ -14,7 +16,5 @@ game_set games_of_core_file(const char *name, struct stream *file);
 
 /* By the type ids of Horizon and Death Stranding that occur anywhere in `bytes`. */
 game_set games_of_type_ids(struct bytes bytes);
-
-game_set games_of_database(const struct database *database);
 
 #endif

@@ -12,6 +12,7 @@
 #include "decima/fields/text.h"
 #include "decima/versions/detect.h"
 #include "decima/versions/pick_database.h"
+#include "format/formats.h"
 #include "text/text.h"
 
 #define MAX_LIKELY_PAYLOAD (16 * MIB)

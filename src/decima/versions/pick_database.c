@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "decima/fields/shape.h"
 #include "decima/fields/tails.h"
+#include "format/formats.h"
 
 #define NEAR_SAMPLES (256 * KIB) /* with one candidate, a look at the first objects will do */
 

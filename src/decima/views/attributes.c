@@ -86,8 +86,7 @@ static void write_descriptor(struct json *json, const struct attribute *attribut
     json_begin_line_object(json);
     json_put_text(json, "name", attribute->name);
     json_put_text(json, "type", bytes_of(code.letters, length));
-    json_key(json, "flags");
-    json_begin_array(json);
+    json_put_array(json, "flags");
     for (size_t i = COUNT_OF(flag_names); i-- > 0;) {
         if (code.flags >> i & 1)
             json_string(json, flag_names[i]);
@@ -104,8 +103,7 @@ static void write_descriptor(struct json *json, const struct attribute *attribut
 static void write_description(struct json *json, const struct description *description)
 {
     json_put_number(json, "count_slots", description->count_slots);
-    json_key(json, "attributes");
-    json_begin_array(json);
+    json_put_array(json, "attributes");
     for (size_t i = 0; i < description->attribute_count; i++)
         write_descriptor(json, &description->attributes[i]);
     json_end_array(json);
@@ -119,8 +117,7 @@ void attributes_write_descriptors(struct json *json, const struct core *core, ui
         if (description->group != group)
             continue;
         if (++found == 2) {
-            json_key(json, "other_runs");
-            json_begin_array(json);
+            json_put_array(json, "other_runs");
         }
         if (found > 1)
             json_begin_object(json);
@@ -202,8 +199,7 @@ void attributes_write_values(struct decoder *decoder, const struct object *objec
     struct json_mark mark = json_mark(json);
     size_t written = 0;
     decoder_start(decoder, object);
-    json_key(json, "fields");
-    json_begin_object(json);
+    json_put_object(json, "fields");
     for (size_t i = 0; i < description->attribute_count && json_ok(json); i++) {
         const struct attribute *attribute = &description->attributes[i];
         if (!is_readable(attribute, object))

@@ -153,8 +153,7 @@ static bool write_dialogue(const struct subject *subject, struct buffer *out, st
 
 void dialogue_add_views(const struct core *core, struct catalog *catalog)
 {
-    static const struct view views[] = {
-        {.suffix = ".tsv", .listing = LIST_TEXT, .text = write_dialogue}, {0}};
+    static const struct view views[] = {{".tsv", LIST_TEXT, .text = write_dialogue}, {0}};
     bool has_sentences = false;
     for (size_t i = 0; i < core->group_count; i++)
         has_sentences |= core->groups[i].type && group_is(&core->groups[i], SENTENCE_CLASS);

@@ -23,8 +23,7 @@ static void write_objects(const struct subject *subject, const struct group *gro
     titles_close(&titles);
 
     core_sort_by_key(core, core->grouped + group->first, positions, group->count);
-    json_key(json, "objects");
-    json_begin_array(json);
+    json_put_array(json, "objects");
     for (size_t i = 0; i < group->count; i++) {
         json_begin_line_object(json);
         json_put_key(json, "key", group_object(core, group, positions[i]));

@@ -43,8 +43,7 @@ static void write_database(struct json *json, const struct core *core)
         json_put_string(json, "type_database_note", database_note(core));
     if (choice->fault_count == 0)
         return;
-    json_key(json, "type_database_errors");
-    json_begin_array(json);
+    json_put_array(json, "type_database_errors");
     for (size_t i = 0; i < choice->fault_count; i++) {
         char text[ERROR_TEXT_SIZE];
         json_begin_line_object(json);
@@ -58,8 +57,7 @@ static void write_database(struct json *json, const struct core *core)
 static void write_tables(struct json *json, const struct core *core)
 {
     json_put_string(json, "byte_order", core->order == ORDER_BIG ? "big" : "little");
-    json_key(json, "header");
-    json_begin_object(json);
+    json_put_object(json, "header");
     for (const struct core_header_field *field = core->header; field->name; field++)
         json_put_number(json, field->name, field->value);
     json_end_object(json);

@@ -2,7 +2,6 @@
 
 #include "decima/fields/tails.h"
 #include "decima/fields/text.h"
-#include "decima/media/media.h"
 #include "decima/views/attributes.h"
 #include "decima/views/object.h"
 #include "decima/views/titles.h"
@@ -21,8 +20,7 @@ static void write_extra(struct decoder *decoder, struct json *json, const struct
     bool is_decodable = tail && tail->decode;
     if (size == 0 && !is_decodable)
         return;
-    json_key(json, "extra");
-    json_begin_object(json);
+    json_put_object(json, "extra");
     struct json_mark mark = json_mark(json);
     bool is_decoded = is_decodable && tail_decode(tail, decoder) && decoder_expect_end(decoder);
     if (!is_decoded) {
@@ -42,8 +40,7 @@ static void write_fields(struct decoder *decoder, struct json *json, const struc
     const struct group *group = group_of(core, object);
     struct json_mark mark = json_mark(json);
     decoder_start(decoder, object);
-    json_key(json, "fields");
-    json_begin_object(json);
+    json_put_object(json, "fields");
     bool is_decoded = decoder_read_fields(decoder, group->type) &&
                       (group->type->tail_class || decoder_expect_end(decoder));
     json_end_object(json);
@@ -105,17 +102,4 @@ bool object_write(const struct subject *subject, struct json *json, struct error
 struct range object_payload(const struct subject *subject)
 {
     return (struct range){object_of(subject)->offset, object_of(subject)->size};
-}
-
-const struct view *object_views(const struct core *core, const struct object *object)
-{
-    static const struct view unlocated[] = {JSON_VIEW, {0}};
-    static const struct view plain[] = {PAYLOAD_VIEW, JSON_VIEW, {0}};
-    static const struct view streamed[] = {PAYLOAD_VIEW, JSON_VIEW, STREAM_VIEW, {0}};
-    if (!object_is_located(object))
-        return unlocated;
-    const struct view *with_media = media_views_of(core, object);
-    if (with_media)
-        return with_media;
-    return streams_may_hold(core, object) ? streamed : plain;
 }

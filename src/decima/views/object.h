@@ -8,9 +8,9 @@ struct range object_payload(const struct subject *subject);
 bool object_write(const struct subject *subject, struct json *json, struct error *error);
 
 /* clang-format off */
-#define PAYLOAD_VIEW {.suffix = ".bin", .listing = LIST_RAW, .range = object_payload}
-#define JSON_VIEW {.suffix = ".json", .listing = LIST_JSON, .json = object_write}
-#define STREAM_VIEW {.suffix = ".stream", .listing = LIST_RAW, .open = streams_open_object}
+#define PAYLOAD_VIEW {".bin", LIST_RAW, .range = object_payload}
+#define JSON_VIEW {".json", LIST_JSON, .json = object_write}
+#define STREAM_VIEW {".stream", LIST_RAW, .open = streams_open_object}
 /* clang-format on */
 
 #endif

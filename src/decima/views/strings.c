@@ -175,10 +175,10 @@ static bool write_lines(const struct subject *subject, struct buffer *out, struc
     return put_table(subject, &(struct sink){.out = out}, error);
 }
 
-#define TABLE_VIEWS(kind)                                                                 \
-    [kind] = {                                                                            \
-        {.suffix = ".json", .listing = LIST_TEXT, .variant = (kind), .json = write_json}, \
-        {.suffix = ".txt", .listing = LIST_TEXT, .variant = (kind), .text = write_lines}, \
+#define TABLE_VIEWS(kind)                                            \
+    [kind] = {                                                       \
+        {".json", LIST_TEXT, .variant = (kind), .json = write_json}, \
+        {".txt", LIST_TEXT, .variant = (kind), .text = write_lines}, \
     }
 
 struct adding {

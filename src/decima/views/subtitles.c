@@ -190,8 +190,7 @@ static uint32_t find_languages(const struct core *core)
 
 void subtitles_add_views(const struct core *core, struct catalog *catalog)
 {
-    static const struct view views[] = {
-        {.suffix = ".tsv", .listing = LIST_TEXT, .text = write_transcript}, {0}};
+    static const struct view views[] = {{".tsv", LIST_TEXT, .text = write_transcript}, {0}};
     uint32_t languages =
         core->generation != GENERATION_FRAMES && core->choice.file_name ? find_languages(core) : 0;
     if (languages == 0)

@@ -9,9 +9,6 @@ bool info_write(const struct subject *subject, struct json *json, struct error *
 /* The item is a group. */
 bool group_write(const struct subject *subject, struct json *json, struct error *error);
 
-/* The views that an object has; their item is its number. */
-const struct view *object_views(const struct core *core, const struct object *object);
-
 /* Add `strings/` and `dialogue/` if the core has any. */
 void strings_add_views(const struct core *core, struct catalog *catalog);
 void dialogue_add_views(const struct core *core, struct catalog *catalog);  /* from Horizon on */

@@ -13,7 +13,6 @@ enum {
     TYPE_SEGMENT = 0x3989BF9F,
     MIN_TYPE_NAME_SIZE = 12,
     STRING_LENGTH_MASK = (1 << 30) - 1,
-    VISITS_PER_BYTE = 32, /* strings are shared, but nowhere near as often as this */
 };
 
 static size_t read_offset_count(struct cursor *in)
@@ -66,15 +65,16 @@ static bool read_segments(struct cursor *in, unsigned count, struct bin1 *file)
     return cursor_ok(in);
 }
 
-bool bin1_open(struct bin1 *file, struct bytes bytes, struct error *error)
+bool bin1_open(struct bin1 *file, struct document *document)
 {
-    *file = (struct bin1){.error = error};
+    struct bytes bytes = document->file;
+    struct error *error = document->error;
+    *file = (struct bin1){.document = document};
     if (bytes.size < HEADER_SIZE || !bytes_start_with(bytes, "BIN1"))
         return format_error(error, 0, "it has no BIN1 header");
     struct cursor in = cursor_over(bytes, ORDER_LITTLE, error);
     cursor_seek(&in, HEADER_SIZE);
     file->data = cursor_bytes(&in, load_u32(bytes.data + DATA_SIZE_OFFSET, ORDER_BIG));
-    file->allowance = (uint64_t)file->data.size * VISITS_PER_BYTE;
     file->pointer_bits = memory_zeroed(file->data.size / CHAR_BIT + 1, 1);
     if (!file->pointer_bits)
         return error_no_memory(error);
@@ -89,7 +89,7 @@ void bin1_close(struct bin1 *file)
 
 bool bin1_fail(const struct bin1 *file, uint64_t at, const char *cause)
 {
-    return format_error(file->error, HEADER_SIZE + MIN(at, file->data.size), "%s", cause);
+    return format_error(file->document->error, HEADER_SIZE + MIN(at, file->data.size), "%s", cause);
 }
 
 static bool check_range(const struct bin1 *file, uint64_t at, uint64_t size)
@@ -102,10 +102,8 @@ bool bin1_visit(struct bin1 *file, uint64_t at, uint64_t size)
 {
     if (!check_range(file, at, size))
         return false;
-    if (size > file->allowance)
-        return bin1_fail(file, at, "its pointers lead to the same bytes over and over");
-    file->allowance -= size;
-    return true;
+    file->document->work += (size_t)size; /* pointers may share bytes, or form a cycle */
+    return document_ok(file->document);
 }
 
 bool bin1_is_pointer(const struct bin1 *file, uint64_t at)

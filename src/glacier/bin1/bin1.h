@@ -10,8 +10,7 @@
 #ifndef GLACIER_BIN1_BIN1_H
 #define GLACIER_BIN1_BIN1_H
 
-#include "base/bytes.h"
-#include "base/error.h"
+#include "format/document.h"
 
 #define BIN1_NULL UINT64_MAX
 
@@ -27,9 +26,7 @@ struct bin1 {
     uint8_t *pointer_bits; /* one for each offset */
     struct bytes *type_names;
     size_t type_count;
-    /* Bytes that pointers may still lead to. Many may lead to the same ones, or in a circle. */
-    uint64_t allowance;
-    struct error *error;
+    struct document *document;
 };
 
 struct bin1_array {
@@ -37,14 +34,14 @@ struct bin1_array {
     size_t count, item_size;
 };
 
-/* Borrows `bytes`, and stores all later failures in `error`. Close it in either case. */
-bool bin1_open(struct bin1 *file, struct bytes bytes, struct error *error);
+/* All failures go to the document's error. Close it in either case. */
+bool bin1_open(struct bin1 *file, struct document *document);
 void bin1_close(struct bin1 *file);
 
 /* Records damage at a data offset, and returns false. */
 bool bin1_fail(const struct bin1 *file, uint64_t at, const char *cause);
 
-/* Checks that a range lies within the data, and takes it from the allowance. */
+/* Checks that a range lies within the data, and counts it as the document's work. */
 bool bin1_visit(struct bin1 *file, uint64_t at, uint64_t size);
 
 bool bin1_is_pointer(const struct bin1 *file, uint64_t at);

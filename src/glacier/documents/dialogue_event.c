@@ -12,6 +12,8 @@
  */
 #include "base/bounds.h"
 #include "base/memory.h"
+#include "format/formats.h"
+#include "format/name_lists.h"
 #include "glacier/documents/cipher.h"
 #include "glacier/documents/languages.h"
 #include "glacier/documents/resource_json.h"
@@ -41,6 +43,7 @@ struct records {
 
 struct dialogue {
     const struct document *document;
+    const struct references *references;
     struct languages languages;
     struct records clips, containers;
     struct buffer scratch;
@@ -109,7 +112,7 @@ static struct records *records_of(struct dialogue *event, unsigned kind)
 static bool locate_records(struct dialogue *event)
 {
     struct error ignored = {0};
-    struct cursor in = cursor_over(event->document->bytes, ORDER_LITTLE, &ignored);
+    struct cursor in = cursor_over(event->document->file, ORDER_LITTLE, &ignored);
     event->clips.count = event->containers.count = 0;
     cursor_skip(&in, RECORDS_OFFSET);
     while (cursor_remaining(&in) > HANDLE_SIZE) {
@@ -139,20 +142,22 @@ static bool find_layout(struct dialogue *event)
 static void put_key(const struct document *document, const char *name, uint32_t key)
 {
     json_key(document->json, name);
-    json_key_name(document->json, document->context, key);
+    json_key_name(document->json, document->subject->context, key);
 }
 
 /* The stem of the file at that reference, if that is the name that `key` was made from. */
-static struct bytes recording_name(const struct document *document, uint32_t index, uint32_t key)
+static struct bytes recording_name(const struct dialogue *event, uint32_t index, uint32_t key)
 {
+    const struct references *references = event->references;
     struct bytes none = bytes_of("", 0);
-    if (index >= document->references.count)
+    if (index >= references->count)
         return none;
-    struct bytes path = hash_list_find(document->context, document->references.ids[index]).text;
+    struct bytes path =
+        hash_list_find(event->document->subject->context, references->ids[index]).text;
     const uint8_t *slash = memrchr(path.data, '/', path.size);
     const uint8_t *dot = slash ? memchr(slash, '.', (size_t)(path.data + path.size - slash)) : NULL;
     struct bytes stem = dot ? bytes_of(slash + 1, (size_t)(dot - slash - 1)) : none;
-    return key_of_name(stem) == key ? stem : none;
+    return name_hash(stem) == key ? stem : none;
 }
 
 static void put_translation(struct dialogue *event, const struct clip *clip, size_t slot)
@@ -167,10 +172,9 @@ static void put_translation(struct dialogue *event, const struct clip *clip, siz
             json_put_text(document->json, language, subtitle);
         return;
     }
-    json_key(document->json, language);
-    json_begin_object(document->json);
-    document_put_reference(document, "wav", translation->audio);
-    document_put_reference(document, "ffx", translation->animation);
+    json_put_object(document->json, language);
+    resource_json_put_reference(document, event->references, "wav", translation->audio);
+    resource_json_put_reference(document, event->references, "ffx", translation->animation);
     if (subtitle.size > 0)
         json_put_text(document->json, "subtitle", subtitle);
     json_end_object(document->json);
@@ -182,16 +186,15 @@ static void put_clip(struct dialogue *event, struct cursor *in)
     struct clip clip = {0};
     read_clip(in, &event->languages, &clip);
     const struct translation *english = &clip.translations[ENGLISH_SLOT];
-    struct bytes name = recording_name(document, english->audio, clip.recording);
+    struct bytes name = recording_name(event, english->audio, clip.recording);
     if (name.size > 0)
         json_put_text(document->json, "wavName", name);
     else
         put_key(document, "wavName", clip.recording);
     put_key(document, "soundtag", clip.sound_tag);
-    document_put_reference(document, "defaultWav", english->audio);
-    document_put_reference(document, "defaultFfx", english->animation);
-    json_key(document->json, "languages");
-    json_begin_object(document->json);
+    resource_json_put_reference(document, event->references, "defaultWav", english->audio);
+    resource_json_put_reference(document, event->references, "defaultFfx", english->animation);
+    json_put_object(document->json, "languages");
     for (size_t slot = 0; slot < event->languages.count; slot++)
         put_translation(event, &clip, slot);
     json_end_object(document->json);
@@ -204,10 +207,10 @@ static void put_link(const struct document *document, const struct child_link *l
         json_key(json, "weight");
         json_double(json, (double)load_u32(link->values.data, ORDER_LITTLE) / FULL_WEIGHT);
     } else if (link->parent == KIND_SWITCH) {
-        json_key(json, "cases");
-        json_begin_array(json);
+        json_put_array(json, "cases");
         for (size_t at = 0; at < link->values.size && json_ok(json); at += sizeof(uint32_t))
-            json_key_name(json, document->context, load_u32(link->values.data + at, ORDER_LITTLE));
+            json_key_name(json, document->subject->context,
+                          load_u32(link->values.data + at, ORDER_LITTLE));
         json_end_array(json);
     }
 }
@@ -224,8 +227,7 @@ static bool put_container(struct dialogue *event, struct cursor *in, enum contai
         put_key(document, "switchKey", group);
         put_key(document, "default", default_case);
     }
-    json_key(document->json, "containers");
-    json_begin_array(document->json);
+    json_put_array(document->json, "containers");
     for (uint32_t count = cursor_u32(in); count > 0; count--) {
         struct child_link link = read_link(in, kind);
         if (!write_node(event, &link, depth + 1))
@@ -246,14 +248,14 @@ static bool write_node(struct dialogue *event, const struct child_link *link, un
     size_t index = link->handle % MAX_RECORDS;
     struct records *records = records_of(event, kind);
     uint32_t offset = index < records->count ? records->offsets[index] : 0;
-    if (offset == 0 || document->bytes.data[offset] != kind)
+    if (offset == 0 || document->file.data[offset] != kind)
         return format_error(document->error, NO_OFFSET,
                             "the handle 0x%04x names no record, or one used before", link->handle);
     if (depth > MAX_VALUE_DEPTH)
         return format_error(document->error, offset, "containers are nested past the limit of %d",
                             MAX_VALUE_DEPTH);
     records->offsets[index] = 0;
-    struct cursor in = document_cursor(document);
+    struct cursor in = document_at(document, 0);
     cursor_seek(&in, offset + 1);
     json_begin_object(document->json);
     json_put_string(document->json, "type", kind_names[kind]);
@@ -266,19 +268,29 @@ static bool write_node(struct dialogue *event, const struct child_link *link, un
     return true;
 }
 
-bool dialogue_event_write(const struct document *document)
+static void write_event(struct document *document)
 {
-    struct dialogue event = {document, .scratch = buffer_empty(SIZE_MAX)};
+    const struct references *references = context_parsed(document->subject, document->error);
+    if (!references)
+        return;
+    struct dialogue event = {document, references, .scratch = buffer_empty(SIZE_MAX)};
     if (!find_layout(&event))
-        return false;
-    struct cursor in = document_cursor(document);
-    document_begin(document);
-    document_put_reference(document, "DITL", cursor_u32(&in));
-    document_put_reference(document, "CLNG", cursor_u32(&in));
+        return;
+    struct cursor in = document_at(document, 0);
+    resource_json_begin(document);
+    resource_json_put_reference(document, references, "DITL", cursor_u32(&in));
+    resource_json_put_reference(document, references, "CLNG", cursor_u32(&in));
     cursor_seek(&in, in.end - HANDLE_SIZE);
     json_key(document->json, "rootContainer");
-    bool is_written = write_node(&event, &(struct child_link){.handle = cursor_u16(&in)}, 0);
+    write_node(&event, &(struct child_link){.handle = cursor_u16(&in)}, 0);
     json_end_object(document->json);
     buffer_free(&event.scratch);
-    return is_written;
 }
+
+const struct reader glacier_dlge_reader = {
+    .name = RESOURCE_FORMAT,
+    .games = FROM_HITMAN,
+    .extensions = EXTENSIONS(".dlge"),
+    .parser = &references_parser,
+    .views = VIEWS({".json", LIST_JSON, .write = write_event}),
+};

@@ -2,25 +2,28 @@
  * JSON, REPO and BLOB are JSON text. ASET and ASEB are a run of u32 reference indices. An ORES is a
  * BIN1 whose root is either a string of JSON text or an array of (string, resource id).
  */
+#include "format/formats.h"
 #include "glacier/bin1/bin1.h"
 #include "glacier/documents/reindent.h"
 #include "glacier/documents/resource_json.h"
 #include "glacier/names/hash_list.h"
 #include "text/key_set.h"
 
-bool game_data_write_json(const struct document *document)
+static void write_json_text(struct document *document)
 {
-    return reindent(document->bytes, 0, document->json, document->error);
+    reindent(document->file, 0, document->json, document->error);
 }
 
-bool game_data_write_references(const struct document *document)
+static void write_references(struct document *document)
 {
-    struct cursor in = document_cursor(document);
+    const struct references *references = context_parsed(document->subject, document->error);
+    if (!references)
+        return;
+    struct cursor in = document_at(document, 0);
     json_begin_array(document->json);
     while (cursor_remaining(&in) > 0 && json_ok(document->json))
-        document_write_reference(document, cursor_u32(&in));
+        resource_json_reference(document, references, cursor_u32(&in));
     json_end_array(document->json);
-    return cursor_ok(&in);
 }
 
 static bool write_online_table(const struct document *document, struct bin1 *file)
@@ -35,7 +38,7 @@ static bool write_online_table(const struct document *document, struct bin1 *fil
          at < items.end && json_ok(document->json) && bin1_string(file, at, &name);
          at += items.item_size) {
         key_set_write(&names, document->json, name);
-        hash_list_write_name(document->json, document->context,
+        hash_list_write_name(document->json, document->subject->context,
                              bin1_resource_id(file, at + BIN1_STRING_SIZE));
     }
     json_end_object(document->json);
@@ -47,16 +50,39 @@ static bool write_online_text(const struct document *document, struct bin1 *file
 {
     struct bytes text;
     return bin1_string(file, 0, &text) &&
-           reindent(text, (uint64_t)(text.data - document->bytes.data), document->json,
+           reindent(text, (uint64_t)(text.data - document->file.data), document->json,
                     document->error);
 }
 
-bool game_data_write_online(const struct document *document)
+static void write_online(struct document *document)
 {
     struct bin1 file;
-    bool is_written = bin1_open(&file, document->bytes, document->error) &&
-                      (bin1_is_pointer(&file, 0) ? write_online_table(document, &file)
-                                                 : write_online_text(document, &file));
+    if (bin1_open(&file, document))
+        (bin1_is_pointer(&file, 0) ? write_online_table : write_online_text)(document, &file);
     bin1_close(&file);
-    return is_written;
 }
+
+const struct reader glacier_json_reader = {
+    .name = RESOURCE_FORMAT,
+    .games = FROM_HITMAN,
+    .extensions = EXTENSIONS(".json", ".repo", ".blob"),
+    .accepts_name = resource_name_is_valid,
+    .views = VIEWS({".json", LIST_JSON, .write = write_json_text}),
+};
+
+const struct reader glacier_ores_reader = {
+    .name = RESOURCE_FORMAT,
+    .games = FROM_HITMAN,
+    .extensions = EXTENSIONS(".ores"),
+    .accepts_name = resource_name_is_valid,
+    .views = VIEWS({".json", LIST_JSON, .write = write_online}),
+};
+
+const struct reader glacier_aset_reader = {
+    .name = RESOURCE_FORMAT,
+    .games = FROM_HITMAN,
+    .extensions = EXTENSIONS(".aset", ".aseb"),
+    .accepts_name = resource_name_is_valid,
+    .parser = &references_parser,
+    .views = VIEWS({".json", LIST_JSON, .write = write_references}),
+};

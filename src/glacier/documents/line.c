@@ -1,4 +1,5 @@
 /* A LINE names one string: a u32 key, and the u8 reference index of the LOCR that has it. */
+#include "format/formats.h"
 #include "glacier/documents/locr.h"
 #include "glacier/documents/resource_json.h"
 #include "glacier/names/key_names.h"
@@ -15,12 +16,11 @@ static bool find_string(struct locr *table, size_t slot, uint32_t key, struct st
     return false;
 }
 
-static bool put_translations(const struct document *document, struct bytes locr, uint32_t key)
+static void put_translations(const struct document *document, struct bytes locr, uint32_t key)
 {
     struct locr table;
     bool is_open = locr_open(&table, locr, document->error);
-    json_key(document->json, "languages");
-    json_begin_object(document->json);
+    json_put_object(document->json, "languages");
     for (size_t slot = 0; is_open && slot < table.languages.count; slot++) {
         struct stored_string string;
         if (find_string(&table, slot, key, &string))
@@ -29,35 +29,46 @@ static bool put_translations(const struct document *document, struct bytes locr,
     }
     json_end_object(document->json);
     locr_close(&table);
-    return is_open;
 }
 
 /* A LOCR that is not at hand is no fault: a mod need not ship it. */
-static bool put_text_of_line(const struct document *document, uint64_t locr_id, uint32_t key)
+static void put_text_of_line(const struct document *document, uint64_t locr_id, uint32_t key)
 {
     struct error *error = document->error;
-    struct stream *locr = resource_open(document->context, locr_id, "LOCR", error);
+    struct stream *locr = resource_open(document->subject->context, locr_id, "LOCR", error);
     struct loan loan = {0};
     if (locr && stream_borrow_all(locr, &loan, error))
         put_translations(document, loan.bytes, key);
     loan_return(&loan);
     stream_release(locr);
-    return error->code == 0 || error_prefix(error, "its LOCR: ");
+    if (error->code != 0)
+        error_prefix(error, "its LOCR: ");
 }
 
-bool line_write(const struct document *document)
+static void write_line(struct document *document)
 {
-    struct cursor in = document_cursor(document);
+    const struct references *references = context_parsed(document->subject, document->error);
+    if (!references)
+        return;
+    struct cursor in = document_at(document, 0);
     uint32_t key = cursor_u32(&in);
     uint8_t index = cursor_remaining(&in) > 0 ? cursor_u8(&in) : 0;
     if (!cursor_ok(&in))
-        return false;
-    document_begin(document);
+        return;
+    resource_json_begin(document);
     json_key(document->json, "key");
-    json_key_name(document->json, document->context, key);
-    document_put_reference(document, "LOCR", index);
-    bool is_written = index >= document->references.count ||
-                      put_text_of_line(document, document->references.ids[index], key);
+    json_key_name(document->json, document->subject->context, key);
+    resource_json_put_reference(document, references, "LOCR", index);
+    if (index < references->count)
+        put_text_of_line(document, references->ids[index], key);
     json_end_object(document->json);
-    return is_written;
 }
+
+const struct reader glacier_line_reader = {
+    .name = RESOURCE_FORMAT,
+    .games = FROM_HITMAN,
+    .extensions = EXTENSIONS(".line"),
+    .accepts_name = resource_name_is_valid,
+    .parser = &references_parser,
+    .views = VIEWS({".json", LIST_JSON, .write = write_line}),
+};

@@ -1,4 +1,5 @@
 /* A LOCR as JSON, and as plain lines for grep. */
+#include "format/formats.h"
 #include "glacier/documents/locr.h"
 #include "glacier/documents/prose.h"
 #include "glacier/documents/resource_json.h"
@@ -13,7 +14,7 @@ static void write_language(const struct document *document, struct locr *table)
     json_begin_object(json);
     for (struct stored_string string; json_ok(json) && locr_next(table, &string);) {
         char digits[KEY_DIGITS_SIZE];
-        key_set_write(&keys, json, key_spell(document->context, string.key, digits));
+        key_set_write(&keys, json, key_spell(document->subject->context, string.key, digits));
         json_text(json, locr_text(table, &string));
     }
     json_end_object(json);
@@ -23,11 +24,10 @@ static void write_language(const struct document *document, struct locr *table)
 static void write_languages(const struct document *document, struct locr *table)
 {
     struct json *json = document->json;
-    document_begin(document);
+    resource_json_begin(document);
     if (table->cipher == CIPHER_EARLY_TEXT)
         json_put_bool(json, "symmetric", true);
-    json_key(json, "languages");
-    json_begin_object(json);
+    json_put_object(json, "languages");
     for (size_t slot = 0; slot < table->languages.count; slot++) {
         if (locr_enter(table, slot)) {
             json_key(json, language_name(&table->languages, slot));
@@ -38,23 +38,19 @@ static void write_languages(const struct document *document, struct locr *table)
     json_end_object(json);
 }
 
-bool locr_write_json(const struct document *document)
+static void write_json(struct document *document)
 {
     struct locr table;
-    bool is_open = locr_open(&table, document->bytes, document->error);
-    if (is_open)
+    if (locr_open(&table, document->file, document->error))
         write_languages(document, &table);
     locr_close(&table);
-    return is_open;
 }
 
-bool locr_write_lines(const struct subject *subject, struct buffer *out, struct error *error)
+static void write_lines(struct document *document)
 {
-    struct loan loan = {0};
-    if (!stream_borrow_all(subject->content, &loan, error))
-        return false;
+    struct buffer *out = document->out;
     struct locr table;
-    bool is_open = locr_open(&table, loan.bytes, error);
+    bool is_open = locr_open(&table, document->file, document->error);
     for (size_t slot = 0; is_open && slot < table.languages.count; slot++) {
         if (!locr_enter(&table, slot))
             continue;
@@ -63,13 +59,19 @@ bool locr_write_lines(const struct subject *subject, struct buffer *out, struct 
             char digits[KEY_DIGITS_SIZE];
             buffer_append(out, language, strlen(language));
             buffer_append_byte(out, '\t');
-            text_append_escaped(out, key_spell(subject->context, string.key, digits));
+            text_append_escaped(out, key_spell(document->subject->context, string.key, digits));
             buffer_append_byte(out, '\t');
             prose_append(out, locr_text(&table, &string));
             buffer_append_byte(out, '\n');
         }
     }
     locr_close(&table);
-    loan_return(&loan);
-    return is_open;
 }
+
+const struct reader glacier_locr_reader = {
+    .name = "Glacier LOCR",
+    .games = FROM_HITMAN,
+    .extensions = EXTENSIONS(".locr"),
+    .views =
+        VIEWS({".json", LIST_JSON, .write = write_json}, {".txt", LIST_TEXT, .write = write_lines}),
+};

@@ -5,8 +5,9 @@
  */
 #include <zlib.h>
 
+#include "format/document.h"
+#include "format/formats.h"
 #include "glacier/documents/cipher.h"
-#include "glacier/glacier.h"
 #include "text/text.h"
 
 #define SIGNATURE "\x22\x3D\x6F\x9A\xB3\xF8\xFE\xB6\x61\xD9\xCC\x1C\x62\xDE\x83\x41"
@@ -16,13 +17,14 @@ enum {
     TEXT_OFFSET = 20,
 };
 
+/* Not a `magic`, which plain text would lack. */
 static bool probe(struct bytes head, uint64_t size)
 {
     (void)size;
     return bytes_start_with(head, SIGNATURE);
 }
 
-static bool claims_name(const char *name)
+static bool accepts_name(const char *name)
 {
     return text_ends_with_nocase(name, "thumbs.dat") ||
            (text_ends_with_nocase(name, ".txt") && strcasestr(name, "packagedefinition"));
@@ -55,21 +57,16 @@ static bool append_plain(struct bytes file, struct buffer *out, struct error *er
     return true;
 }
 
-static bool write_text(const struct subject *subject, struct buffer *out, struct error *error)
+static void write_text(struct document *document)
 {
-    struct loan loan = {0};
-    if (!stream_borrow_all(subject->content, &loan, error))
-        return false;
-    bool is_written = bytes_start_with(loan.bytes, SIGNATURE)
-                          ? append_decrypted(loan.bytes, out, error)
-                          : append_plain(loan.bytes, out, error);
-    loan_return(&loan);
-    return is_written;
+    (bytes_start_with(document->file, SIGNATURE) ? append_decrypted : append_plain)(
+        document->file, document->out, document->error);
 }
 
 const struct reader glacier_settings_reader = {
     .name = "Glacier settings",
-    .claims_name = claims_name,
+    .extensions = EXTENSIONS(".dat", ".txt"),
+    .accepts_name = accepts_name,
     .probe = probe,
-    .views = (const struct view[]){{".txt", LIST_TEXT, .text = write_text}, {0}},
+    .views = VIEWS({".txt", LIST_TEXT, .write = write_text}),
 };

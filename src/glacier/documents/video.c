@@ -2,6 +2,7 @@
  * An RTLV is a BIN1 whose root is four arrays, which pair up: languages and the ids of their
  * videos, then languages and their subtitles. Every string is encrypted.
  */
+#include "format/formats.h"
 #include "glacier/bin1/bin1.h"
 #include "glacier/documents/cipher.h"
 #include "glacier/documents/resource_json.h"
@@ -33,7 +34,7 @@ static bool read_text(struct video *video, uint64_t at, struct bytes *text)
 
 static bool write_video_id(struct video *video, uint64_t at)
 {
-    hash_list_write_name(video->document->json, video->document->context,
+    hash_list_write_name(video->document->json, video->document->subject->context,
                          bin1_resource_id(&video->file, at));
     return true;
 }
@@ -59,8 +60,7 @@ static bool put_pairs(struct video *video, const struct pairing *pairing)
         return bin1_fail(&video->file, pairing->offset, "languages and values do not pair up");
     struct key_set keys = {0};
     bool is_written = true;
-    json_key(json, pairing->name);
-    json_begin_object(json);
+    json_put_object(json, pairing->name);
     for (size_t i = 0; i < values.count && is_written && json_ok(json); i++) {
         struct bytes language;
         is_written = read_text(video, languages.start + i * languages.item_size, &language);
@@ -74,17 +74,23 @@ static bool put_pairs(struct video *video, const struct pairing *pairing)
     return is_written;
 }
 
-bool video_write(const struct document *document)
+static void write_video(struct document *document)
 {
     static const struct pairing videos = {"videos", 0, BIN1_RESOURCE_ID_SIZE, write_video_id};
     static const struct pairing subtitles = {"subtitles", 2 * BIN1_ARRAY_SIZE, BIN1_STRING_SIZE,
                                              write_subtitle};
     struct video video = {document, .scratch = buffer_empty(SIZE_MAX)};
-    document_begin(document);
-    bool is_written = bin1_open(&video.file, document->bytes, document->error) &&
-                      put_pairs(&video, &videos) && put_pairs(&video, &subtitles);
+    resource_json_begin(document);
+    if (bin1_open(&video.file, document) && put_pairs(&video, &videos))
+        put_pairs(&video, &subtitles);
     json_end_object(document->json);
     bin1_close(&video.file);
     buffer_free(&video.scratch);
-    return is_written;
 }
+
+const struct reader glacier_rtlv_reader = {
+    .name = RESOURCE_FORMAT,
+    .games = FROM_HITMAN,
+    .extensions = EXTENSIONS(".rtlv"),
+    .views = VIEWS({".json", LIST_JSON, .write = write_video}),
+};

@@ -14,7 +14,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "glacier/media/media.h"
+#include "format/formats.h"
 #include "glacier/meta/references.h"
 #include "stream/compose.h"
 #include "stream/stream_cursor.h"
@@ -116,8 +116,7 @@ static void put_reference(struct json *json, const char *key, const struct refer
 static void put_sounds(struct json *json, const char *key, const struct sounds *sounds,
                        const struct references *references)
 {
-    json_key(json, key);
-    json_begin_array(json);
+    json_put_array(json, key);
     for (size_t i = 0; i < sounds->count; i++) {
         const struct event_sound *sound = &sounds->items[i];
         json_begin_object(json);
@@ -171,8 +170,7 @@ static struct range range_of_sound(const struct subject *subject)
 
 static bool index_sounds(struct container *container, struct error *error)
 {
-    static const struct view views[] = {
-        {.suffix = ".wem", .listing = LIST_MEDIA, .range = range_of_sound}, {0}};
+    static const struct view views[] = {{".wem", LIST_MEDIA, .range = range_of_sound}, {0}};
     struct sound_event event;
     if (!read_event(container->content, &event, error))
         return false;
@@ -213,12 +211,8 @@ static const struct reader folder_reader = {
 
 const struct reader glacier_event_reader = {
     .name = "Glacier sound event",
-    .extensions = (const char *const[]){".wwev", NULL},
-    .views =
-        (const struct view[]){
-            {.suffix = ".json", .listing = LIST_JSON, .json = write_event},
-            {.suffix = ".wem", .listing = LIST_MEDIA, .open = open_embedded},
-            {".sounds", LIST_MEDIA, .open = open_embedded, .folder = &folder_reader},
-            {0},
-        },
+    .extensions = EXTENSIONS(".wwev"),
+    .views = VIEWS({".json", LIST_JSON, .json = write_event},
+                   {".wem", LIST_MEDIA, .open = open_embedded},
+                   {".sounds", LIST_MEDIA, .open = open_embedded, .folder = &folder_reader}),
 };

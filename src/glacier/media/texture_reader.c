@@ -1,6 +1,6 @@
 /* A TEXT's views: its header, and its picture, from its TEXD or else from its own mips. */
 #include "codec/lz4.h"
-#include "glacier/media/media.h"
+#include "format/formats.h"
 #include "glacier/media/texture.h"
 #include "glacier/meta/references.h"
 #include "glacier/packages/resource_search.h"
@@ -145,20 +145,15 @@ static bool write_header(const struct subject *subject, struct json *json, struc
 }
 
 /* In lower case it is an extension of ordinary text as well. */
-static bool claims_name(const char *name)
+static bool accepts_name(const char *name)
 {
-    const char *dot = strrchr(name, '.');
-    return (dot && strcmp(dot, ".TEXT") == 0) || resource_name_has_type(name, "TEXT");
+    return strcmp(strrchr(name, '.'), ".TEXT") == 0 || resource_name_is_valid(name);
 }
 
 const struct reader glacier_texture_reader = {
     .name = "Glacier texture",
     .games = FROM_HITMAN,
-    .claims_name = claims_name,
-    .views =
-        (const struct view[]){
-            {.suffix = ".json", .listing = LIST_JSON, .json = write_header},
-            IMAGE_VIEWS(open_picture),
-            {0},
-        },
+    .extensions = EXTENSIONS(".text"),
+    .accepts_name = accepts_name,
+    .views = VIEWS({".json", LIST_JSON, .json = write_header}, IMAGE_VIEWS(open_picture)),
 };

@@ -3,7 +3,7 @@
  * and a u32 size before its Wwise bank; the others have nothing around them.
  */
 #include "base/memory.h"
-#include "glacier/media/media.h"
+#include "format/formats.h"
 #include "stream/compose.h"
 #include "stream/stream_cursor.h"
 
@@ -55,31 +55,26 @@ static struct stream *open_bank(const struct subject *subject, struct error *err
 
 const struct reader glacier_image_reader = {
     .name = "Glacier image",
-    .extensions = (const char *const[]){".gfxi", NULL},
-    .views =
-        (const struct view[]){
-            {".png", LIST_MEDIA, SIGNATURE_PNG, .open = open_if_signed},
-            {".jpg", LIST_MEDIA, SIGNATURE_JPEG, .open = open_if_signed},
-            {".dds", LIST_MEDIA, SIGNATURE_DDS, .open = open_if_signed},
-            {0},
-        },
+    .extensions = EXTENSIONS(".gfxi"),
+    .views = VIEWS({".png", LIST_MEDIA, SIGNATURE_PNG, .open = open_if_signed},
+                   {".jpg", LIST_MEDIA, SIGNATURE_JPEG, .open = open_if_signed},
+                   {".dds", LIST_MEDIA, SIGNATURE_DDS, .open = open_if_signed}),
 };
 
 const struct reader glacier_video_reader = {
     .name = "Glacier video",
-    .extensions = (const char *const[]){".gfxv", NULL},
-    .views =
-        (const struct view[]){{".usm", LIST_MEDIA, SIGNATURE_USM, .open = open_if_signed}, {0}},
+    .extensions = EXTENSIONS(".gfxv"),
+    .views = VIEWS({".usm", LIST_MEDIA, SIGNATURE_USM, .open = open_if_signed}),
 };
 
 const struct reader glacier_sound_reader = {
     .name = "Glacier sound",
-    .extensions = (const char *const[]){".wwem", ".wwes", NULL},
-    .views = (const struct view[]){{".wem", LIST_MEDIA, .open = open_sound}, {0}},
+    .extensions = EXTENSIONS(".wwem", ".wwes"),
+    .views = VIEWS({".wem", LIST_MEDIA, .open = open_sound}),
 };
 
 const struct reader glacier_bank_reader = {
     .name = "Glacier sound bank",
-    .extensions = (const char *const[]){".wbnk", NULL},
-    .views = (const struct view[]){{".bnk", LIST_MEDIA, .open = open_bank}, {0}},
+    .extensions = EXTENSIONS(".wbnk"),
+    .views = VIEWS({".bnk", LIST_MEDIA, .open = open_bank}),
 };

@@ -3,10 +3,10 @@
 #include <stdio.h>
 
 #include "base/cursor.h"
-#include "glacier/glacier.h"
+#include "format/document.h"
+#include "format/formats.h"
 #include "glacier/names/hash_list.h"
 #include "glacier/names/resource_id.h"
-#include "text/text.h"
 
 #define META_SUFFIX ".meta"
 
@@ -37,8 +37,7 @@ uint64_t meta_reference(const struct meta *meta, size_t index)
 
 static void put_references(const struct meta *meta, struct context *context, struct json *json)
 {
-    json_key(json, "hash_reference_data");
-    json_begin_array(json);
+    json_put_array(json, "hash_reference_data");
     for (size_t i = 0; i < meta->reference_count && json_ok(json); i++) {
         char flag[sizeof "1F"];
         snprintf(flag, sizeof flag, "%02X", meta->flags[i]);
@@ -68,31 +67,26 @@ void meta_put_keys(const struct meta *meta, struct context *context, struct json
     put_references(meta, context, json);
 }
 
-static bool write_loose_meta(const struct subject *subject, struct json *json, struct error *error)
+static void write_loose_meta(struct document *document)
 {
-    struct loan loan = {0};
     struct meta meta;
-    bool is_read =
-        stream_borrow_all(subject->content, &loan, error) && meta_parse(loan.bytes, &meta, error);
-    if (is_read) {
-        json_begin_object(json);
-        meta_put_keys(&meta, subject->context, json);
-        json_end_object(json);
-    }
-    loan_return(&loan);
-    return is_read;
+    if (!meta_parse(document->file, &meta, document->error))
+        return;
+    json_begin_object(document->json);
+    meta_put_keys(&meta, document->subject->context, document->json);
+    json_end_object(document->json);
 }
 
-static bool claims_name(const char *name)
+static bool accepts_name(const char *name)
 {
     uint64_t id;
-    return text_ends_with_nocase(name, META_SUFFIX) &&
-           resource_name_parse(bytes_of(name, strlen(name) - strlen(META_SUFFIX)), &id);
+    return resource_name_parse(bytes_of(name, strlen(name) - strlen(META_SUFFIX)), &id);
 }
 
 const struct reader glacier_meta_reader = {
     .name = "RPKG Tool .meta",
     .games = FROM_HITMAN,
-    .claims_name = claims_name,
-    .views = (const struct view[]){{".json", LIST_JSON, .json = write_loose_meta}, {0}},
+    .extensions = EXTENSIONS(META_SUFFIX),
+    .accepts_name = accepts_name,
+    .views = VIEWS({".json", LIST_JSON, .write = write_loose_meta}),
 };

@@ -88,3 +88,18 @@ void references_free(struct references *references)
     free(references->ids);
     *references = (struct references){0};
 }
+
+static bool parse(const struct subject *subject, void *state, size_t *size, struct error *error)
+{
+    struct references *references = state;
+    bool is_read = references_read(subject, references, error);
+    *size = references->count * sizeof *references->ids;
+    return is_read;
+}
+
+static void clear(void *references)
+{
+    references_free(references);
+}
+
+const struct parser references_parser = {sizeof(struct references), parse, clear};

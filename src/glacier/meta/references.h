@@ -18,4 +18,7 @@ bool references_read(const struct subject *document, struct references *referenc
                      struct error *error);
 void references_free(struct references *references);
 
+/* references_read as a reader's `parser`. */
+extern const struct parser references_parser;
+
 #endif

@@ -15,6 +15,7 @@
 #include "base/hash.h"
 #include "base/hash_index.h"
 #include "base/memory.h"
+#include "format/formats.h"
 #include "glacier/names/resource_id.h"
 #include "text/lines.h"
 

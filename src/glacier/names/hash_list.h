@@ -14,6 +14,4 @@ struct resource_title hash_list_find(struct context *context, uint64_t id);
 /* Writes a resource as mod tools spell it: by its path where that is known, else by its id. */
 void hash_list_write_name(struct json *json, struct context *context, uint64_t id);
 
-extern const struct data_kind glacier_hash_lists;
-
 #endif

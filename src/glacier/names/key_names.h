@@ -8,15 +8,11 @@ enum {
     KEY_DIGITS_SIZE = sizeof "B20C8ABC",
 };
 
-uint32_t key_of_name(struct bytes name);
-
 /* From the user's lists; empty if none has it. It lasts as long as the mount. */
 struct bytes key_name_find(struct context *context, uint32_t key);
 
 /* The name, or else the key in hex, which is put in `digits`. */
 struct bytes key_spell(struct context *context, uint32_t key, char digits[KEY_DIGITS_SIZE]);
 void json_key_name(struct json *json, struct context *context, uint32_t key);
-
-extern const struct data_kind glacier_key_lists;
 
 #endif

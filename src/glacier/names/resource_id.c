@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <md5.h>
-#include <strings.h>
 
 #include "base/memory.h"
 #include "text/text.h"
@@ -16,9 +15,8 @@ uint64_t resource_id_of_path(struct bytes path)
     for (size_t done = 0; done < path.size;) {
         uint8_t lower[4 * MD5_BLOCK_LENGTH];
         size_t size = MIN(sizeof lower, path.size - done);
-        for (size_t i = 0; i < size; i++)
-            lower[i] = (uint8_t)tolower(path.data[done++]);
-        MD5Update(&md5, lower, size);
+        MD5Update(&md5, ascii_copy_lower(lower, bytes_of(path.data + done, size)).data, size);
+        done += size;
     }
     uint8_t digest[MD5_DIGEST_LENGTH];
     MD5Final(digest, &md5);
@@ -74,13 +72,11 @@ bool resource_name_parse(struct bytes name, uint64_t *id)
     return resource_id_parse((const char *)name.data + end - ID_DIGITS, id);
 }
 
-bool resource_name_has_type(const char *name, const char *type)
+bool resource_name_is_valid(const char *name)
 {
-    const char *dot = strrchr(name, '.');
     uint64_t id;
-    if (!dot || toupper((unsigned char)dot[1]) != type[0] || strcasecmp(dot + 1, type) != 0 ||
-        !resource_name_parse(bytes_of_string(name), &id))
+    if (!resource_name_parse(bytes_of_string(name), &id))
         return false;
-    /* Many a .json is named by some hash, so another letter case needs an id of the games' kind. */
-    return id <= ID_MASK || strcmp(dot + 1, type) == 0;
+    /* Many a .json is named by some hash, so a type in lower case needs an id of 56 bits. */
+    return id <= ID_MASK || !strpbrk(strrchr(name, '.'), "abcdefghijklmnopqrstuvwxyz");
 }

@@ -27,7 +27,7 @@ struct bytes resource_type_spell(uint32_t code, char letters[TYPE_LENGTH]);
 /* Whether a file is named ID.TYPE, perhaps with a title before the id or a ~2 after it. */
 bool resource_name_parse(struct bytes name, uint64_t *id);
 
-/* The same, for one `type`, such as "LOCR". For a reader's `claims_name`. */
-bool resource_name_has_type(const char *name, const char *type);
+/* The same as a reader's `accepts_name`, which rejects files that only happen to look so. */
+bool resource_name_is_valid(const char *name);
 
 #endif

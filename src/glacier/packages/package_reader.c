@@ -1,6 +1,6 @@
 /* An RPKG, or a partition's packages merged, as a folder. */
 #include "base/memory.h"
-#include "glacier/glacier.h"
+#include "format/formats.h"
 #include "glacier/names/resource_id.h"
 #include "glacier/packages/package_views.h"
 #include "glacier/packages/partition.h"
@@ -89,7 +89,7 @@ static void free_state(void *inventory)
 const struct reader glacier_package_reader = {
     .name = "Glacier RPKG",
     .games = FROM_HITMAN,
-    .extensions = (const char *const[]){PACKAGE_EXTENSION, NULL},
+    .extensions = EXTENSIONS(PACKAGE_EXTENSION),
     .probe = rpkg_probe,
     .index = index_package,
     .free_state = free_state,

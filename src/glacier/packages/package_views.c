@@ -22,8 +22,7 @@ static void put_package(const struct package *package, struct json *json)
     json_put_number(json, "version", package->version);
     json_put_bool(json, "patch", package->is_patch);
     json_put_number(json, "resource_count", package->resource_count);
-    json_key(json, "deletions");
-    json_begin_array(json);
+    json_put_array(json, "deletions");
     for (size_t i = 0; i < package->deletion_count; i++)
         resource_id_write_json(json, package->deletions[i]);
     json_end_array(json);
@@ -60,8 +59,7 @@ static bool put_partition(const struct inventory *inventory, struct json *json)
     bool is_summed = sum_up(inventory, &sum);
     put_package(&sum, json);
     free(sum.deletions);
-    json_key(json, "packages");
-    json_begin_array(json);
+    json_put_array(json, "packages");
     for (size_t i = 0; i < inventory->package_count; i++) {
         json_begin_object(json);
         json_put_string(json, "name", inventory->packages[i].name);
@@ -86,8 +84,7 @@ static bool write_info(const struct subject *subject, struct json *json, struct 
 
 static void put_words(struct json *json, const char *key, const char *words)
 {
-    json_key(json, key);
-    json_begin_line_array(json);
+    json_put_line_array(json, key);
     while (*words != '\0') {
         size_t length = strcspn(words, " ");
         json_text(json, bytes_of(words, length));
@@ -129,8 +126,7 @@ static bool write_group(const struct subject *subject, struct json *json, struct
     put_words(json, "intermediate", type->intermediates);
     put_words(json, "extensions", type->extensions);
     json_put_number(json, "count", group->count);
-    json_key(json, "resources");
-    json_begin_array(json);
+    json_put_array(json, "resources");
     for (size_t i = 0; i < group->count && json_ok(json); i++)
         write_listed_resource(subject->context, ids[i], json);
     json_end_array(json);

@@ -32,8 +32,8 @@ bool partition_name(const char *package_name, char name[NAME_SIZE])
     size_t length = partition_length(package_name);
     memcpy(name, package_name, length);
     name[length] = '\0';
-    for (size_t i = 0; is_the_games && i < length; i++)
-        name[i] = (char)tolower((unsigned char)name[i]);
+    if (is_the_games)
+        ascii_copy_lower(name, bytes_of(name, length));
     return !path_is_dots(name);
 }
 

@@ -6,6 +6,7 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "codec/zstd.h"
+#include "format/formats.h"
 #include "nintendo/archives/sarc.h"
 
 #define DICTIONARY_MAGIC "\x37\xA4\x30\xEC"

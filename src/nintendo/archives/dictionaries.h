@@ -13,6 +13,4 @@
 const ZSTD_DDict *dictionary_find(struct context *context, unsigned id, struct loan *hold,
                                   struct error *error);
 
-extern const struct data_kind zstd_dictionary_files;
-
 #endif

@@ -3,14 +3,9 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "format/formats.h"
 #include "nintendo/archives/sarc.h"
-#include "nintendo/nintendo.h"
 #include "stream/compose.h"
-
-static bool probe(struct bytes head, uint64_t size)
-{
-    return size >= SARC_HEADER_SIZE && bytes_start_with(head, SARC_MAGIC);
-}
 
 static bool borrow_tables(struct stream *content, struct loan *tables, struct error *error)
 {
@@ -88,7 +83,8 @@ const struct reader sarc_reader = {
     .name = "SARC archive",
     .games = FROM_EITHER_ZELDA,
     .extensions = extensions,
-    .probe = probe,
+    .magic = SARC_MAGIC,
+    .min_size = SARC_HEADER_SIZE,
     .index = index_archive,
     .free_state = free,
     .has_tiny_entries = true,

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "nintendo/nintendo.h"
+#include "format/formats.h"
 #include "stream/blocks.h"
 
 enum {
@@ -89,14 +89,8 @@ static struct stream *unwrap(struct context *context, struct stream *stored,
     return block_stream_single(context_cache(context), stored, size, &codec, NULL, error);
 }
 
-static bool probe(struct bytes head, uint64_t size)
-{
-    (void)size;
-    return bytes_start_with(head, "Yaz0");
-}
-
 const struct reader yaz0_reader = {
     .name = "Yaz0",
-    .probe = probe,
+    .magic = "Yaz0",
     .unwrap = unwrap,
 };

@@ -9,9 +9,8 @@
 
 #include "base/memory.h"
 #include "codec/zstd.h"
+#include "format/formats.h"
 #include "nintendo/archives/dictionaries.h"
-#include "nintendo/media/media.h"
-#include "nintendo/nintendo.h"
 #include "stream/blocks.h"
 #include "stream/compose.h"
 #include "text/text.h"
@@ -96,17 +95,6 @@ static struct stream *unwrap_model(struct context *context, struct stream *store
     return content;
 }
 
-static bool probe_frame(struct bytes head, uint64_t size)
-{
-    (void)size;
-    return bytes_start_with(head, ZSTD_FRAME_MAGIC);
-}
-
-static bool probe_model(struct bytes head, uint64_t size)
-{
-    return size > MCPK_HEADER_SIZE && bytes_start_with(head, "MCPK");
-}
-
 static game_set guess_games(const char *name, struct stream *stored)
 {
     uint8_t head[MAX_ZSTD_HEADER];
@@ -121,14 +109,15 @@ static game_set guess_games(const char *name, struct stream *stored)
 const struct reader zstd_reader = {
     .name = "Zstandard frame",
     .guess_games = guess_games,
-    .probe = probe_frame,
+    .magic = ZSTD_FRAME_MAGIC,
     .unwrap = unwrap_frame,
     .dropped_suffix = ".zs",
 };
 
 const struct reader mcpk_reader = {
     .name = "MCPK packed model",
-    .probe = probe_model,
+    .magic = "MCPK",
+    .min_size = MCPK_HEADER_SIZE + 1,
     .unwrap = unwrap_model,
     .always_holds = &nintendo_bfres_reader,
 };

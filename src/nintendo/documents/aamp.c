@@ -15,8 +15,8 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
+#include "format/formats.h"
 #include "nintendo/documents/aamp_names.h"
-#include "nintendo/nintendo.h"
 #include "text/key_set.h"
 
 enum {
@@ -60,7 +60,6 @@ enum parameter_type {
 
 struct aamp_writer {
     struct document *document;
-    struct name_lists names;
     unsigned depth;
 };
 
@@ -170,8 +169,8 @@ static void write_children(struct aamp_writer *writer, uint64_t record, struct b
     for (size_t i = 0; i < span >> 16 && document_ok(document); i++, child += child_size) {
         char storage[AAMP_NAME_SIZE];
         uint32_t hash = document_u32(document, child);
-        struct bytes found =
-            aamp_name(&writer->names, hash, (struct aamp_place){name, i}, storage, &document->work);
+        struct bytes found = aamp_name(document->subject->context, hash,
+                                       (struct aamp_place){name, i}, storage, &document->work);
         key_set_write(&keys, document->json,
                       found.size > 0 ? found : document_hash_text(hash, HASH_SIZE, storage));
         write_child(writer, child, found);
@@ -208,8 +207,6 @@ static void write_list(struct aamp_writer *writer, uint64_t record, struct bytes
 
 void aamp_write(struct document *document)
 {
-    if (!document_expect(document, AAMP_MAGIC, "AAMP"))
-        return;
     uint32_t version = document_u32(document, FORMAT_VERSION_OFFSET);
     if (version != FORMAT_VERSION) {
         format_error(document->error, FORMAT_VERSION_OFFSET,
@@ -217,7 +214,6 @@ void aamp_write(struct document *document)
         return;
     }
     struct aamp_writer writer = {.document = document};
-    name_lists_gather(&writer.names, document->subject->context);
     struct json *json = document->json;
     json_begin_object(json);
     json_put_text(json, "type", document_string(document, HEADER_SIZE));
@@ -226,16 +222,6 @@ void aamp_write(struct document *document)
     write_list(&writer, (uint64_t)HEADER_SIZE + document_u32(document, TYPE_LENGTH_OFFSET),
                bytes_of("", 0));
     json_end_object(json);
-}
-
-static bool write_json(const struct subject *subject, struct json *json, struct error *error)
-{
-    return document_write_json(subject, json, error, aamp_write);
-}
-
-static bool probe(struct bytes head, uint64_t size)
-{
-    return size >= HEADER_SIZE && bytes_start_with(head, AAMP_MAGIC);
 }
 
 /* Breath of the Wild has dozens more, which are found by their content. */
@@ -250,7 +236,7 @@ const struct reader aamp_reader = {
     .name = "AAMP",
     .games = FROM_EITHER_ZELDA,
     .extensions = extensions,
-    .probe = probe,
-    .views =
-        (const struct view[]){{.suffix = ".json", .listing = LIST_JSON, .json = write_json}, {0}},
+    .magic = AAMP_MAGIC,
+    .min_size = HEADER_SIZE,
+    .views = VIEWS({".json", LIST_JSON, .write = aamp_write}),
 };

@@ -1,6 +1,7 @@
 #include "nintendo/documents/aamp_names.h"
 
 #include "base/memory.h"
+#include "format/formats.h"
 #include "text/decimal.h"
 
 enum {
@@ -57,11 +58,19 @@ static bool try_parent(struct guess *guess, struct bytes parent)
     return false;
 }
 
-struct bytes aamp_name(const struct name_lists *lists, uint32_t hash, struct aamp_place place,
+static bool has_list(struct context *context)
+{
+    struct loaded_data file = {0};
+    for (size_t i = 0; !file.value && context_data_file(context, &crc_name_lists, i, &file);)
+        i++;
+    return file.value != NULL;
+}
+
+struct bytes aamp_name(struct context *context, uint32_t hash, struct aamp_place place,
                        char storage[AAMP_NAME_SIZE], size_t *work)
 {
-    struct bytes listed = name_lists_find(lists, hash);
-    if (listed.size > 0 || lists->count == 0)
+    struct bytes listed = name_lists_find(context, &crc_name_lists, hash, true);
+    if (listed.size > 0 || !has_list(context))
         return listed;
     struct guess guess = {.hash = hash, .index = place.index, .storage = storage};
     bool is_found = try_parent(&guess, place.parent) ||

@@ -18,7 +18,7 @@ struct aamp_place {
  * A listed name with this hash, else one made of the parent's and a number, as bone_2 in
  * bone_list. Empty if there is none, or there are no lists. Adds the bytes hashed to `work`.
  */
-struct bytes aamp_name(const struct name_lists *lists, uint32_t hash, struct aamp_place place,
+struct bytes aamp_name(struct context *context, uint32_t hash, struct aamp_place place,
                        char storage[AAMP_NAME_SIZE], size_t *work);
 
 #endif

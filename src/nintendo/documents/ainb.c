@@ -17,7 +17,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "nintendo/nintendo.h"
+#include "format/formats.h"
 
 #define MAGIC "AIB "
 
@@ -48,14 +48,8 @@ struct graph {
 
 static void put_guid(struct json *json, struct cursor *in)
 {
-    uint32_t first = cursor_u32(in);
-    unsigned second = cursor_u16(in);
-    unsigned third = cursor_u16(in);
-    uint64_t rest = __builtin_bswap64(cursor_u64(in));
-    char text[sizeof "01234567-0123-0123-0123-0123456789ab"];
-    snprintf(text, sizeof text, "%08" PRIx32 "-%04x-%04x-%04" PRIx64 "-%012" PRIx64, first, second,
-             third, rest >> 48, rest & 0xFFFFFFFFFFFF);
-    json_put_string(json, "guid", text);
+    json_key(json, "guid");
+    json_guid(json, in);
 }
 
 static void put_commands(const struct graph *graph, struct cursor *in)
@@ -63,8 +57,7 @@ static void put_commands(const struct graph *graph, struct cursor *in)
     struct json *json = graph->json;
     size_t count = cursor_count(in, document_u32(graph->document, AINB_COMMAND_COUNT), COMMAND_SIZE,
                                 "commands");
-    json_key(json, "commands");
-    json_begin_array(json);
+    json_put_array(json, "commands");
     for (size_t i = 0; i < count && document_ok(graph->document); i++) {
         json_begin_object(json);
         ainb_put_string(graph->document, "name", in);
@@ -135,8 +128,7 @@ static void write_plugs(const struct graph *graph, uint64_t pointers, size_t cou
 static void put_plugs(const struct graph *graph, uint64_t body, uint16_t node_type)
 {
     struct cursor runs = document_at(graph->document, body + BODY_PLUG_RUNS_OFFSET);
-    json_key(graph->json, "plugs");
-    json_begin_object(graph->json);
+    json_put_object(graph->json, "plugs");
     for (unsigned class = 0; class < PLUG_CLASS_COUNT; class ++) {
         size_t count = cursor_u8(&runs);
         uint64_t first = cursor_u8(&runs);
@@ -151,8 +143,7 @@ static void put_plugs(const struct graph *graph, uint64_t body, uint16_t node_ty
 static void put_attachments(const struct graph *graph, uint64_t first, size_t count)
 {
     const struct document *document = graph->document;
-    json_key(graph->json, "attachments");
-    json_begin_array(graph->json);
+    json_put_array(graph->json, "attachments");
     for (size_t i = 0; i < count && document_ok(document); i++) {
         struct cursor index = ainb_record(document, AINB_ATTACHMENT_INDICES, first + i, 4);
         struct cursor in = ainb_record(document, AINB_ATTACHMENTS, cursor_u32(&index),
@@ -167,8 +158,7 @@ static void put_attachments(const struct graph *graph, uint64_t first, size_t co
 
 static void put_queries(const struct graph *graph, uint64_t first, size_t count)
 {
-    json_key(graph->json, "queries");
-    json_begin_line_array(graph->json);
+    json_put_line_array(graph->json, "queries");
     for (size_t i = 0; i < count && document_ok(graph->document); i++) {
         struct cursor in = ainb_record(graph->document, AINB_QUERIES, first + i, 4);
         uint16_t query = cursor_u16(&in);
@@ -223,8 +213,7 @@ static void put_nodes(struct graph *graph, struct cursor *in)
         if (document->file.data[cursor_offset(in) + i * size + NODE_FLAGS_OFFSET] & FLAG_QUERY)
             graph->query_nodes[graph->query_count++] = i;
     }
-    json_key(graph->json, "nodes");
-    json_begin_array(graph->json);
+    json_put_array(graph->json, "nodes");
     for (size_t i = 0; i < count && document_ok(document); i++)
         write_node(graph, in);
     json_end_array(graph->json);
@@ -236,8 +225,7 @@ static void put_modules(const struct document *document)
     struct json *json = document->json;
     struct cursor in = ainb_record(document, AINB_MODULES, 0, 0);
     uint32_t count = cursor_offset(&in) == 0 ? 0 : cursor_u32(&in);
-    json_key(json, "modules");
-    json_begin_array(json);
+    json_put_array(json, "modules");
     for (size_t i = 0; i < count && document_ok(document); i++) {
         json_begin_object(json);
         ainb_put_string(document, "path", &in);
@@ -250,8 +238,6 @@ static void put_modules(const struct document *document)
 
 static void write_graph(struct document *document)
 {
-    if (!document_expect(document, MAGIC, "AINB"))
-        return;
     uint32_t version = document_u32(document, AINB_VERSION);
     if (version != AINB_SPLATOON_3 && version != AINB_TEARS && version != AINB_WITH_UNSIGNED) {
         format_error(document->error, AINB_VERSION, "AINB version 0x%" PRIx32 " is not supported",
@@ -272,21 +258,11 @@ static void write_graph(struct document *document)
     json_end_object(json);
 }
 
-static bool write_json(const struct subject *subject, struct json *json, struct error *error)
-{
-    return document_write_json(subject, json, error, write_graph);
-}
-
-static bool probe(struct bytes head, uint64_t size)
-{
-    return size >= AINB_HEADER_SIZE && bytes_start_with(head, MAGIC);
-}
-
 const struct reader ainb_reader = {
     .name = "AINB",
     .games = FROM_TEARS_OF_THE_KINGDOM,
-    .extensions = (const char *const[]){".ainb", NULL},
-    .probe = probe,
-    .views =
-        (const struct view[]){{.suffix = ".json", .listing = LIST_JSON, .json = write_json}, {0}},
+    .extensions = EXTENSIONS(".ainb"),
+    .magic = MAGIC,
+    .min_size = AINB_HEADER_SIZE,
+    .views = VIEWS({".json", LIST_JSON, .write = write_graph}),
 };

@@ -116,8 +116,7 @@ static void put_sources(const struct document *document, struct cursor source)
 {
     struct cursor in = source;
     int64_t node = cursor_signed(&in, 2);
-    json_key(document->json, "sources");
-    json_begin_line_array(document->json);
+    json_put_line_array(document->json, "sources");
     if (node > FIRST_OF_SEVERAL_SOURCES) {
         write_source(document->json, source);
     } else {
@@ -160,8 +159,7 @@ static void put_run(const struct document *document, const struct role *role,
     size_t size = kind == KIND_POINTER
                       ? role->pointer_size
                       : role->fixed_size + (role->has_value ? kinds[kind].value_size : 0);
-    json_key(document->json, kinds[kind].name);
-    json_begin_array(document->json);
+    json_put_array(document->json, kinds[kind].name);
     for (size_t i = 0; i < count && document_ok(document); i++) {
         struct cursor in = document_at(document, array + (first + i) * size);
         json_begin_object(document->json);
@@ -173,8 +171,7 @@ static void put_run(const struct document *document, const struct role *role,
 
 static void put_role(const struct document *document, const struct role *role, uint64_t runs)
 {
-    json_key(document->json, role->key);
-    json_begin_object(document->json);
+    json_put_object(document->json, role->key);
     for (size_t kind = 0; kind < NODE_KIND_COUNT; kind++)
         put_run(document, role, (enum parameter_kind)kind, runs);
     json_end_object(document->json);
@@ -230,8 +227,7 @@ static void put_entries(const struct document *document, enum parameter_kind kin
         return;
     struct json *json = document->json;
     struct cursor values = document_at(document, values_offset + offset);
-    json_key(json, kinds[kind].name_on_blackboard);
-    json_begin_array(json);
+    json_put_array(json, kinds[kind].name_on_blackboard);
     for (size_t i = 0; i < count && document_ok(document); i++) {
         json_begin_object(json);
         json_put_text(json, "name", ainb_string(document, cursor_u32(entries) & ENTRY_NAME_MASK));
@@ -265,8 +261,7 @@ static void put_kinds(const struct document *document)
 
 void ainb_put_blackboard(const struct document *document)
 {
-    json_key(document->json, "blackboard");
-    json_begin_object(document->json);
+    json_put_object(document->json, "blackboard");
     if (document_u32(document, AINB_BLACKBOARD) != 0)
         put_kinds(document);
     json_end_object(document->json);

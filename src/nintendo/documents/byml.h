@@ -102,6 +102,6 @@ struct bytes byml_string(const struct byml *byml, struct byml_value value);
 struct bytes byml_blob(const struct byml *byml, struct byml_value value);
 
 /* The natural tree. */
-bool byml_write_json(const struct subject *subject, struct json *json, struct error *error);
+void byml_write_json(struct document *document);
 
 #endif

@@ -1,8 +1,7 @@
 /* An emitter set: a BYML dictionary whose blob PtclBin is a particle file. */
+#include "format/formats.h"
 #include "nintendo/documents/byml.h"
 #include "nintendo/documents/headers.h"
-#include "nintendo/nintendo.h"
-#include "stream/compose.h"
 #include "text/text.h"
 
 /* Empty if there is none. */
@@ -17,22 +16,7 @@ static struct bytes find_particles(struct document *document)
 
 static struct stream *open_particles(const struct subject *subject, struct error *error)
 {
-    struct loan loan = {0};
-    if (!stream_borrow_all(subject->content, &loan, error))
-        return NULL;
-    struct buffer no_output = buffer_empty(0);
-    struct document document = {.subject = subject,
-                                .file = loan.bytes,
-                                .error = error,
-                                .out = &no_output,
-                                .allowance = loan.bytes.size};
-    struct bytes blob = find_particles(&document);
-    struct stream *particles = NULL;
-    if (blob.size > 0)
-        particles = stream_slice(subject->content, (uint64_t)(blob.data - loan.bytes.data),
-                                 blob.size, error);
-    loan_return(&loan);
-    return particles;
+    return document_open_part(subject, find_particles, error);
 }
 
 static void write_particle_header(struct document *document)
@@ -44,26 +28,22 @@ static void write_particle_header(struct document *document)
         json_null(document->json);
 }
 
-static bool write_json(const struct subject *subject, struct json *json, struct error *error)
-{
-    return document_write_json(subject, json, error, write_particle_header);
-}
-
-static bool claims_name(const char *name)
+static bool accepts_name(const char *name)
 {
     return text_ends_with_nocase(name, ".esetb.byml");
 }
 
 static const struct view views[] = {
-    {.suffix = ".json", .listing = LIST_JSON, .json = byml_write_json},
-    {.suffix = ".ptcl", .listing = LIST_RAW, .open = open_particles},
-    {.suffix = ".ptcl.json", .listing = LIST_JSON, .json = write_json},
+    {".json", LIST_JSON, .write = byml_write_json},
+    {".ptcl", LIST_RAW, .open = open_particles},
+    {".ptcl.json", LIST_JSON, .write = write_particle_header},
     {0},
 };
 
 const struct reader byml_effects_reader = {
     .name = "BYML emitter set",
-    .claims_name = claims_name,
+    .extensions = EXTENSIONS(".byml"),
+    .accepts_name = accepts_name,
     .probe = byml_probe,
     .views = views,
 };

@@ -1,8 +1,8 @@
 /* A BYML document as JSON. */
 #include "base/bounds.h"
 #include "base/memory.h"
+#include "format/formats.h"
 #include "nintendo/documents/byml.h"
-#include "nintendo/nintendo.h"
 #include "text/key_set.h"
 #include "text/text.h"
 
@@ -176,7 +176,7 @@ static void write_value(struct byml_writer *writer, struct byml_value value)
     }
 }
 
-static void write_tree(struct document *document)
+void byml_write_json(struct document *document)
 {
     struct byml_writer writer = {.json = document->json};
     if (!byml_open(&writer.byml, document))
@@ -185,18 +185,10 @@ static void write_tree(struct document *document)
     write_value(&writer, writer.byml.root);
 }
 
-bool byml_write_json(const struct subject *subject, struct json *json, struct error *error)
-{
-    return document_write_json(subject, json, error, write_tree);
-}
-
 const struct reader byml_reader = {
     .name = "BYML",
     .games = FROM_EITHER_ZELDA,
-    .extensions =
-        (const char *const[]){".byml", ".bgyml", ".byaml", ".sbyml", ".mubin", ".smubin", NULL},
+    .extensions = EXTENSIONS(".byml", ".bgyml", ".byaml", ".sbyml", ".mubin", ".smubin"),
     .probe = byml_probe,
-    .views =
-        (const struct view[]){{.suffix = ".json", .listing = LIST_JSON, .json = byml_write_json},
-                              {0}},
+    .views = VIEWS({".json", LIST_JSON, .write = byml_write_json}),
 };

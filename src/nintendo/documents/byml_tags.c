@@ -8,8 +8,8 @@
 #include <strings.h>
 
 #include "base/bounds.h"
+#include "format/formats.h"
 #include "nintendo/documents/byml.h"
-#include "nintendo/nintendo.h"
 #include "text/key_set.h"
 #include "text/text.h"
 
@@ -84,26 +84,22 @@ static void write_table(struct document *document)
     key_set_free(&keys);
 }
 
-static bool write_json(const struct subject *subject, struct json *json, struct error *error)
-{
-    return document_write_json(subject, json, error, write_table);
-}
-
-static bool claims_name(const char *name)
+static bool accepts_name(const char *name)
 {
     static const char prefix[] = "Tag.Product.";
-    return strncasecmp(name, prefix, strlen(prefix)) == 0 && text_ends_with_nocase(name, ".byml");
+    return strncasecmp(name, prefix, strlen(prefix)) == 0;
 }
 
 static const struct view views[] = {
-    {.suffix = ".json", .listing = LIST_JSON, .json = byml_write_json},
-    {.suffix = ".tags.json", .listing = LIST_JSON, .json = write_json},
+    {".json", LIST_JSON, .write = byml_write_json},
+    {".tags.json", LIST_JSON, .write = write_table},
     {0},
 };
 
 const struct reader byml_tags_reader = {
     .name = "BYML tag table",
-    .claims_name = claims_name,
+    .extensions = EXTENSIONS(".byml"),
+    .accepts_name = accepts_name,
     .probe = byml_probe,
     .views = views,
 };

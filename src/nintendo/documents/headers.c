@@ -1,8 +1,9 @@
 #include "nintendo/documents/headers.h"
 
 #include "base/memory.h"
+#include "format/formats.h"
+#include "format/record.h"
 #include "nintendo/documents/aamp.h"
-#include "nintendo/nintendo.h"
 #include "nintendo/signature.h"
 #include "nintendo/switch_header.h"
 #include "text/text.h"
@@ -22,17 +23,12 @@ enum {
     WBR_NAME_SIZE = 64,
 };
 
-struct header_field {
-    const char *key;
-    uint8_t offset, width;
-};
-
 struct format {
     const char *name;
     const char *magic;     /* at offset 0; NULL if there is none */
     const char *extension; /* also needed, if the magic is weak or absent */
     uint8_t mark_offset;   /* of the byte-order mark; 0 if there is none */
-    struct header_field fields[MAX_FIELDS];
+    struct record_field fields[MAX_FIELDS + 1];
     document_writer *put_more;
 };
 
@@ -80,8 +76,7 @@ static void put_cai_actors(struct document *document)
 {
     struct cursor in = document_at(document, CAI_PART_COUNT_OFFSET);
     size_t count = cursor_u8(&in);
-    json_key(document->json, "actors");
-    json_begin_array(document->json);
+    json_put_array(document->json, "actors");
     for (size_t i = 1; i <= MIN(count, CAI_MAX_PARTS); i++)
         write_padded_name(document, CAI_PARTS_OFFSET + i * CAI_PART_SIZE - CAI_NAME_SIZE,
                           CAI_NAME_SIZE);
@@ -92,8 +87,7 @@ static void put_wbr_names(struct document *document)
 {
     struct cursor in = document_at(document, 0);
     size_t count = cursor_count(&in, cursor_u32(&in), 4, "records");
-    json_key(document->json, "names");
-    json_begin_array(document->json);
+    json_put_array(document->json, "names");
     for (size_t i = 0; i < count && document_ok(document); i++)
         write_padded_name(document, cursor_u32(&in), WBR_NAME_SIZE);
     json_end_array(document->json);
@@ -127,27 +121,33 @@ static void put_water_or_grass_grid(struct document *document)
 
 static const struct format formats[] = {
     {"BFEVFL", "BFEVFL", .mark_offset = SWITCH_MARK_OFFSET,
-     .fields = {{"flowchart_count", 32, 2}, {"timeline_count", 34, 2}},
+     .fields = {{"flowchart_count", 32, &record_u16}, {"timeline_count", 34, &record_u16}},
      .put_more = put_switch_header},
     {"BNSH", "BNSH", .mark_offset = SWITCH_MARK_OFFSET, .put_more = put_switch_header},
     {"VFXB", "VFXB    ", .mark_offset = SWITCH_MARK_OFFSET, .put_more = put_switch_header},
-    {"ASB", "ASB ", .fields = {{"version", 4, 4}, {"command_count", 12, 4}, {"node_count", 16, 4}},
+    {"ASB", "ASB ",
+     .fields = {{"version", 4, &record_u32},
+                {"command_count", 12, &record_u32},
+                {"node_count", 16, &record_u32}},
      .put_more = put_asb_name},
-    {"BAEV", "BFFH", .fields = {{"alignment", 12, 4}}},
-    {"Phive", "Phive", .mark_offset = 8, .fields = {{"version", 11, 1}},
+    {"BAEV", "BFFH", .fields = {{"alignment", 12, &record_u32}}},
+    {"Phive", "Phive", .mark_offset = 8, .fields = {{"version", 11, &record_u8}},
      .put_more = put_phive_content},
-    {"XLink", "XLNK", .fields = {{"version", 8, 4}}},
-    {"BAGST", "AGST", .mark_offset = 4, .fields = {{"version", 6, 2}}},
-    {"BAATARC", "ATRA", .fields = {{"version", 4, 4}, {"count", 12, 4}}},
-    {"CAI", "CmbAct", .fields = {{"version", 8, 1}, {"part_count", CAI_PART_COUNT_OFFSET, 1}},
+    {"XLink", "XLNK", .fields = {{"version", 8, &record_u32}}},
+    {"BAGST", "AGST", .mark_offset = 4, .fields = {{"version", 6, &record_u16}}},
+    {"BAATARC", "ATRA", .fields = {{"version", 4, &record_u32}, {"count", 12, &record_u32}}},
+    {"CAI", "CmbAct",
+     .fields = {{"version", 8, &record_u8}, {"part_count", CAI_PART_COUNT_OFFSET, &record_u8}},
      .put_more = put_cai_actors},
-    {"TSCB", "TSCB", .fields = {{"version", 4, 4}}},
-    {"CUTINFO", "GECR", .fields = {{"version", 4, 4}, {"cut_count", 8, 4}}},
-    {"SAV", "\x04\x03\x02\x01", ".sav", .fields = {{"version", 4, 4}}},
-    {"BECO", "\x33\x22\x11", ".beco", .fields = {{"row_count", 4, 4}, {"divisor", 8, 4}}},
-    {"BHTMP", .extension = ".bhtmp", .fields = {{"rows", 0, 4}, {"columns", 4, 4}}},
-    {"BLWP", .extension = ".blwp", .fields = {{"count", 4, 4}}},
-    {"WBR", .extension = ".wbr", .fields = {{"count", 0, 4}}, .put_more = put_wbr_names},
+    {"TSCB", "TSCB", .fields = {{"version", 4, &record_u32}}},
+    {"CUTINFO", "GECR", .fields = {{"version", 4, &record_u32}, {"cut_count", 8, &record_u32}}},
+    {"SAV", "\x04\x03\x02\x01", ".sav", .fields = {{"version", 4, &record_u32}}},
+    {"BECO", "\x33\x22\x11", ".beco",
+     .fields = {{"row_count", 4, &record_u32}, {"divisor", 8, &record_u32}}},
+    {"BHTMP", .extension = ".bhtmp",
+     .fields = {{"rows", 0, &record_u32}, {"columns", 4, &record_u32}}},
+    {"BLWP", .extension = ".blwp", .fields = {{"count", 4, &record_u32}}},
+    {"WBR", .extension = ".wbr", .fields = {{"count", 0, &record_u32}}, .put_more = put_wbr_names},
     {"HGHT", .extension = ".hght", .put_more = put_height_grid},
     {"MATE", .extension = ".mate", .put_more = put_material_grid},
     {"EXTM", .extension = ".extm", .put_more = put_water_or_grass_grid},
@@ -188,19 +188,10 @@ void header_write(struct document *document)
         document->order = in.order;
         json_put_string(json, "byte_order", in.order == ORDER_BIG ? "big" : "little");
     }
-    for (size_t i = 0; i < MAX_FIELDS && format->fields[i].key; i++) {
-        const struct header_field *field = &format->fields[i];
-        cursor_seek(&in, field->offset);
-        json_put_number(json, field->key, (int64_t)cursor_unsigned(&in, field->width));
-    }
+    record_put_fields(&(struct record_writer){json, in}, format->fields, 0);
     if (format->put_more)
         format->put_more(document);
     json_end_object(json);
-}
-
-static bool write_json(const struct subject *subject, struct json *json, struct error *error)
-{
-    return document_write_json(subject, json, error, header_write);
 }
 
 /* Every such header has a zero byte, which sets it apart from text that starts alike. */
@@ -210,23 +201,22 @@ static bool probe(struct bytes head, uint64_t size)
     return header_is_known(head) && memchr(head.data, '\0', head.size);
 }
 
-/* In capitals it is a type of HITMAN's resources. */
-static bool claims_name(const char *name)
+/* In capitals, MATE is a type of HITMAN's resources. */
+static bool accepts_name(const char *name)
 {
-    return text_ends_with_nocase(name, ".mate") && strcmp(strrchr(name, '.'), ".MATE") != 0;
+    return strcmp(strrchr(name, '.'), ".MATE") != 0;
 }
 
 static const char *const extensions[] = {
-    ".asb",     ".baatarc", ".baev",  ".bagst", ".beco",  ".belnk", ".bfevfl", ".bhtmp",
-    ".blwp",    ".bnsh",    ".bphcl", ".bphnm", ".bphsc", ".bphsh", ".bslnk",  ".cai",
-    ".cutinfo", ".extm",    ".hght",  ".ptcl",  ".sav",   ".tscb",  ".wbr",    NULL,
+    ".asb",  ".baatarc", ".baev",  ".bagst", ".beco",  ".belnk", ".bfevfl", ".bhtmp",   ".blwp",
+    ".bnsh", ".bphcl",   ".bphnm", ".bphsc", ".bphsh", ".bslnk", ".cai",    ".cutinfo", ".extm",
+    ".hght", ".mate",    ".ptcl",  ".sav",   ".tscb",  ".wbr",   NULL,
 };
 
 const struct reader nintendo_header_reader = {
     .name = "Nintendo header",
     .extensions = extensions,
-    .claims_name = claims_name,
+    .accepts_name = accepts_name,
     .probe = probe,
-    .views =
-        (const struct view[]){{.suffix = ".json", .listing = LIST_JSON, .json = write_json}, {0}},
+    .views = VIEWS({".json", LIST_JSON, .write = header_write}),
 };

@@ -5,7 +5,7 @@
  *     "BLAL", byte-order mark, u16 version, u32 count, u32 CRC32 of each looping sound's name
  */
 #include "format/document.h"
-#include "nintendo/nintendo.h"
+#include "format/formats.h"
 #include "nintendo/signature.h"
 
 enum {
@@ -16,8 +16,6 @@ enum {
 
 static void write_strings(struct document *document)
 {
-    if (!document_expect(document, "STAR", "BSTAR"))
-        return;
     struct cursor in = document_at(document, COUNT_OFFSET);
     size_t count = cursor_count(&in, cursor_u32(&in), 1, "strings");
     json_begin_array(document->json);
@@ -32,8 +30,6 @@ static void write_strings(struct document *document)
 
 static void write_hashes(struct document *document)
 {
-    if (!document_expect(document, "BLAL", "BLAL"))
-        return;
     struct cursor in = document_at(document, strlen("BLAL"));
     signature_read_order(&in);
     cursor_seek(&in, COUNT_OFFSET);
@@ -46,40 +42,26 @@ static void write_hashes(struct document *document)
     json_end_array(document->json);
 }
 
-static bool write_bstar(const struct subject *subject, struct json *json, struct error *error)
-{
-    return document_write_json(subject, json, error, write_strings);
-}
-
-static bool write_blal(const struct subject *subject, struct json *json, struct error *error)
-{
-    return document_write_json(subject, json, error, write_hashes);
-}
-
 /* The version tells it from text that starts with "START". */
 static bool probe_bstar(struct bytes head, uint64_t size)
 {
-    return size >= HEADER_SIZE && bytes_start_with(head, "STAR") &&
-           load_u32(head.data + VERSION_OFFSET, ORDER_LITTLE) == 1;
-}
-
-static bool probe_blal(struct bytes head, uint64_t size)
-{
-    return size >= HEADER_SIZE && bytes_start_with(head, "BLAL");
+    (void)size;
+    return load_u32(head.data + VERSION_OFFSET, ORDER_LITTLE) == 1;
 }
 
 const struct reader bstar_reader = {
     .name = "BSTAR",
-    .extensions = (const char *const[]){".bstar", NULL},
+    .extensions = EXTENSIONS(".bstar"),
+    .magic = "STAR",
+    .min_size = HEADER_SIZE,
     .probe = probe_bstar,
-    .views =
-        (const struct view[]){{.suffix = ".json", .listing = LIST_JSON, .json = write_bstar}, {0}},
+    .views = VIEWS({".json", LIST_JSON, .write = write_strings}),
 };
 
 const struct reader blal_reader = {
     .name = "BLAL",
-    .extensions = (const char *const[]){".blal", NULL},
-    .probe = probe_blal,
-    .views =
-        (const struct view[]){{.suffix = ".json", .listing = LIST_JSON, .json = write_blal}, {0}},
+    .extensions = EXTENSIONS(".blal"),
+    .magic = "BLAL",
+    .min_size = HEADER_SIZE,
+    .views = VIEWS({".json", LIST_JSON, .write = write_hashes}),
 };

@@ -140,7 +140,7 @@ static int compare_entries(const void *left, const void *right)
 bool msbt_open(struct msbt *msbt, struct document *document)
 {
     *msbt = (struct msbt){.document = document};
-    if (!document_expect(document, MSBT_MAGIC, "MSBT") || !read_sections(msbt))
+    if (!read_sections(msbt))
         return false;
     struct cursor texts = msbt_at(msbt, MSBT_TEXTS, 0);
     msbt->message_count = (uint32_t)read_count(&texts, 4, "messages");

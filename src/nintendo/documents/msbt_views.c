@@ -4,8 +4,8 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
+#include "format/formats.h"
 #include "nintendo/documents/msbt.h"
-#include "nintendo/nintendo.h"
 #include "text/key_set.h"
 #include "text/text.h"
 
@@ -142,32 +142,16 @@ static void write_lines(struct document *document)
     msbt_close(&msbt);
 }
 
-static bool write_json(const struct subject *subject, struct json *json, struct error *error)
-{
-    return document_write_json(subject, json, error, write_messages);
-}
-
-static bool write_text(const struct subject *subject, struct buffer *out, struct error *error)
-{
-    return document_write_text(subject, out, error, write_lines);
-}
-
-static bool probe(struct bytes head, uint64_t size)
-{
-    (void)size;
-    return bytes_start_with(head, MSBT_MAGIC);
-}
-
 static const struct view views[] = {
-    {.suffix = ".json", .listing = LIST_JSON, .json = write_json},
-    {.suffix = ".txt", .listing = LIST_TEXT, .text = write_text},
+    {".json", LIST_JSON, .write = write_messages},
+    {".txt", LIST_TEXT, .write = write_lines},
     {0},
 };
 
 const struct reader msbt_reader = {
     .name = "MSBT",
     .games = FROM_EITHER_ZELDA,
-    .extensions = (const char *const[]){".msbt", NULL},
-    .probe = probe,
+    .extensions = EXTENSIONS(".msbt"),
+    .magic = MSBT_MAGIC,
     .views = views,
 };

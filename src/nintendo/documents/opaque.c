@@ -1,5 +1,5 @@
 /* Formats of which nothing is known, except that they are not worth sniffing. */
-#include "nintendo/nintendo.h"
+#include "format/formats.h"
 
 static const char *const extensions[] = {
     ".bcul",   ".bfcpx",  ".bflan",  ".bflyt", ".bfsha", ".bnvib", ".bushvt",

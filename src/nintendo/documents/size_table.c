@@ -7,7 +7,7 @@
  *     for each name: a path padded with NULs, u32 size
  */
 #include "format/document.h"
-#include "nintendo/nintendo.h"
+#include "format/formats.h"
 #include "text/key_set.h"
 
 enum {
@@ -130,11 +130,6 @@ static void write_table(struct document *document)
     json_end_object(document->json);
 }
 
-static bool write_json(const struct subject *subject, struct json *json, struct error *error)
-{
-    return document_write_json(subject, json, error, write_table);
-}
-
 static bool probe(struct bytes head, uint64_t size)
 {
     return size >= RSTB_HEADER_SIZE &&
@@ -144,8 +139,7 @@ static bool probe(struct bytes head, uint64_t size)
 const struct reader size_table_reader = {
     .name = "resource size table",
     .games = FROM_EITHER_ZELDA,
-    .extensions = (const char *const[]){".rsizetable", ".srsizetable", NULL},
+    .extensions = EXTENSIONS(".rsizetable", ".srsizetable"),
     .probe = probe,
-    .views =
-        (const struct view[]){{.suffix = ".json", .listing = LIST_JSON, .json = write_json}, {0}},
+    .views = VIEWS({".json", LIST_JSON, .write = write_table}),
 };

@@ -12,8 +12,8 @@
 #include <zlib.h>
 
 #include "base/memory.h"
+#include "format/formats.h"
 #include "nintendo/media/bwav.h"
-#include "nintendo/media/media.h"
 #include "nintendo/signature.h"
 #include "stream/compose.h"
 #include "stream/stream_cursor.h"
@@ -125,8 +125,7 @@ static void report_fault(struct cursor *in, struct catalog *catalog, const char 
 /* False once the catalog takes no more. */
 static bool add_sound(struct container *container, struct cursor *in, uint32_t item)
 {
-    static const struct view metadata_views[] = {
-        {.suffix = ".amta", .listing = LIST_RAW, .range = metadata_range}, {0}};
+    static const struct view metadata_views[] = {{".amta", LIST_RAW, .range = metadata_range}, {0}};
     struct bars_sound *sound = (struct bars_sound *)container->state + item;
     char name[NAME_SIZE + EXTENSION_ROOM];
     snprintf(name, sizeof name, "0x%08" PRIx32, sound->name_hash);
@@ -193,7 +192,7 @@ static struct stream *open_member(const struct subject *subject, struct error *e
 
 const struct reader nintendo_bars_reader = {
     .name = "BARS sound bank",
-    .extensions = (const char *const[]){".bars", ".sbars", NULL},
+    .extensions = EXTENSIONS(".bars", ".sbars"),
     .probe = probe,
     .index = index_bank,
     .free_state = free,

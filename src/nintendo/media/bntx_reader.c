@@ -7,9 +7,9 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
+#include "format/formats.h"
 #include "media/image_view.h"
 #include "nintendo/media/bntx.h"
-#include "nintendo/media/media.h"
 #include "nintendo/signature.h"
 #include "nintendo/switch_header.h"
 #include "stream/compose.h"
@@ -110,7 +110,7 @@ static bool write_listed_texture(const struct subject *subject, struct json *jso
 static bool index_textures(struct container *container, struct error *error)
 {
     static const struct view views[] = {
-        {.suffix = ".json", .listing = LIST_JSON, .json = write_listed_texture},
+        {".json", LIST_JSON, .json = write_listed_texture},
         IMAGE_VIEWS(open_listed_texture),
         {0},
     };
@@ -176,8 +176,7 @@ static bool put_textures(struct stream *file, struct json *json, struct error *e
     struct bntx set;
     if (!open_set(file, &set, error))
         return false;
-    json_key(json, "textures");
-    json_begin_array(json);
+    json_put_array(json, "textures");
     for (uint32_t i = 0; i < set.texture_count && write_texture(&set, i, json, error);)
         i++;
     json_end_array(json);
@@ -209,22 +208,22 @@ static bool write_header(const struct subject *subject, struct json *json, struc
 static const struct reader folder_reader = {.name = "BNTX textures", .index = index_textures};
 
 static const struct view views[] = {
-    {.suffix = ".json", .listing = LIST_JSON, .json = write_header},
+    {".json", LIST_JSON, .json = write_header},
     IMAGE_VIEWS(open_only_texture),
-    {.suffix = ".textures", .listing = LIST_MEDIA, .open = open_folder, .folder = &folder_reader},
+    {".textures", LIST_MEDIA, .open = open_folder, .folder = &folder_reader},
     {0},
 };
 
 const struct reader nintendo_bntx_reader = {
     .name = "BNTX textures",
-    .extensions = (const char *const[]){".bntx", ".sbntx", NULL},
+    .extensions = EXTENSIONS(".bntx", ".sbntx"),
     .probe = bntx_probe,
     .views = views,
 };
 
 const struct reader nintendo_bfres_reader = {
     .name = "BFRES models",
-    .extensions = (const char *const[]){".bfres", ".sbfres", ".bofx", ".genvres", NULL},
+    .extensions = EXTENSIONS(".bfres", ".sbfres", ".bofx", ".genvres"),
     .probe = probe_bfres,
     .views = views,
 };

@@ -1,6 +1,6 @@
 /* A BWAV's views: its header as JSON, and its sound as WAV. */
+#include "format/formats.h"
 #include "media/wav.h"
-#include "nintendo/media/media.h"
 #include "nintendo/media/samples.h"
 
 static bool probe(struct bytes head, uint64_t size)
@@ -22,8 +22,7 @@ static bool write_header(const struct subject *subject, struct json *json, struc
     json_put_string(json, "codec", codecs[sound.codec]);
     json_put_number(json, "sample_rate", sound.rate);
     json_put_number(json, "channels", sound.channel_count);
-    json_key(json, "speakers");
-    json_begin_line_array(json);
+    json_put_line_array(json, "speakers");
     for (unsigned i = 0; i < sound.channel_count; i++)
         json_number(json, sound.channels[i].speaker);
     json_end_array(json);
@@ -53,12 +52,8 @@ static struct stream *open_wav(const struct subject *subject, struct error *erro
 
 const struct reader nintendo_bwav_reader = {
     .name = "BWAV sound",
-    .extensions = (const char *const[]){".bwav", NULL},
+    .extensions = EXTENSIONS(".bwav"),
     .probe = probe,
     .views =
-        (const struct view[]){
-            {.suffix = ".json", .listing = LIST_JSON, .json = write_header},
-            {.suffix = ".wav", .listing = LIST_MEDIA, .open = open_wav},
-            {0},
-        },
+        VIEWS({".json", LIST_JSON, .json = write_header}, {".wav", LIST_MEDIA, .open = open_wav}),
 };

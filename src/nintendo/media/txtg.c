@@ -12,8 +12,8 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "codec/zstd.h"
+#include "format/formats.h"
 #include "media/image_view.h"
-#include "nintendo/media/media.h"
 #include "nintendo/media/tiling.h"
 #include "stream/compose.h"
 #include "stream/stream_cursor.h"
@@ -272,12 +272,7 @@ static struct stream *open_picture(const struct subject *subject, struct error *
 const struct reader nintendo_txtg_reader = {
     .name = "TXTG texture",
     .games = FROM_TEARS_OF_THE_KINGDOM,
-    .extensions = (const char *const[]){".txtg", NULL},
+    .extensions = EXTENSIONS(".txtg"),
     .probe = probe,
-    .views =
-        (const struct view[]){
-            {.suffix = ".json", .listing = LIST_JSON, .json = write_header},
-            IMAGE_VIEWS(open_picture),
-            {0},
-        },
+    .views = VIEWS({".json", LIST_JSON, .json = write_header}, IMAGE_VIEWS(open_picture)),
 };

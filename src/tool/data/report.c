@@ -93,7 +93,7 @@ static void print_lacks(const struct survey *survey, const char *source, struct 
         /* Escaping it for the terminal would spoil its quoting for the shell. */
         char *remedy = (char *)remedy_text(survey, lack, source, text);
         need_memory(!text->failed);
-        text_make_printable(remedy);
+        utf8_make_printable(remedy);
         printf("    %s\n", remedy);
     }
     for (size_t i = 0; i < survey->lack_count; i++) {
@@ -123,8 +123,7 @@ void data_report_print(const struct survey *survey, const char *source)
 static void write_files(struct json *json, const struct survey *survey, bool are_used,
                         struct buffer *text)
 {
-    json_key(json, are_used ? "used" : "unusable");
-    json_begin_array(json);
+    json_put_array(json, are_used ? "used" : "unusable");
     for (size_t i = 0; i < survey->inventory.found.count; i++) {
         const struct surveyed_file *surveyed = &survey->inventory.files[i];
         if ((surveyed->kind != NULL) != are_used)
@@ -141,8 +140,7 @@ static void write_files(struct json *json, const struct survey *survey, bool are
 static void write_lacks(struct json *json, const struct survey *survey, const char *source,
                         struct buffer *text)
 {
-    json_key(json, "lacking");
-    json_begin_array(json);
+    json_put_array(json, "lacking");
     for (size_t i = 0; i < survey->lack_count; i++) {
         const struct lack *lack = &survey->lacks[i];
         if (lack->is_optional)
@@ -167,8 +165,7 @@ void data_report_print_json(const struct survey *survey, const char *source)
     struct buffer out = buffer_empty(SIZE_MAX);
     struct json json = json_writer(&out);
     json_begin_object(&json);
-    json_key(&json, "games");
-    json_begin_array(&json);
+    json_put_array(&json, "games");
     for (size_t i = 0; i < survey->games.count; i++)
         json_string(&json, games_text(survey->games.games[i], &text));
     json_end_array(&json);

@@ -1,11 +1,11 @@
 #include "tool/diff/mod_diff.h"
 
-#include <ctype.h>
 #include <limits.h>
 #include <pthread.h>
 
 #include "base/memory.h"
 #include "base/string_set.h"
+#include "base/utf8.h"
 #include "tool/output.h"
 #include "tool/tree_files.h"
 #include "tool/walk.h"
@@ -40,10 +40,7 @@ struct matching {
 static struct bytes folded_name(const char *path, char storage[NAME_MAX + 1])
 {
     const char *name = path_last_name(path);
-    size_t length = strnlen(name, NAME_MAX);
-    for (size_t i = 0; i < length; i++)
-        storage[i] = (char)tolower((unsigned char)name[i]);
-    return bytes_of(storage, length);
+    return ascii_copy_lower(storage, bytes_of(name, strnlen(name, NAME_MAX)));
 }
 
 static uint32_t add_name(struct string_set *names, const char *path)

@@ -24,8 +24,7 @@ static void write_json(const struct relations *relations, struct buffer *out)
     struct json json = json_writer(out);
     json_begin_object(&json);
     for (size_t relation = 0; relation < RELATION_COUNT; relation++) {
-        json_key(&json, names[relation]);
-        json_begin_array(&json);
+        json_put_array(&json, names[relation]);
         for (size_t i = 0; i < relations->sets[relation].count; i++)
             json_text(&json, relations->sets[relation].strings[i]);
         json_end_array(&json);

@@ -95,6 +95,6 @@ void tree_log(struct corefs *tree, uint64_t owner, const char *file, const struc
         return;
     char line[PATH_MAX + ERROR_TEXT_SIZE];
     snprintf(line, sizeof line, "%s: %s", file, text);
-    text_make_printable(line);
+    utf8_make_printable(line);
     tree->options.log(tree->options.log_argument, line);
 }

@@ -40,8 +40,7 @@ void stats_file_free(struct stats_file *stats_file)
 static void put_counters(struct json *json, const char *key, const struct corefs_counter *counters,
                          size_t count)
 {
-    json_key(json, key);
-    json_begin_object(json);
+    json_put_object(json, key);
     for (size_t i = 0; i < count; i++)
         json_put_number(json, counters[i].name, (int64_t)counters[i].value);
     json_end_object(json);

@@ -81,11 +81,6 @@ static void open_unicode_locale(void)
     unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
 }
 
-static uint8_t fold_ascii(uint8_t byte)
-{
-    return byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte;
-}
-
 static struct bytes fold_unicode(struct bytes name, uint8_t folded[FOLDED_NAME_SIZE])
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -96,7 +91,7 @@ static struct bytes fold_unicode(struct bytes name, uint8_t folded[FOLDED_NAME_S
         if (length > 1)
             text_append_code_point(&out, towlower_l(utf8_decode(name.data + i, length), unicode));
         else
-            buffer_append_byte(&out, fold_ascii(name.data[i]));
+            buffer_append_byte(&out, ascii_lower(name.data[i]));
         i += MAX(length, 1);
     }
     return buffer_bytes(&out);
@@ -107,7 +102,7 @@ struct bytes name_fold(struct bytes name, uint8_t folded[FOLDED_NAME_SIZE])
     uint8_t all_bits = 0;
     for (size_t i = 0; i < name.size; i++) {
         all_bits |= name.data[i];
-        folded[i] = fold_ascii(name.data[i]);
+        folded[i] = ascii_lower(name.data[i]);
     }
     return all_bits < 0x80 ? bytes_of(folded, name.size) : fold_unicode(name, folded);
 }

@@ -1,16 +1,12 @@
 #include "tree/data/kinds.h"
 
 #include "base/memory.h"
-#include "decima/archives/path_list.h"
-#include "decima/types/database.h"
-#include "format/name_lists.h"
-#include "glacier/names/hash_list.h"
-#include "glacier/names/key_names.h"
-#include "nintendo/archives/dictionaries.h"
+#include "format/formats.h"
 
 static const struct data_kind *const kinds[] = {
-    &named_type_databases, &hashed_type_databases, &zstd_dictionary_files, &glacier_hash_lists,
-    &pack_path_lists,      &glacier_key_lists,     &aamp_name_lists,
+#define READER(name)
+#define DATA_KIND(name) &(name),
+#include "formats.def"
 };
 
 const struct data_kind *data_kind_at(size_t number)

@@ -4,12 +4,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
-#include "decima/archives/path_list.h"
-#include "decima/types/database.h"
-#include "format/name_lists.h"
-#include "glacier/names/hash_list.h"
-#include "glacier/names/key_names.h"
-#include "nintendo/archives/dictionaries.h"
+#include "format/formats.h"
 #include "text/text.h"
 
 #define AT(repository, commit) "https://raw.githubusercontent.com/" repository "/" commit "/"
@@ -33,12 +28,12 @@ static const struct data_purpose
     pack_paths = {"the names of files in packs", "many files in packs have no names",
                   &pack_path_lists, NEEDS_PATH_LIST},
     resource_paths = {"the paths of resources", "resources have no paths", &glacier_hash_lists},
-    property_names = {"the names of properties", "properties have no names", &glacier_key_lists},
-    text_keys = {"the keys of text", "the keys of text are hashes", &glacier_key_lists},
+    property_names = {"the names of properties", "properties have no names", &crc_name_lists},
+    text_keys = {"the keys of text", "the keys of text are hashes", &glacier_hmla_lists},
     structures = {"enums and structures"},
-    aamp_keys = {"the keys of AAMP files", "the keys of AAMP files are hashes", &aamp_name_lists},
+    aamp_keys = {"the keys of AAMP files", "the keys of AAMP files are hashes", &crc_name_lists},
     numbered_keys = {"the numbered keys of AAMP files", "the keys of AAMP files are hashes",
-                     &aamp_name_lists},
+                     &crc_name_lists},
     dictionaries = {"the zstd dictionaries", "most .zs files cannot be read",
                     &zstd_dictionary_files, NEEDS_DICTIONARY};
 

@@ -13,7 +13,7 @@
 
 static bool is_rendered(const struct open_node *node)
 {
-    return node->view && (node->view->json || node->view->text);
+    return node->view && !node->view->open && !node->view->range;
 }
 
 static void release_stream(void *stream)

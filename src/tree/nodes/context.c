@@ -26,6 +26,57 @@ bool context_data_file(struct context *context, const struct data_kind *kind, si
     return data_registry_get(context->node->tree, kind, number, data);
 }
 
+/* A key part for what a constant descriptor makes of a node. No other part has the top bit. */
+static uint64_t part_of(const void *descriptor)
+{
+    return (uintptr_t)descriptor | (uint64_t)1 << 63;
+}
+
+struct parsed {
+    const struct parser *parser;
+    max_align_t state[];
+};
+
+static void free_parsed(void *value)
+{
+    struct parsed *parsed = value;
+    if (parsed->parser->clear)
+        parsed->parser->clear(parsed->state);
+    free(parsed);
+}
+
+static bool fill_parsed(void *argument, struct cache_item *item, struct error *error)
+{
+    const struct subject *subject = argument;
+    const struct parser *parser = subject->reader->parser;
+    struct parsed *parsed = memory_zeroed(1, sizeof *parsed + parser->state_size);
+    if (!parsed)
+        return error_no_memory(error);
+    parsed->parser = parser;
+    size_t size = 0;
+    int outer = transient_watch();
+    bool is_parsed = parser->parse(subject, parsed->state, &size, error);
+    if (transient_seen(outer, error) || !is_parsed) {
+        free_parsed(parsed);
+        return false;
+    }
+    *item = (struct cache_item){parsed, sizeof *parsed + parser->state_size + size, CACHE_TABLE,
+                                free_parsed};
+    return true;
+}
+
+const void *context_parsed(const struct subject *subject, struct error *error)
+{
+    struct context *context = subject->context;
+    const struct open_node *node = context->node;
+    struct cache_key key = {node_id_make(node->range->id, node->row, SLOT_MAIN),
+                            part_of(subject->reader->parser)};
+    if (!context->parsed)
+        context->parsed = cache_get(node->tree->cache, key, fill_parsed, (void *)subject, error);
+    return context->parsed ? ((const struct parsed *)cache_item(context->parsed)->value)->state
+                           : NULL;
+}
+
 static void *open_found(const struct open_node *found, void *argument, struct error *error)
 {
     (void)argument;
@@ -66,8 +117,7 @@ static void *load_found(const struct open_node *found, void *argument, struct er
 {
     struct load_request *request = argument;
     request->found = found;
-    /* No snapshot's version is as large as an address. */
-    struct cache_key key = {node_id(found), (uintptr_t)request->kind | (uint64_t)1 << 63};
+    struct cache_key key = {node_id(found), part_of(request->kind)};
     return cache_get(found->tree->cache, key, fill_data, request, error);
 }
 

@@ -16,6 +16,7 @@ struct context {
     const struct open_node *node;
     bool is_for_container; /* the file that asks is not the place, but the container it is in */
     enum stage stage;
+    struct cache_entry *parsed; /* pinned by context_parsed until view_call_end */
 };
 
 static inline struct context context_of_member(const struct open_node *member, enum stage stage)

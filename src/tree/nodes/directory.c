@@ -101,10 +101,8 @@ static void add_file(struct directory *directory, const char *name, const struct
 /* The files that every container has, whatever its format. */
 static void add_own_files(struct directory *directory, bool is_unwrapped)
 {
-    static const struct view raw[] = {{.suffix = "", .listing = LIST_NEVER, .range = whole_content},
-                                      {0}};
-    static const struct view unsplit[] = {
-        {.suffix = "", .listing = LIST_RAW, .range = unsplit_range}, {0}};
+    static const struct view raw[] = {{"", LIST_NEVER, .range = whole_content}, {0}};
+    static const struct view unsplit[] = {{"", LIST_RAW, .range = unsplit_range}, {0}};
     static const struct view faults[] = {{.suffix = "", .text = write_faults}, {0}};
     struct catalog *catalog = &directory->catalog;
     if (directory->content && catalog->unsplit.size > 0)
@@ -262,6 +260,7 @@ struct subject directory_subject(const struct open_node *entry, struct context *
         .name = directory->name,
         .state = directory->state,
         .item = directory->catalog.rows[entry->row].item,
+        .reader = directory->reader,
         .view = entry->view,
     };
 }

@@ -24,6 +24,7 @@ struct directory {
 /* The second half of a cache key whose first is a node. */
 enum {
     PART_CONTENT,
+    PART_HEAD,
     PART_DIRECTORY, /* plus the version of a snapshot */
 };
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/bounds.h"
+#include "format/document.h"
 #include "text/text.h"
 #include "tree/identify.h"
 #include "tree/nodes/directory.h"
@@ -15,22 +16,25 @@ void view_call_begin_entry(struct view_call *call, const struct open_node *node)
     call->document = (struct content){0};
 }
 
-/* The name settled which views there are, but the content picks whose they are. */
-static bool pick_view(struct subject *subject, const struct reader *named, struct error *error)
+/* The extension fixed the list of views. If the magic is another reader's, use its view of the same
+ * suffix. */
+static bool pick_view(struct subject *subject, struct error *error)
 {
     uint8_t storage[PROBE_SIZE];
     struct bytes head;
-    if (!named->probe)
+    if (!reader_has_signature(subject->reader))
         return true;
     if (!identify_read_head(subject->content, storage, &head, error))
         return false;
     const struct reader *reader =
-        reader_for_content(head, subject->content->size, ROLE_DOCUMENT, named);
-    for (const struct view *view = reader->views; reader != named && view && view->suffix; view++) {
+        reader_for_content(head, subject->content->size, ROLE_DOCUMENT, subject->reader);
+    for (const struct view *view = reader->views; reader != subject->reader && view && view->suffix;
+         view++) {
         if (strcmp(view->suffix, subject->view->suffix) == 0 &&
-            !view->json == !subject->view->json && !view->text == !subject->view->text &&
-            view->folder == subject->view->folder)
+            !view->open == !subject->view->open && view->folder == subject->view->folder) {
+            subject->reader = reader;
             subject->view = view;
+        }
     }
     return true;
 }
@@ -48,25 +52,35 @@ bool view_call_begin(struct view_call *call, const struct open_node *node, struc
     call->subject = (struct subject){
         .context = &call->context,
         .name = node_stem(node, call->name),
+        .reader = node->reader,
         .view = node->view,
     };
     if (!content_open(&document, &call->document, error))
         return false;
     call->subject.content = call->document.stream;
-    return pick_view(&call->subject, node->reader, error);
+    return pick_view(&call->subject, error);
 }
 
 void view_call_end(struct view_call *call)
 {
+    cache_release(call->context.parsed);
     content_close(&call->document);
+}
+
+static bool is_text(const struct view *view)
+{
+    return view->text || (view->write && view->listing == LIST_TEXT);
 }
 
 static bool write_view(const struct subject *subject, struct buffer *out, struct error *error)
 {
-    if (subject->view->text)
-        return subject->view->text(subject, out, error);
+    const struct view *view = subject->view;
+    if (is_text(view))
+        return view->text ? view->text(subject, out, error)
+                          : document_write(subject, NULL, out, error);
     struct json json = json_writer(out);
-    bool written = subject->view->json(subject, &json, error);
+    bool written =
+        view->json ? view->json(subject, &json, error) : document_write(subject, &json, out, error);
     json_finish(&json);
     return written;
 }
@@ -77,9 +91,9 @@ static void write_fault(const struct subject *subject, const struct error *fault
     char text[ERROR_TEXT_SIZE];
     char line[NAME_SIZE + 2 + ERROR_TEXT_SIZE];
     snprintf(line, sizeof line, "%s: %s", subject->name, error_describe(fault, text));
-    text_make_printable(line);
+    utf8_make_printable(line);
     buffer_free(out);
-    if (subject->view->text) {
+    if (is_text(subject->view)) {
         buffer_printf(out, "$error\t%s\n", line);
         return;
     }

@@ -267,7 +267,7 @@ def strings_sharing_a_text(image, at):
         ("DLGE", build.dlge([build.container(RANDOM, [(FIRST, [])])], FIRST), "used before"),
         ("TEMP", b"not what its name says", "no BIN1 header"),
         ("TEMP", build.temp([{"a": variant_that_holds_itself}]), "nested"),
-        ("WSWB", bin1(40, record({0: string(""), 16: strings_sharing_a_text})), "over and over"),
+        ("WSWB", bin1(40, record({0: string(""), 16: strings_sharing_a_text})), "shared parts"),
         ("TBLU", bin1(200, b"\1" * 200), "lists none"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

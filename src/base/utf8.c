@@ -1,0 +1,41 @@
+#include "base/utf8.h"
+
+bool utf8_is_valid(struct bytes text)
+{
+    for (size_t i = 0; i < text.size;) {
+        size_t length = utf8_length(text.data + i, text.data + text.size);
+        if (length == 0)
+            return false;
+        i += length;
+    }
+    return true;
+}
+
+uint32_t utf8_decode(const uint8_t *at, size_t length)
+{
+    uint32_t code_point = length == 1 ? at[0] : at[0] & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++)
+        code_point = code_point << 6 | (at[i] & 0x3F);
+    return code_point;
+}
+
+void utf8_make_printable(char *text)
+{
+    uint8_t *at = (uint8_t *)text;
+    const uint8_t *end = at + strlen(text);
+    while (at < end) {
+        size_t length = utf8_length(at, end);
+        bool is_c1_control = length == 2 && at[0] == 0xC2 && at[1] < 0xA0;
+        if (length == 0 || ascii_is_control(*at) || is_c1_control)
+            *at++ = '?';
+        else
+            at += length;
+    }
+}
+
+struct bytes ascii_copy_lower(void *to, struct bytes text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        ((uint8_t *)to)[i] = ascii_lower(text.data[i]);
+    return bytes_of(to, text.size);
+}

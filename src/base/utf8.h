@@ -1,0 +1,47 @@
+/* Reading UTF-8, and ASCII letter case whatever the locale. */
+#ifndef BASE_UTF8_H
+#define BASE_UTF8_H
+
+#include "base/bytes.h"
+
+/* The length of the valid UTF-8 character that starts at `at`, or 0. `at` is before `end`. */
+static inline size_t utf8_length(const uint8_t *at, const uint8_t *end)
+{
+    uint8_t lead = at[0];
+    if (lead < 0x80)
+        return 1;
+    if (lead < 0xC2 || end - at < 2 || (at[1] & 0xC0) != 0x80)
+        return 0;
+    if (lead < 0xE0)
+        return 2;
+    if (end - at < 3 || (at[2] & 0xC0) != 0x80)
+        return 0;
+    if (lead < 0xF0) /* neither overlong nor a surrogate */
+        return (lead == 0xE0 && at[1] < 0xA0) || (lead == 0xED && at[1] > 0x9F) ? 0 : 3;
+    if (lead > 0xF4 || end - at < 4 || (at[3] & 0xC0) != 0x80)
+        return 0;
+    return (lead == 0xF0 && at[1] < 0x90) || (lead == 0xF4 && at[1] > 0x8F) ? 0 : 4;
+}
+
+bool utf8_is_valid(struct bytes text);
+
+/* The code point of a character whose `length` came from utf8_length. */
+uint32_t utf8_decode(const uint8_t *at, size_t length);
+
+/* Replaces control characters and bytes that are not UTF-8 with '?', for logs and terminals. */
+void utf8_make_printable(char *text);
+
+static inline bool ascii_is_control(uint8_t byte)
+{
+    return byte < 0x20 || byte == 0x7F;
+}
+
+static inline uint8_t ascii_lower(uint8_t byte)
+{
+    return byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte;
+}
+
+/* Writes `text.size` bytes and no terminator, and returns them. */
+struct bytes ascii_copy_lower(void *to, struct bytes text);
+
+#endif
