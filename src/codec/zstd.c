@@ -1,8 +1,17 @@
 #include "codec/zstd.h"
 
+#include <stdatomic.h>
 #include <zstd_errors.h>
 
 #include "base/bounds.h"
+
+/* Making a decoder costs as much as decoding a small file, so one is kept between frames. */
+static _Atomic(ZSTD_DCtx *) idle_decoder;
+
+__attribute__((destructor)) static void free_idle_decoder(void)
+{
+    ZSTD_freeDCtx(atomic_exchange(&idle_decoder, NULL));
+}
 
 static bool check(size_t result, struct error *error)
 {
@@ -73,11 +82,11 @@ bool zstd_decode_within(struct bytes frame, const ZSTD_DDict *dictionary, uint8_
 {
     if (!keep_only_frame(&frame, error))
         return false;
-    ZSTD_DCtx *decoder = ZSTD_createDCtx();
-    if (!decoder)
+    ZSTD_DCtx *decoder = atomic_exchange(&idle_decoder, NULL);
+    if (!decoder && !(decoder = ZSTD_createDCtx()))
         return error_no_memory(error);
     *made = ZSTD_decompress_usingDDict(decoder, out, room, frame.data, frame.size, dictionary);
-    ZSTD_freeDCtx(decoder);
+    ZSTD_freeDCtx(atomic_exchange(&idle_decoder, decoder));
     return check(*made, error);
 }
 
@@ -88,4 +97,17 @@ bool zstd_decode(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out,
     return zstd_decode_within(frame, dictionary, out, size, &made, error) &&
            (made == size ||
             format_error(error, 0, "the zstd frame gives %zu bytes, not %zu", made, size));
+}
+
+bool zstd_decode_start(struct bytes frame, const ZSTD_DDict *dictionary, void *out, size_t size)
+{
+    ZSTD_DCtx *decoder = ZSTD_createDCtx(); /* not the idle one, which would keep the window */
+    if (!decoder)
+        return false;
+    ZSTD_DCtx_refDDict(decoder, dictionary);
+    ZSTD_outBuffer start = {.dst = out, .size = size};
+    size_t result = ZSTD_decompressStream(decoder, &start,
+                                          &(ZSTD_inBuffer){.src = frame.data, .size = frame.size});
+    ZSTD_freeDCtx(decoder);
+    return !ZSTD_isError(result) && start.pos == size;
 }

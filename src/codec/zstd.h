@@ -31,4 +31,7 @@ bool zstd_decode(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out,
 bool zstd_decode_within(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out, size_t room,
                         size_t *made, struct error *error);
 
+/* Whether `frame`, which may be cut short, gives at least `size` bytes. */
+bool zstd_decode_start(struct bytes frame, const ZSTD_DDict *dictionary, void *out, size_t size);
+
 #endif

@@ -1,5 +1,4 @@
 /* A core file as a folder. */
-#include <ctype.h>
 
 #include "base/memory.h"
 #include "decima/media/media.h"
@@ -9,12 +8,6 @@
 #include "decima/views/titles.h"
 #include "decima/views/views.h"
 #include "format/formats.h"
-#include "text/text.h"
-
-enum {
-    TITLE_ROOM = 180, /* leaves room in a name for the key and any suffix */
-    ESCAPE_SIZE = 3,
-};
 
 static bool probe(struct bytes head, uint64_t size)
 {
@@ -25,24 +18,6 @@ static bool probe(struct bytes head, uint64_t size)
 static size_t name_by_key(const void *core, uint32_t number, char *name)
 {
     return (size_t)(core_key_write(name, &((const struct core *)core)->objects[number]) - name);
-}
-
-/* Cut here, as if all punctuation were escaped, because the tree would cut off the key instead. */
-static struct bytes name_by_title(struct bytes title, const struct object *object,
-                                  char name[NAME_SIZE])
-{
-    size_t length = 0;
-    for (size_t cost = 0; length < title.size;) {
-        uint8_t first = title.data[length];
-        size_t size = MAX(utf8_length(title.data + length, title.data + title.size), 1);
-        cost += size > 1 || isalnum(first) || first == '_' ? size : ESCAPE_SIZE;
-        if (cost > TITLE_ROOM)
-            break;
-        length += size;
-    }
-    char *end = mempcpy(name, title.data, length);
-    *end = '.';
-    return bytes_of(name, (size_t)(core_key_write(end + 1, object) - name));
 }
 
 static const struct view *object_views(const struct core *core, const struct object *object)
@@ -63,14 +38,13 @@ static void add_objects(struct container *container, struct core *core, const ro
     bool wants_titles = context_settings(container->context).titles;
     struct titles titles;
     titles_open(&titles, core, container->name);
-    catalog_set_namer(container->catalog, name_by_key, core);
+    catalog_set_namer(container->catalog, name_by_key, core, TITLE_FITS_ALL_PUNCTUATION_ESCAPED);
     for (uint32_t i = 0; i < core->object_count; i++) {
         const struct object *object = &core->objects[i];
         struct entry entry = {
             .parent = group_rows[object->group], .views = object_views(core, object), .item = i};
-        char name[NAME_SIZE];
         if (wants_titles)
-            entry.name = name_by_title(titles_find(&titles, object), object, name);
+            entry.title = titles_find(&titles, object);
         row_id row = catalog_add_views(container->catalog, &entry);
         if (i == 0)
             core->first_row = row;

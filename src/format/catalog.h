@@ -26,13 +26,21 @@ struct entry {
     struct bytes name;        /* any bytes; left out if a namer gives it */
     const struct view *views; /* optional for folders and members */
     uint32_t item;
+    struct bytes title; /* with a namer: gives the name TITLE.NAME, with the title cut to fit */
 };
 
-/* Writes an item's name, which must be safe as it is and under 200 bytes. Returns its length. */
+/* Writes an item's name, which must be safe as it is and under 50 bytes. Returns its length. */
 typedef size_t catalog_namer(const void *state, uint32_t item, char *name);
 
+/* How much of a long title is kept. Paths depend on it, so a reader's rule can never change. */
+enum title_rule {
+    TITLE_FITS_ESCAPED,
+    TITLE_FITS_ALL_PUNCTUATION_ESCAPED,
+};
+
 /* From now on, entries with no name get theirs from `namer` when needed, which saves storing it. */
-void catalog_set_namer(struct catalog *catalog, catalog_namer *namer, const void *state);
+void catalog_set_namer(struct catalog *catalog, catalog_namer *namer, const void *state,
+                       enum title_rule rule);
 
 /* Only its views. Its name is made distinct from its siblings' without regard to case. */
 row_id catalog_add_views(struct catalog *catalog, const struct entry *entry);
@@ -54,6 +62,10 @@ enum member_flags {
  */
 row_id catalog_add_member(struct catalog *catalog, const struct entry *entry, uint64_t size,
                           unsigned flags);
+
+/* The same for a plain range of the content, in a reader that has no `open_member`. */
+row_id catalog_add_range(struct catalog *catalog, const struct entry *entry, struct range range,
+                         unsigned flags);
 
 /* Adds a line to ERROR.txt, for damage that does not stop the reader. */
 void catalog_add_fault(struct catalog *catalog, const struct error *fault);

@@ -51,6 +51,13 @@ enum find_scope {
 struct stream *context_open(struct context *context, enum find_scope scope, const char *path,
                             struct error *error);
 
+/*
+ * The state that `reader` made in indexing the container at `path`, shared through the cache. It is
+ * valid until `hold` is given to loan_return. NULL if there is no such container. Only for views.
+ */
+const void *context_borrow(struct context *context, enum find_scope scope, const char *path,
+                           const struct reader *reader, struct loan *hold, struct error *error);
+
 /* Visits the stored names in the folders of `scope`, nearest first, until `visit` returns false. */
 bool context_list(struct context *context, enum find_scope scope,
                   bool (*visit)(void *argument, const char *name), void *argument,

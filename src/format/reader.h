@@ -91,8 +91,9 @@ struct reader {
     bool (*index)(struct container *container, struct error *error);
     void (*free_state)(void *state);
     bool has_tiny_entries; /* so a small file is worth reading through the cache */
+    bool is_archive;       /* it holds members, rather than objects */
 
-    /* For entries added as members. */
+    /* For entries from catalog_add_member. */
     uint64_t (*member_size)(const void *state, uint32_t item);
     struct stream *(*open_member)(const struct subject *subject, struct error *error);
     /* Gives `.by-id`: the row whose id starts `name`, and that id's length. NO_ROW if none. */

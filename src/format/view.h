@@ -30,6 +30,16 @@ struct subject {
     const struct view *view;
 };
 
+enum presence {
+    VIEW_ABSENT,
+    VIEW_PRESENT, /* so `open` can fail only transiently */
+    VIEW_UNKNOWN, /* only `open` can tell */
+};
+
+enum {
+    PEEK_SIZE = 4096,
+};
+
 struct range {
     uint64_t offset, size;
 };
@@ -53,19 +63,34 @@ struct view {
     struct range (*range)(const struct subject *subject);
     /*
      * For a view whose size follows from a header: do the real work in the stream's reads. NULL
-     * means that this subject has no such view; if `error` is set as well, it is logged. Listing
-     * a folder opens these, to learn which exist. The stream must not keep the subject.
+     * means that this subject has no such view; if `error` is set as well, it is logged. The
+     * stream must not keep the subject.
      */
     struct stream *(*open)(const struct subject *subject, struct error *error);
+    /*
+     * Optional with `open`, which listing a folder otherwise calls to learn whether the view is
+     * there. `head` is the first PEEK_SIZE bytes of a document, and empty for an entry. After
+     * any error, the answer must be VIEW_UNKNOWN.
+     */
+    enum presence (*exists)(const struct subject *subject, struct bytes head);
     /* With `open`: the view is a folder, which this container reader makes of that stream. */
     const struct reader *folder;
 };
 
 #define VIEWS(...) ((const struct view[]){__VA_ARGS__, {0}})
 
+static inline size_t view_count(const struct view *views)
+{
+    size_t count = 0;
+    while (views && views[count].suffix)
+        count++;
+    return count;
+}
+
+/* The tree asserts these of every list. */
 enum {
-    MAX_DOCUMENT_VIEWS = 10,
-    MAX_ENTRY_VIEWS = 20,
+    MAX_DOCUMENT_VIEWS = 22,
+    MAX_ENTRY_VIEWS = 40,
 };
 
 #endif

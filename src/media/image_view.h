@@ -11,12 +11,12 @@ enum image_variant {
     IMAGE_AS_PNG,
 };
 
-/* For a list of views. `opener` describes the image and ends in image_view_open. */
-#define IMAGE_VIEWS(opener)                                                                \
-    {".dds", LIST_MEDIA, .variant = IMAGE_AS_DDS, .open = (opener)},                       \
-    {                                                                                      \
-        .suffix = ".png", .listing = LIST_MEDIA, .variant = IMAGE_AS_PNG, .open = (opener) \
-    }
+/* For a list of views: `open`, which ends in image_view_open, and any further members. */
+/* clang-format off */
+#define IMAGE_VIEWS(...)                                     \
+    {".dds", LIST_MEDIA, IMAGE_AS_DDS, .open = __VA_ARGS__}, \
+    {".png", LIST_MEDIA, IMAGE_AS_PNG, .open = __VA_ARGS__}
+/* clang-format on */
 
 struct stream *image_view_open(const struct subject *subject, const struct image *image,
                                struct error *error);

@@ -12,8 +12,8 @@
 
 enum {
     DOT_ENTRIES = 2, /* the kernel's offsets are the tree's positions, after "." and ".." */
-    WORTH_LISTING_AGAIN = 512, /* a position that only a folder of more than a few files reaches */
-    MAX_REPLY = 32 * 1024,     /* what glibc asks for */
+    WORTH_LISTING_AGAIN = 1024, /* a position that only a folder of more than a few files reaches */
+    MAX_REPLY = 32 * 1024,      /* what glibc asks for */
 };
 
 /* Set in the offsets from an entry with an error on, so that the end of the listing knows of it. */

@@ -7,6 +7,7 @@
 #include "stream/cache.h"
 
 #define MAX_PARTIAL_DECODE (16 * KIB)
+#define MAX_PEEKED_INPUT (132 * KIB) /* zstd decodes nothing less than a block of 128 KiB */
 
 enum {
     RECENT_PARTIAL_DECODES = 64,
@@ -21,7 +22,7 @@ struct block_stream {
     atomic_uint partial_count;
     /*
      * Only with decode_start. For each block: 0 until it has been decoded whole, then LONG_AGO or
-     * the count at its last glimpse.
+     * the count at its last partial decode.
      */
     atomic_uint last_partial[];
 };
@@ -57,10 +58,48 @@ static bool decode_block(void *argument, struct cache_item *item, struct error *
     return true;
 }
 
+/* Decodes the first `size` bytes of a block from at most `input_size` of its own. NULL if it
+ * cannot. */
+static uint8_t *decode_prefix(const struct block_stream *self, size_t index, size_t size,
+                              uint64_t input_size,
+                              bool (*decode)(const struct block_job *job, size_t size))
+{
+    const struct block *block = &self->table.blocks[index];
+    struct error ignored = {0}; /* decoding it whole will meet the same */
+    struct loan stored = {0};
+    int outer = transient_watch();
+    uint8_t *out = memory_new(size + BLOCK_SLACK);
+    bool is_decoded =
+        out &&
+        stream_borrow(self->table.source, block->stored_offset, MIN(input_size, block->stored_size),
+                      &stored, &ignored) &&
+        decode(&(struct block_job){self->table.state, index, block, stored.bytes, out}, size);
+    transient_dismiss(outer);
+    loan_return(&stored);
+    if (is_decoded)
+        return out;
+    free(out);
+    return NULL;
+}
+
+static bool peek_block(struct stream *stream, void *to, size_t size)
+{
+    const struct block_stream *self = (struct block_stream *)stream;
+    const struct block_table *table = &self->table;
+    uint8_t *out = table->codec->peek && size <= table->blocks[0].size
+                       ? decode_prefix(self, 0, size, MAX_PEEKED_INPUT, table->codec->peek)
+                       : NULL;
+    if (!out)
+        return false;
+    memcpy(to, out, size);
+    free(out);
+    return true;
+}
+
 /*
- * Serves a small read of an evicted block by decoding only up to it, and keeps nothing. Only a
- * block that has been decoded whole qualifies, since damage may not show before its end; and only
- * one that was not glimpsed lately, since more reads of it are then likely.
+ * Serves a small read of an evicted block by decoding only up to it, and caches nothing. The block
+ * must have been decoded whole before, since damage may not show until its end. A second such read
+ * soon after decodes it whole, since more are then likely.
  */
 static bool decode_partially(struct block_stream *self, size_t index, size_t start, size_t size,
                              struct loan *loan)
@@ -72,22 +111,9 @@ static bool decode_partially(struct block_stream *self, size_t index, size_t sta
     const struct block *block = &self->table.blocks[index];
     /* A guess at the stored bytes needed: in proportion, and an eighth of the block to spare. */
     uint64_t share = (uint64_t)block->stored_size * (start + size + block->size / 8) / block->size;
-    struct error ignored = {0}; /* decoding it whole will meet the same */
-    struct loan stored = {0};
-    int outer = transient_watch();
-    uint8_t *out = memory_new(start + size + BLOCK_SLACK);
-    bool is_decoded =
-        out &&
-        stream_borrow(self->table.source, block->stored_offset, MIN(share, block->stored_size),
-                      &stored, &ignored) &&
-        self->table.codec->decode_start(
-            &(struct block_job){self->table.state, index, block, stored.bytes, out}, start + size);
-    transient_dismiss(outer);
-    loan_return(&stored);
-    if (!is_decoded) {
-        free(out);
+    uint8_t *out = decode_prefix(self, index, start + size, share, self->table.codec->decode_start);
+    if (!out)
         return false;
-    }
     cache_count_decompression(self->cache);
     *loan = (struct loan){.bytes = bytes_of(out + start, size), .copy = out};
     return true;
@@ -143,7 +169,8 @@ static bool check_size(uint64_t size, uint64_t stored_offset, struct error *erro
 struct stream *block_stream_new(struct cache *cache, const struct block_table *table,
                                 struct error *error)
 {
-    static const struct stream_type type = {.lend = lend_block, .destroy = destroy_blocks};
+    static const struct stream_type type = {
+        .lend = lend_block, .peek = peek_block, .destroy = destroy_blocks};
     uint64_t size = 0;
     bool fits = true;
     for (size_t i = 0; fits && i < table->count; i++) {

@@ -33,6 +33,8 @@ struct block_codec {
     bool (*decode)(const struct block_job *job, struct error *error);
     /* Optional: the first `size` bytes. False if `stored`, which may be cut short, lacks them. */
     bool (*decode_start)(const struct block_job *job, size_t size);
+    /* Optional: the same for stream_peek alone, where the format is too slow for small reads. */
+    bool (*peek)(const struct block_job *job, size_t size);
     void (*free_state)(void *state); /* optional */
     bool only_copies;                /* so it is not counted as decompressing */
 };

@@ -62,6 +62,12 @@ bool stream_read(struct stream *stream, uint64_t offset, void *to, size_t size, 
     return true;
 }
 
+bool stream_peek(struct stream *stream, void *to, size_t size, struct error *error)
+{
+    return (stream->type->peek && stream->type->peek(stream, to, size)) ||
+           stream_read(stream, 0, to, size, error);
+}
+
 static bool lend_copy(struct stream *stream, uint64_t offset, size_t size, struct loan *loan,
                       struct error *error)
 {

@@ -26,6 +26,8 @@ struct stream_type {
     /* Lends what is at hand from `offset` on: at least one byte, and no more than `wanted`. */
     bool (*lend)(struct stream *stream, uint64_t offset, size_t wanted, struct loan *loan,
                  struct error *error);
+    /* Optional: the first `size` bytes, at less cost than a read. False: they must be read. */
+    bool (*peek)(struct stream *stream, void *to, size_t size);
     /* Releases what the stream holds, but not the stream itself. Optional. */
     void (*destroy)(struct stream *stream);
 };
@@ -53,6 +55,12 @@ bool stream_has_range(const struct stream *stream, uint64_t offset, uint64_t siz
 /* All of the range, or an error. */
 bool stream_read(struct stream *stream, uint64_t offset, void *to, size_t size,
                  struct error *error);
+
+/*
+ * The first `size` bytes, decompressing little more than those. Damage further on goes unnoticed,
+ * so they may decide what is listed, but must never be served.
+ */
+bool stream_peek(struct stream *stream, void *to, size_t size, struct error *error);
 
 /* The start of the range, as much as needs no joining. `wanted` is not 0. */
 bool stream_lend(struct stream *stream, uint64_t offset, size_t wanted, struct loan *loan,

@@ -79,6 +79,7 @@ static void make_rules(void)
 {
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         const struct reader *reader = readers[i];
+        assert(view_count(reader->views) <= MAX_DOCUMENT_VIEWS);
         add_rules(
             reader->extensions || !reader->accepts_name ? reader->extensions : EXTENSIONS(""),
             (struct name_rule){NULL, reader->accepts_name, (uint8_t)(FORMAT_FIRST_READER + i)});

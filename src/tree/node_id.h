@@ -14,8 +14,8 @@ enum {
     SLOT_DOCUMENT_VIEWS,
     SLOT_ENTRY_VIEWS = SLOT_DOCUMENT_VIEWS + MAX_DOCUMENT_VIEWS,
     SLOT_COUNT = SLOT_ENTRY_VIEWS + MAX_ENTRY_VIEWS,
-    SLOT_BITS = 5,
-    ROW_BITS = 26,
+    SLOT_BITS = 6,
+    ROW_BITS = 25,
 };
 
 _Static_assert(SLOT_COUNT == 1 << SLOT_BITS, "facets fill their bits");

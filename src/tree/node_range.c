@@ -3,12 +3,10 @@
 #include <errno.h>
 
 #include "base/memory.h"
-#include "tree/source/source.h"
 
 enum {
     LAST_ID = INT32_MAX, /* nodes double as cache owners, whose top bit is the cache's */
     NESTED_COLUMNS = SLOT_COUNT,
-    SIZE_BIAS = 2, /* a cell is 0 until known, and SIZE_ABSENT wraps round to 1 */
 };
 
 /* One number for each row: the sizes of a facet, or the units nested at it. */
@@ -23,9 +21,10 @@ static uint64_t id_of(struct hash_link *link)
     return CONTAINER_OF(link, struct node_range, link)->id;
 }
 
-bool range_registry_init(struct range_registry *registry)
+bool range_registry_init(struct range_registry *registry, void (*destroy)(struct node_range *range))
 {
-    *registry = (struct range_registry){.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
+    *registry =
+        (struct range_registry){.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, .destroy = destroy};
     return hash_table_init(&registry->ranges, id_of);
 }
 
@@ -103,7 +102,7 @@ void node_range_release(struct node_range *range)
             free(column);
         }
         if (range->kind != RANGE_NESTED)
-            source_destroy((struct source *)range);
+            range->registry->destroy(range);
         range->registry->footprint -= range->footprint;
         struct node_range *parent = range->parent;
         free(range);
@@ -183,24 +182,13 @@ struct node_range *node_range_nested(struct node_range *range, row_id row, unsig
     return nested;
 }
 
-bool size_memo_get(const struct node_range *range, row_id row, unsigned slot, uint64_t *size)
+atomic_uint *node_range_size_cell(struct node_range *range, row_id row, unsigned slot, bool create)
 {
-    const atomic_uint *cell = find_cell(range, slot, row);
-    uint64_t stored = cell ? *cell : 0;
-    *size = stored - SIZE_BIAS;
-    return stored != 0;
-}
-
-void size_memo_set(struct node_range *range, row_id row, unsigned slot, uint64_t size)
-{
-    if (size + SIZE_BIAS > UINT32_MAX)
-        return;
     atomic_uint *cell = find_cell(range, slot, row);
-    if (!cell) {
+    if (!cell && create) {
         pthread_mutex_lock(&range->registry->lock);
         cell = make_cell(range, slot, row);
         pthread_mutex_unlock(&range->registry->lock);
     }
-    if (cell)
-        *cell = (uint32_t)(size + SIZE_BIAS);
+    return cell;
 }

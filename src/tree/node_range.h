@@ -19,10 +19,13 @@ enum range_kind {
     RANGE_NESTED, /* the only kind that is not a struct source */
 };
 
+struct node_range;
+
 struct range_registry {
     pthread_mutex_t lock;
     struct hash_table ranges; /* by id */
     uint32_t next_id;
+    void (*destroy)(struct node_range *range);
     atomic_size_t footprint; /* index.bytes */
 };
 
@@ -34,17 +37,19 @@ struct node_range {
     };
     struct node_range *parent;
     _Atomic(struct column *) columns;
+    _Atomic uint64_t slots_read; /* a bit for each slot whose bytes a server may have cached */
     uint32_t id;
     uint32_t origin; /* of a nested unit: the lower half of its folder's node */
     atomic_uint references;
-    atomic_uint row_count;  /* of its table, once that has been made */
-    atomic_uint slots_read; /* a bit for each facet whose bytes a server may have kept */
+    atomic_uint row_count; /* of its table, once that has been made */
     uint16_t footprint;
     uint8_t kind;
     atomic_bool is_retired;
 };
 
-bool range_registry_init(struct range_registry *registry);
+/* `destroy` releases what a range that is not RANGE_NESTED holds, but not the range itself. */
+bool range_registry_init(struct range_registry *registry,
+                         void (*destroy)(struct node_range *range));
 void range_registry_free(struct range_registry *registry);
 
 /*
@@ -67,10 +72,7 @@ void node_range_retire(struct node_range *range, struct node_range **list);
 struct node_range *node_range_nested(struct node_range *range, row_id row, unsigned slot,
                                      struct error *error);
 
-#define SIZE_ABSENT UINT64_MAX /* the row turned out not to have this facet */
-
-/* Sizes that took work to find, at four bytes each. Remembering may silently fail. */
-bool size_memo_get(const struct node_range *range, row_id row, unsigned slot, uint64_t *size);
-void size_memo_set(struct node_range *range, row_id row, unsigned slot, uint64_t size);
+/* The cell that a row has for a slot's size, which starts as 0. NULL if there is none (yet). */
+atomic_uint *node_range_size_cell(struct node_range *range, row_id row, unsigned slot, bool create);
 
 #endif

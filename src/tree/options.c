@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/bounds.h"
+#include "base/list.h"
 #include "base/memory.h"
 #include "format/view.h"
 
@@ -18,26 +19,6 @@ static const struct corefs_options defaults = {
     .uid = NO_ID,
     .gid = NO_ID,
 };
-
-const char *corefs_options_help(void)
-{
-    return "  -o cache=SIZE      budget for chunks, views and tables; k, m or g (256m)\n"
-           "  -o data=PATH       type databases, name lists and dictionaries; repeatable\n"
-           "                     ($XDG_DATA_HOME/corefs)\n"
-           "  -o base=DIR        the game that SOURCE is a mod of\n"
-           "  -o views=A:B       what is listed, of raw, json, text and media (all)\n"
-           "  -o depth=N         how many levels of containers open; 0 only unwraps\n"
-           "  -o names=id|title  title adds the human name, where one is known (id)\n"
-           "  -o merge           show a folder of packages as the game sees it\n"
-           "  -o verify          check checksums before serving what they cover\n"
-           "  -o nocase          look names up without regard to case\n"
-           "  -o oodle=FILE      your own Oodle library, in place of the built-in decoder\n"
-           "  -o uid=N           the owner of every file (you)\n"
-           "  -o gid=N           the group of every file (yours)\n"
-           "  -o fmask=OCTAL     permissions to take from files (0)\n"
-           "  -o dmask=OCTAL     permissions to take from folders (0)\n"
-           "  -o allow_other     let others in, as far as the source's permissions do\n";
-}
 
 /* Each setter returns NULL, or what is wrong with the value. */
 
@@ -50,7 +31,7 @@ static bool parse_number(const char *text, int base, uint64_t *number, const cha
     return isdigit((unsigned char)*text) && errno == 0;
 }
 
-static const char *set_cache(struct corefs_options *options, const char *value)
+static const char *set_size(void *field, const char *value)
 {
     static const char units[] = "kmg";
     const char *const wrong = "give a size such as 64m, in bytes or with k, m or g";
@@ -62,11 +43,11 @@ static const char *set_cache(struct corefs_options *options, const char *value)
     int shift = unit ? 10 * (int)(unit - units + 1) : 0;
     if (end[unit != NULL] != '\0' || size > (SIZE_MAX >> shift))
         return wrong;
-    options->cache_limit = (size_t)size << shift;
+    *(size_t *)field = (size_t)size << shift;
     return NULL;
 }
 
-static const char *set_views(struct corefs_options *options, const char *value)
+static const char *set_views(void *field, const char *value)
 {
     static const char *const words[] = {
         [LIST_RAW] = "raw",
@@ -85,35 +66,35 @@ static const char *set_views(struct corefs_options *options, const char *value)
         listed |= found;
         value += word.size;
     } while (*value++ == ':');
-    options->listed = listed;
+    *(unsigned *)field = listed;
     return NULL;
 }
 
-static const char *set_names(struct corefs_options *options, const char *value)
+static const char *set_names(void *field, const char *value)
 {
     if (strcmp(value, "id") != 0 && strcmp(value, "title") != 0)
         return "give id or title";
-    options->titles = strcmp(value, "title") == 0;
+    *(bool *)field = strcmp(value, "title") == 0;
     return NULL;
 }
 
-static const char *set_whole(uint32_t *field, const char *value)
+static const char *set_whole(void *field, const char *value)
 {
     uint64_t number;
     const char *end;
     if (!parse_number(value, 10, &number, &end) || *end != '\0' || number >= UINT32_MAX)
         return "give a whole number, from 0";
-    *field = (uint32_t)number;
+    *(uint32_t *)field = (uint32_t)number;
     return NULL;
 }
 
-static const char *set_mask(uint32_t *field, const char *value)
+static const char *set_mask(void *field, const char *value)
 {
     uint64_t number;
     const char *end;
     if (!parse_number(value, 8, &number, &end) || *end != '\0' || number > ACCESSPERMS)
         return "give an octal mask such as 027";
-    *field = (uint32_t)number;
+    *(uint32_t *)field = (uint32_t)number;
     return NULL;
 }
 
@@ -134,8 +115,19 @@ static const char *set_path(char **field, const char *value, mode_t type)
     return NULL;
 }
 
-static const char *add_data(struct corefs_options *options, const char *value)
+static const char *set_folder(void *field, const char *value)
 {
+    return set_path(field, value, S_IFDIR);
+}
+
+static const char *set_file(void *field, const char *value)
+{
+    return set_path(field, value, S_IFREG);
+}
+
+static const char *add_data(void *field, const char *value)
+{
+    struct corefs_options *options = CONTAINER_OF(field, struct corefs_options, data);
     if (!ARRAY_RESERVE(options->data, options->data_capacity, options->data_count + 1))
         return strerror(ENOMEM);
     options->data[options->data_count] = NULL;
@@ -144,69 +136,71 @@ static const char *add_data(struct corefs_options *options, const char *value)
     return wrong;
 }
 
-static bool is_named(const char *option, const char *name)
+/* Each is its spelling in --help, its member, its setter and its help. */
+/* clang-format off */
+#define OPTIONS(X) \
+    X("cache=SIZE      ", cache_limit, set_size, "budget for chunks, views and tables; k, m or g (256m)") \
+    X("data=PATH       ", data, add_data, "type databases, name lists and dictionaries; repeatable\n" \
+                                          "                     ($XDG_DATA_HOME/corefs)") \
+    X("base=DIR        ", base, set_folder, "the game that SOURCE is a mod of") \
+    X("views=A:B       ", listed, set_views, "what is listed, of raw, json, text and media (all)") \
+    X("depth=N         ", depth, set_whole, "how many levels of containers open; 0 only unwraps") \
+    X("names=id|title  ", titles, set_names, "title adds the human name, where one is known (id)") \
+    X("merge           ", merge, NULL, "show a folder of packages as the game sees it") \
+    X("verify          ", verify, NULL, "check checksums before serving what they cover") \
+    X("nocase          ", nocase, NULL, "look names up without regard to case") \
+    X("oodle=FILE      ", oodle, set_file, "your own Oodle library, in place of the built-in decoder") \
+    X("uid=N           ", uid, set_whole, "the owner of every file (you)") \
+    X("gid=N           ", gid, set_whole, "the group of every file (yours)") \
+    X("fmask=OCTAL     ", file_mask, set_mask, "permissions to take from files (0)") \
+    X("dmask=OCTAL     ", folder_mask, set_mask, "permissions to take from folders (0)") \
+    X("allow_other     ", shared, NULL, "let others in, as far as the source's permissions do")
+/* clang-format on */
+
+#define AS_ROW(spelling, member, set, help) \
+    {spelling, offsetof(struct corefs_options, member), set},
+#define AS_HELP(spelling, member, set, help) "  -o " spelling help "\n"
+
+static const struct option_row {
+    const char *spelling;
+    size_t offset;
+    const char *(*set)(void *field, const char *value); /* NULL for a bool that takes no value */
+} option_rows[] = {OPTIONS(AS_ROW)};
+
+const char *corefs_options_help(void)
 {
-    return bytes_equal(bytes_of(option, strcspn(option, "=")), bytes_of_string(name));
+    return OPTIONS(AS_HELP);
 }
 
-static bool *find_switch(struct corefs_options *options, const char *option)
+static const struct option_row *find_row(const char *option)
 {
-    if (is_named(option, "merge"))
-        return &options->merge;
-    if (is_named(option, "verify"))
-        return &options->verify;
-    if (is_named(option, "nocase"))
-        return &options->nocase;
-    return is_named(option, "allow_other") ? &options->shared : NULL;
-}
-
-static const char unknown[] = "unknown";
-
-static const char *set_value(struct corefs_options *options, const char *option, const char *value)
-{
-    if (is_named(option, "cache"))
-        return set_cache(options, value);
-    if (is_named(option, "data"))
-        return add_data(options, value);
-    if (is_named(option, "base"))
-        return set_path(&options->base, value, S_IFDIR);
-    if (is_named(option, "oodle"))
-        return set_path(&options->oodle, value, S_IFREG);
-    if (is_named(option, "views"))
-        return set_views(options, value);
-    if (is_named(option, "names"))
-        return set_names(options, value);
-    if (is_named(option, "depth"))
-        return set_whole(&options->depth, value);
-    if (is_named(option, "uid"))
-        return set_whole(&options->uid, value);
-    if (is_named(option, "gid"))
-        return set_whole(&options->gid, value);
-    if (is_named(option, "fmask"))
-        return set_mask(&options->file_mask, value);
-    if (is_named(option, "dmask"))
-        return set_mask(&options->folder_mask, value);
-    return unknown;
+    struct bytes name = bytes_of(option, strcspn(option, "="));
+    for (const struct option_row *row = option_rows; row < option_rows + COUNT_OF(option_rows);
+         row++) {
+        if (bytes_equal(name, bytes_of(row->spelling, strcspn(row->spelling, "= "))))
+            return row;
+    }
+    return NULL;
 }
 
 int corefs_options_set(struct corefs_options *options, const char *option,
                        char message[COREFS_MESSAGE_SIZE])
 {
+    const struct option_row *row = find_row(option);
+    if (!row) {
+        snprintf(message, COREFS_MESSAGE_SIZE, "unknown option '%s'", option);
+        return -ENOENT;
+    }
+    void *field = (char *)options + row->offset;
     const char *equals = strchr(option, '=');
-    bool *flag = find_switch(options, option);
-    if (flag && !equals) {
-        *flag = true;
+    if (!row->set && !equals) {
+        *(bool *)field = true;
         return 0;
     }
     struct error transient = {0};
     int outer = transient_watch();
-    const char *wrong =
-        flag ? "it takes no value" : set_value(options, option, equals ? equals + 1 : "");
+    const char *wrong = row->set ? row->set(field, equals ? equals + 1 : "") : "it takes no value";
     int code = transient_seen(outer, &transient) ? transient.code : EINVAL;
-    if (wrong == unknown) {
-        snprintf(message, COREFS_MESSAGE_SIZE, "unknown option '%s'", option);
-        return -ENOENT;
-    }
     if (wrong)
         snprintf(message, COREFS_MESSAGE_SIZE, "bad option '%s': %s", option, wrong);
     return wrong ? -code : 0;

@@ -29,7 +29,4 @@ struct corefs {
     atomic_uint_fast64_t logged[REMEMBERED_LOG_LINES];
 };
 
-/* Logs "file: offset: cause; remedy", unless that fault was logged lately for the same `owner`. */
-void tree_log(struct corefs *tree, uint64_t owner, const char *file, const struct error *fault);
-
 #endif

@@ -7,7 +7,7 @@ static struct catalog_draft draft;
 static void add_members(const char *const *paths, size_t count)
 {
     struct error error = {0};
-    catalog_begin(&catalog, &draft, "archive");
+    catalog_begin(&catalog, &draft);
     for (uint32_t i = 0; i < count; i++)
         catalog_add_member(&catalog, &(struct entry){.name = bytes_of_string(paths[i]), .item = i},
                            1, MEMBER_AT_PATH);
@@ -56,7 +56,7 @@ END_TEST
 START_TEST(a_slash_and_a_nul_within_a_name_are_escaped)
 {
     struct error error = {0};
-    catalog_begin(&catalog, &draft, "archive");
+    catalog_begin(&catalog, &draft);
     catalog_add_member(&catalog, &(struct entry){.name = bytes_of("a/b\0c", 5)}, 1, 0);
     ck_assert(catalog_finish(&catalog, &error));
     ck_assert_str_eq(path_of(0), "a%2Fb%00c");
@@ -93,7 +93,7 @@ START_TEST(generated_names_differ_by_more_than_case)
 {
     struct error error = {0};
     char name[NAME_SIZE];
-    catalog_begin(&catalog, &draft, "core");
+    catalog_begin(&catalog, &draft);
     catalog_add_folder(&catalog, &(struct entry){.name = bytes_of_string("Été")}, LIST_ALWAYS);
     row_id second =
         catalog_add_folder(&catalog, &(struct entry){.name = bytes_of_string("éTÉ")}, LIST_ALWAYS);

@@ -200,6 +200,7 @@ const struct reader files_dat_reader = {
     .accepts_name = accepts_name,
     .index = index_archive,
     .free_state = free_archive,
+    .is_archive = true,
     .member_size = member_size,
     .open_member = open_member,
 };

@@ -66,7 +66,7 @@ static void offer(struct pack_names *names, struct bytes stem, const char *const
     murmur3_add(&state, stem);
     for (size_t i = 0; i < count; i++) {
         uint32_t file = pack_set_find(names->set, finish_hash(state, suffixes[i]));
-        if (file == NO_FILE || names->paths[file])
+        if (file == NO_ITEM || names->paths[file])
             continue;
         char *path = arena_new(&names->arena, stem.size + strlen(suffixes[i]) + 1, 1);
         if (!path)

@@ -73,7 +73,7 @@ static row_id find_id(const void *state, const char *name, size_t *id_length)
         return NO_ROW;
     *id_length = HASH_DIGITS;
     uint32_t file = pack_set_find(&folder->set, load_u64(hash, ORDER_BIG));
-    return file != NO_FILE ? folder->rows[file] : NO_ROW;
+    return file != NO_ITEM ? folder->rows[file] : NO_ROW;
 }
 
 static void add_fault(struct container *container, const char *part, struct error *fault)
@@ -142,7 +142,7 @@ static bool add_members(struct container *container, const struct pack_names *na
     if (!folder->rows)
         return error_no_memory(error);
     struct catalog *catalog = container->catalog;
-    catalog_set_namer(catalog, name_by_hash, folder);
+    catalog_set_namer(catalog, name_by_hash, folder, TITLE_FITS_ESCAPED);
     row_id unnamed = NO_ROW;
     struct bytes unnamed_name = bytes_of_string(UNNAMED_FOLDER);
     if (names->unnamed > 0)
@@ -193,6 +193,7 @@ const struct reader decima_pack_reader = {
     .probe = probe,
     .index = index_packs,
     .free_state = free_folder,
+    .is_archive = true,
     .member_size = member_size,
     .open_member = open_member,
     .find_id = find_id,

@@ -1,7 +1,7 @@
 #include "decima/archives/pack_set.h"
 
-#include "base/hash.h"
 #include "base/memory.h"
+#include "format/overlay.h"
 
 static int compare_files(const void *a, const void *b)
 {
@@ -29,37 +29,21 @@ const struct pack_data *pack_set_add(struct pack_set *set, struct context *conte
 
 uint32_t pack_set_find(const struct pack_set *set, uint64_t hash)
 {
-    struct hash_probe probe = hash_index_probe(&set->index, hash_pair(hash, 0));
-    for (uint32_t number; hash_probe_next(&probe, &number);) {
-        if (set->files.items[number].hash == hash)
-            return number;
-    }
-    return NO_FILE;
-}
-
-/* Indexes the last file with each hash, and takes the data from the others. */
-static bool index_files(struct pack_set *set)
-{
-    if (!hash_index_reset(&set->index, set->files.count))
-        return false;
-    for (size_t i = set->files.count; i-- > 0;) {
-        struct pack_file *file = &set->files.items[i];
-        if (pack_set_find(set, file->hash) == NO_FILE)
-            hash_index_add(&set->index, hash_pair(file->hash, 0), (uint32_t)i);
-        else
-            file->data = NULL;
-    }
-    return true;
+    return key_index_find(&set->index, KEY_COLUMN(set->files.items, hash), hash);
 }
 
 static void drop_overridden(struct pack_files *files)
 {
-    size_t count = files->count;
-    files->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (files->items[i].data)
-            files->items[files->count++] = files->items[i];
+    struct overlay overlay = {0};
+    size_t first_kept = files->count;
+    for (size_t i = files->count; i-- > 0;) {
+        if (overlay_add(&overlay, overlay_id(&files->items[i].hash)))
+            files->items[--first_kept] = files->items[i];
     }
+    overlay_free(&overlay);
+    files->count -= first_kept;
+    if (first_kept > 0)
+        memmove(files->items, files->items + first_kept, files->count * sizeof *files->items);
 }
 
 /* So that whoever reads a folder in its listed order meets each chunk once. */
@@ -74,11 +58,11 @@ static void sort_each_pack(struct pack_files *files)
 
 bool pack_set_finish(struct pack_set *set, struct error *error)
 {
-    if (!index_files(set))
-        return error_no_memory(error);
     drop_overridden(&set->files);
     sort_each_pack(&set->files);
-    return index_files(set) || error_no_memory(error);
+    return key_index_build(&set->index, KEY_COLUMN(set->files.items, hash), set->files.count,
+                           FIRST_WINS) ||
+           error_no_memory(error);
 }
 
 size_t pack_set_footprint(const struct pack_set *set)

@@ -2,10 +2,8 @@
 #ifndef DECIMA_ARCHIVES_PACK_SET_H
 #define DECIMA_ARCHIVES_PACK_SET_H
 
-#include "base/hash_index.h"
+#include "base/key_index.h"
 #include "decima/archives/pack.h"
-
-#define NO_FILE UINT32_MAX
 
 /* Starts zeroed. */
 struct pack_set {
@@ -22,7 +20,7 @@ const struct pack_data *pack_set_add(struct pack_set *set, struct context *conte
 /* After the last pack: drops the files that are overridden, and lets the rest be found. */
 bool pack_set_finish(struct pack_set *set, struct error *error);
 
-/* The file's number, or NO_FILE. Files are numbered in the order of their bytes. */
+/* The file's number, or NO_ITEM. Files are numbered in the order of their bytes. */
 uint32_t pack_set_find(const struct pack_set *set, uint64_t hash);
 
 size_t pack_set_footprint(const struct pack_set *set);

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <zlib.h>
 
 #include "base/bounds.h"
 #include "base/memory.h"
+#include "codec/zlib.h"
 #include "decima/archives/archives.h"
 #include "decima/archives/volumes.h"
 #include "decima/versions/detect.h"
@@ -121,14 +121,7 @@ static bool inflate_or_copy(const struct block_job *job, struct error *error)
         memcpy(job->out, job->stored.data, job->stored.size);
         return true;
     }
-    uLongf size = job->block->size;
-    int result = uncompress(job->out, &size, job->stored.data, job->stored.size);
-    if (result == Z_MEM_ERROR)
-        return error_no_memory(error);
-    return (result == Z_OK && size == job->block->size) ||
-           format_error(error, job->block->stored_offset,
-                        "a zlib block does not decompress to its %" PRIu32 " bytes",
-                        job->block->size);
+    return zlib_decode_block(job, error);
 }
 
 /* The caller frees `table->blocks`, also after a failure. */
@@ -257,9 +250,8 @@ static void free_archive(void *state)
 static game_set games_of_entry(struct bytes stored)
 {
     uint8_t head[MAGIC_SIZE];
-    uLongf size = sizeof head;
-    uncompress(head, &size, stored.data, stored.size); /* gives what fits, though it then fails */
-    return games_of_core("", size == sizeof head ? bytes_of(head, sizeof head) : stored);
+    bool is_zlib = zlib_decode_start(stored, head, sizeof head);
+    return games_of_core("", is_zlib ? bytes_of(head, sizeof head) : stored);
 }
 
 /* The first core among a few entries tells. */
@@ -295,6 +287,7 @@ const struct reader psarc_reader = {
     .magic = MAGIC,
     .index = index_archive,
     .free_state = free_archive,
+    .is_archive = true,
     .member_size = member_size,
     .open_member = open_member,
 };

@@ -56,8 +56,6 @@ static const struct view
     aac_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".aac"), {0}};
 /* clang-format on */
 
-_Static_assert(COUNT_OF(stranding_speech) <= MAX_ENTRY_VIEWS, "too many languages");
-
 /* Shadow Fall's and Until Dawn's textures are left out, because the order of their tiles is not
  * established. */
 static const struct {

@@ -3,37 +3,36 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "base/bounds.h"
 #include "base/memory.h"
 #include "decima/fields/values.h"
-#include "decima/versions/detect.h"
-
-/* Past this no more are read: one large core can go by any number of paths. */
-#define MAX_FOOTPRINT (64 * MIB)
+#include "format/formats.h"
 
 struct linked_core {
-    struct core *core;
+    struct linked_core *next;
+    struct loan hold;
     struct decoder decoder;
-    struct error ignored; /* its own folder tells */
+    struct error ignored; /* the core's own folder reports it */
 };
 
 static struct linked_core *open_core(struct links *links, const char *path)
 {
     char file[PATH_MAX];
-    struct error ignored = {0};
-    if (links->footprint > MAX_FOOTPRINT ||
-        snprintf(file, sizeof file, "%s.core", path) >= PATH_MAX)
+    if (snprintf(file, sizeof file, "%s.core", path) >= PATH_MAX)
         return NULL;
-    struct stream *content = context_open(links->context, FIND_FROM_ROOT, file, &ignored);
-    struct linked_core *linked = content ? memory_zeroed(1, sizeof *linked) : NULL;
-    if (!linked || !(linked->core = core_read(links->context, content, &ignored))) {
-        stream_release(content);
-        free(linked);
-        return NULL;
+    struct loan hold;
+    const struct core *core = context_borrow(links->context, FIND_FROM_ROOT, file,
+                                             &decima_core_reader, &hold, &(struct error){0});
+    /* One core can go by any number of paths. */
+    struct linked_core *linked = core ? links->opened : NULL;
+    while (linked && linked->decoder.core != core)
+        linked = linked->next;
+    if (!core || linked || !(linked = memory_new(sizeof *linked))) {
+        loan_return(&hold);
+        return linked;
     }
-    links->footprint += sizeof *linked + core_footprint(linked->core);
-    decoder_open(&linked->decoder, linked->core, &linked->ignored);
-    return linked;
+    *linked = (struct linked_core){links->opened, hold};
+    decoder_open(&linked->decoder, core, &linked->ignored);
+    return links->opened = linked;
 }
 
 struct linked_object links_read(struct links *links, struct decoder *decoder)
@@ -70,14 +69,10 @@ struct linked_object links_follow(struct links *links, const struct linked_objec
 
 void links_close(struct links *links)
 {
-    for (size_t i = 0; i < links->paths.count; i++) {
-        struct linked_core *linked = links->cores[i];
-        if (!linked)
-            continue;
-        struct stream *content = linked->core->content;
+    for (struct linked_core *linked = links->opened, *next; linked; linked = next) {
+        next = linked->next;
         decoder_close(&linked->decoder);
-        core_free(linked->core);
-        stream_release(content);
+        loan_return(&linked->hold);
         free(linked);
     }
     free(links->cores);

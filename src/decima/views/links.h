@@ -1,4 +1,4 @@
-/* Following references into other cores, each of which is read once. */
+/* Following references into other cores, whose tables are borrowed from the cache. */
 #ifndef DECIMA_VIEWS_LINKS_H
 #define DECIMA_VIEWS_LINKS_H
 
@@ -19,7 +19,7 @@ struct links {
     struct string_set paths;
     struct linked_core **cores; /* numbered like the paths; NULL for one that is not there */
     size_t capacity;
-    size_t footprint; /* of those cores */
+    struct linked_core *opened; /* a list of the distinct ones */
 };
 
 /* Reads the reference that `decoder` is at. The result lasts until links_close. */

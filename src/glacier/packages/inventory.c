@@ -1,8 +1,9 @@
 #include "glacier/packages/inventory.h"
 
-#include "base/hash.h"
+#include "base/key_index.h"
 #include "base/memory.h"
 #include "base/string_set.h"
+#include "format/overlay.h"
 
 struct inventory *inventory_new(size_t package_count, struct error *error)
 {
@@ -14,66 +15,31 @@ struct inventory *inventory_new(size_t package_count, struct error *error)
     return NULL;
 }
 
-static struct resource *search(const struct inventory *inventory, uint64_t id,
-                               struct hash_probe *probe)
-{
-    *probe = hash_index_probe(&inventory->ids, hash_pair(id, 0));
-    for (uint32_t number; hash_probe_next(probe, &number);) {
-        if (inventory->resources[number].id == id)
-            return &inventory->resources[number];
-    }
-    return NULL;
-}
-
 const struct resource *inventory_find(const struct inventory *inventory, uint64_t id)
 {
-    struct hash_probe probe;
-    return search(inventory, id, &probe);
+    uint32_t number = key_index_find(&inventory->ids, KEY_COLUMN(inventory->resources, id), id);
+    return number != NO_ITEM ? &inventory->resources[number] : NULL;
 }
 
-/* Goes backwards, so that the last of each id is the one indexed. */
-static bool index_ids(struct inventory *inventory)
+static void apply_patches(struct inventory *inventory)
 {
-    if (!hash_index_reset(&inventory->ids, inventory->resource_count))
-        return false;
-    for (size_t i = inventory->resource_count; i-- > 0;) {
-        struct hash_probe probe;
-        if (!search(inventory, inventory->resources[i].id, &probe))
-            hash_probe_insert(&probe, (uint32_t)i);
-    }
-    return true;
-}
-
-/* A patch deletes before it adds, so its deletions reach only into earlier packages. */
-static void mark_survivors(const struct inventory *inventory, bool *survives)
-{
-    const struct resource *resources = inventory->resources;
-    for (size_t i = 0; i < inventory->resource_count; i++)
-        survives[i] = inventory_find(inventory, resources[i].id) == &resources[i];
-    for (size_t number = 0; number < inventory->package_count; number++) {
-        const struct package *patch = &inventory->packages[number];
-        for (size_t i = 0; i < patch->deletion_count; i++) {
-            const struct resource *latest = inventory_find(inventory, patch->deletions[i]);
-            if (latest && latest->package < number)
-                survives[latest - resources] = false;
+    struct overlay overlay = {0};
+    struct resource *resources = inventory->resources;
+    size_t next = inventory->resource_count;
+    size_t first_kept = next;
+    for (size_t number = inventory->package_count; number-- > 0;) {
+        for (; next > 0 && resources[next - 1].package == number; next--) {
+            if (overlay_add(&overlay, overlay_id(&resources[next - 1].id)))
+                resources[--first_kept] = resources[next - 1];
         }
+        const struct package *package = &inventory->packages[number];
+        for (size_t i = 0; i < package->deletion_count; i++)
+            overlay_delete(&overlay, overlay_id(&package->deletions[i]));
     }
-}
-
-static bool apply_patches(struct inventory *inventory)
-{
-    bool *survives = memory_zeroed(inventory->resource_count, sizeof *survives);
-    if (!survives)
-        return false;
-    mark_survivors(inventory, survives);
-    size_t kept = 0;
-    for (size_t i = 0; i < inventory->resource_count; i++) {
-        if (survives[i])
-            inventory->resources[kept++] = inventory->resources[i];
-    }
-    free(survives);
-    inventory->resource_count = kept;
-    return index_ids(inventory);
+    overlay_free(&overlay);
+    inventory->resource_count -= first_kept;
+    if (first_kept > 0)
+        memmove(resources, resources + first_kept, inventory->resource_count * sizeof *resources);
 }
 
 /* Gives each resource's group number in `numbers`. */
@@ -116,12 +82,14 @@ static bool group_by_type(struct inventory *inventory)
 
 bool inventory_finish(struct inventory *inventory)
 {
-    if (!index_ids(inventory) || (inventory->is_merged && !apply_patches(inventory)))
-        return false;
+    if (inventory->is_merged)
+        apply_patches(inventory);
     inventory->resources =
         memory_trim(inventory->resources, inventory->resource_count * sizeof(struct resource));
     inventory->resource_capacity = inventory->resource_count;
-    return group_by_type(inventory);
+    return key_index_build(&inventory->ids, KEY_COLUMN(inventory->resources, id),
+                           inventory->resource_count, LAST_WINS) &&
+           group_by_type(inventory);
 }
 
 size_t inventory_footprint(const struct inventory *inventory)

@@ -93,6 +93,7 @@ const struct reader glacier_package_reader = {
     .probe = rpkg_probe,
     .index = index_package,
     .free_state = free_state,
+    .is_archive = true,
     .member_size = member_size,
     .open_member = open_member,
     .find_id = find_id,

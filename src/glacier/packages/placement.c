@@ -7,11 +7,8 @@
 #include "glacier/names/hash_list.h"
 #include "glacier/names/resource_id.h"
 #include "glacier/packages/package_views.h"
-#include "text/text.h"
 
 enum {
-    TITLE_ROOM = 180, /* leaves room in a name for the id, the type and any suffix */
-    ESCAPE_SIZE = 3,
     FOLDERS_ROOM = 2048,
 };
 
@@ -28,22 +25,6 @@ static size_t name_by_id(const void *inventory, uint32_t number, char *name)
     char *dot = resource_id_write(name, resource->id);
     *dot = '.';
     return ID_DIGITS + 1 + resource_type_spell(resource->type, dot + 1).size;
-}
-
-/* Cut here, allowing for escapes, because the tree would cut off the id instead. */
-static struct bytes shorten(struct bytes title)
-{
-    size_t length = 0;
-    for (size_t cost = 0; length < title.size;) {
-        const uint8_t *at = title.data + length;
-        size_t size = utf8_length(at, title.data + title.size);
-        bool is_escaped = size == 0 || iscntrl(*at) || strchr("/\\:*?\"<>|%", *at);
-        cost += is_escaped ? ESCAPE_SIZE : size;
-        if (cost > TITLE_ROOM)
-            break;
-        length += MAX(size, 1);
-    }
-    return bytes_of(title.data, length);
 }
 
 /* The innermost brackets hold the source file. */
@@ -83,17 +64,6 @@ static row_id enter_path(struct catalog *catalog, struct folders *folders, struc
     return number == STRING_SET_NONE ? NO_ROW : folders->rows[number];
 }
 
-/* The title may be empty. */
-static struct bytes name_by_title(struct bytes title, const struct inventory *inventory,
-                                  uint32_t number, char name[NAME_SIZE])
-{
-    title = shorten(title);
-    char *end = mempcpy(name, title.data, title.size);
-    if (title.size > 0)
-        *end++ = '.';
-    return bytes_of(name, (size_t)(end - name) + name_by_id(inventory, number, end));
-}
-
 static bool is_safe(struct bytes type)
 {
     for (size_t i = 0; i < type.size; i++) {
@@ -128,8 +98,9 @@ static void place_group(struct container *container, struct inventory *inventory
         if (entry.parent == NO_ROW)
             entry.parent = folder;
         char name[NAME_SIZE];
-        if (title.text.size > 0 || !namer_suffices)
-            entry.name = name_by_title(title.text, inventory, number, name);
+        entry.title = title.text;
+        if (title.text.size == 0 && !namer_suffices)
+            entry.name = bytes_of(name, name_by_id(inventory, number, name));
         resource->row =
             catalog_add_member(container->catalog, &entry, resource->size, MEMBER_NOT_SNIFFED);
     }
@@ -140,7 +111,7 @@ static void place_group(struct container *container, struct inventory *inventory
 void placement_add_resources(struct container *container, struct inventory *inventory)
 {
     struct folders folders = {0};
-    catalog_set_namer(container->catalog, name_by_id, inventory);
+    catalog_set_namer(container->catalog, name_by_id, inventory, TITLE_FITS_ESCAPED);
     for (uint32_t i = 0; i < inventory->group_count; i++)
         place_group(container, inventory, &folders, i);
     string_set_free(&folders.paths);

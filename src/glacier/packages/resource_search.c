@@ -5,17 +5,12 @@
 
 #include "base/memory.h"
 #include "base/string_set.h"
+#include "format/formats.h"
+#include "format/overlay.h"
 #include "glacier/names/resource_id.h"
 #include "glacier/packages/partition.h"
+#include "glacier/packages/payload.h"
 #include "text/text.h"
-
-static struct stream *open_below(struct context *context, const char *package, const char *folder,
-                                 const char *file, struct error *error)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s/%s", package, folder, file);
-    return context_open(context, FIND_FROM_ROOT, path, error);
-}
 
 static bool collect_package(void *packages, const char *name)
 {
@@ -34,16 +29,52 @@ static int compare_latest_first(const void *a, const void *b)
     return strverscmp(first, second);
 }
 
-static struct stream *open_in_other_packages(struct context *context, const char *file,
+static bool deletes(const struct package *package, uint64_t id)
+{
+    for (size_t i = 0; i < package->deletion_count; i++) {
+        if (package->deletions[i] == id)
+            return true;
+    }
+    return false;
+}
+
+/* A patch's deletions reach only its own partition, so that is the overlay's key. */
+static struct stream *open_in_package(struct context *context, const char *name, uint64_t id,
+                                      const char *type, struct overlay *partitions,
+                                      struct error *error)
+{
+    struct loan hold;
+    char partition[NAME_SIZE] = "";
+    char letters[TYPE_LENGTH];
+    partition_name(name, partition);
+    const struct inventory *inventory =
+        context_borrow(context, FIND_FROM_ROOT, name, &glacier_package_reader, &hold, error);
+    const struct resource *resource = inventory ? inventory_find(inventory, id) : NULL;
+    struct stream *stream = NULL;
+    if (resource &&
+        bytes_equal(resource_type_spell(resource->type, letters), bytes_of_string(type))) {
+        if (overlay_add(partitions, bytes_of_string(partition)))
+            stream = payload_open(context_cache(context), inventory->packages, resource, error);
+    } else if (inventory && inventory->package_count > 0 && deletes(inventory->packages, id)) {
+        overlay_delete(partitions, bytes_of_string(partition));
+    }
+    loan_return(&hold);
+    return stream;
+}
+
+static struct stream *open_in_other_packages(struct context *context, uint64_t id, const char *type,
                                              struct error *error)
 {
     struct string_set packages = {0};
+    struct overlay partitions = {0};
     struct stream *stream = NULL;
     if (context_list(context, FIND_FROM_ROOT, collect_package, &packages, error) &&
         packages.count > 0)
         qsort(packages.strings, packages.count, sizeof *packages.strings, compare_latest_first);
     for (size_t i = 0; i < packages.count && !stream && error->code == 0; i++)
-        stream = open_below(context, (const char *)packages.strings[i].data, ".by-id", file, error);
+        stream = open_in_package(context, (const char *)packages.strings[i].data, id, type,
+                                 &partitions, error);
+    overlay_free(&partitions);
     string_set_free(&packages);
     return stream;
 }
@@ -55,9 +86,11 @@ struct stream *resource_open(struct context *context, uint64_t id, const char *t
     snprintf(resource_id_write(file, id), sizeof file - ID_DIGITS, ".%s", type);
     const char *const folders[] = {".by-id", "", type};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        struct stream *stream = open_below(context, "", folders[i], file, error);
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s", folders[i], file);
+        struct stream *stream = context_open(context, FIND_FROM_ROOT, path, error);
         if (stream || error->code != 0)
             return stream;
     }
-    return open_in_other_packages(context, file, error);
+    return open_in_other_packages(context, id, type, error);
 }

@@ -11,7 +11,7 @@ enum {
     MAX_PUSH = 128 * 1024, /* beyond that, the kernel's own read-ahead does as well */
     MIN_COST = 4096,       /* a file takes a page, however small it is */
     FILES_PER_BATCH = 128,
-    SMALL_FOLDER = 2048, /* a position; up to it, the reader would outrun the thread's waking */
+    SMALL_FOLDER = 4096, /* a position; up to it, the reader would outrun the thread's waking */
     MAX_PUSHING_WORKERS = 2,
 };
 

@@ -1,11 +1,10 @@
-/* A SARC archive as a folder. Its state is an array: the range of each member. */
+/* A SARC archive as a folder. */
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "base/memory.h"
 #include "format/formats.h"
 #include "nintendo/archives/sarc.h"
-#include "stream/compose.h"
 
 static bool borrow_tables(struct stream *content, struct loan *tables, struct error *error)
 {
@@ -25,28 +24,23 @@ static row_id add_member(struct catalog *catalog, const struct sarc_member *memb
         snprintf(hash, sizeof hash, "0x%08" PRIx32, member->hash);
         entry.name = bytes_of_string(hash);
     }
-    return catalog_add_member(catalog, &entry, member->size, MEMBER_AT_PATH);
+    return catalog_add_range(catalog, &entry, (struct range){member->offset, member->size},
+                             MEMBER_AT_PATH);
 }
 
-static bool add_members(struct container *container, const struct sarc *sarc, struct error *error)
+static void add_members(struct catalog *catalog, const struct sarc *sarc)
 {
-    struct range *ranges = container->state = memory_zeroed(sarc->count, sizeof *ranges);
-    if (!ranges)
-        return error_no_memory(error);
-    container->state_size = sarc->count * sizeof *ranges;
     struct error fault = {0};
     for (uint32_t i = 0; i < sarc->count; i++) {
         struct sarc_member member;
         if (!sarc_read_member(sarc, i, &member, &fault)) {
-            catalog_add_fault(container->catalog, &fault);
+            catalog_add_fault(catalog, &fault);
             error_clear(&fault);
             continue;
         }
-        ranges[i] = (struct range){member.offset, member.size};
-        if (add_member(container->catalog, &member, i) == NO_ROW)
+        if (add_member(catalog, &member, i) == NO_ROW)
             break;
     }
-    return true;
 }
 
 static bool index_archive(struct container *container, struct error *error)
@@ -54,21 +48,20 @@ static bool index_archive(struct container *container, struct error *error)
     struct loan tables = {0};
     struct sarc sarc;
     bool is_indexed = borrow_tables(container->content, &tables, error) &&
-                      sarc_open(&sarc, tables.bytes, container->content->size, error) &&
-                      add_members(container, &sarc, error);
+                      sarc_open(&sarc, tables.bytes, container->content->size, error);
+    if (is_indexed)
+        add_members(container->catalog, &sarc);
     loan_return(&tables);
     return is_indexed;
 }
 
-static uint64_t member_size(const void *state, uint32_t item)
+/* Mods are often git clones, and git has files named pack-HASH.pack and loose-HASH.pack. */
+static bool accepts_name(const char *name)
 {
-    return ((const struct range *)state)[item].size;
-}
-
-static struct stream *open_member(const struct subject *subject, struct error *error)
-{
-    struct range range = ((const struct range *)subject->state)[subject->item];
-    return stream_slice(subject->content, range.offset, range.size, error);
+    const char *dash = strchr(name, '-');
+    bool has_prefix = strncmp(name, "pack-", strlen("pack-")) == 0 ||
+                      strncmp(name, "loose-", strlen("loose-")) == 0;
+    return !has_prefix || strcmp(dash + 1 + strspn(dash + 1, "0123456789abcdef"), ".pack") != 0;
 }
 
 /* Breath of the Wild puts an "s" before the extension of a file that is wrapped in Yaz0. */
@@ -83,11 +76,10 @@ const struct reader sarc_reader = {
     .name = "SARC archive",
     .games = FROM_EITHER_ZELDA,
     .extensions = extensions,
+    .accepts_name = accepts_name,
     .magic = SARC_MAGIC,
     .min_size = SARC_HEADER_SIZE,
     .index = index_archive,
-    .free_state = free,
     .has_tiny_entries = true,
-    .member_size = member_size,
-    .open_member = open_member,
+    .is_archive = true,
 };

@@ -30,6 +30,12 @@ static bool decode(const struct block_job *job, struct error *error)
     return zstd_decode(job->stored, decoding->dictionary, job->out, job->block->size, error);
 }
 
+static bool peek(const struct block_job *job, size_t size)
+{
+    const struct decoding *decoding = job->state;
+    return zstd_decode_start(job->stored, decoding->dictionary, job->out, size);
+}
+
 static void free_decoding(void *state)
 {
     struct decoding *decoding = state;
@@ -65,7 +71,8 @@ static bool prepare(struct context *context, struct stream *frame, struct decodi
 static struct stream *unwrap_frame(struct context *context, struct stream *frame,
                                    struct wrapping *wrapping, struct error *error)
 {
-    static const struct block_codec codec = {.decode = decode, .free_state = free_decoding};
+    static const struct block_codec codec = {
+        .decode = decode, .peek = peek, .free_state = free_decoding};
     struct decoding *decoding = memory_zeroed(1, sizeof *decoding);
     if (!decoding) {
         error_no_memory(error);

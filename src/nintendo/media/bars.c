@@ -143,7 +143,7 @@ static bool add_sound(struct container *container, struct cursor *in, uint32_t i
         return true;
     memcpy(name + strlen(name), extension, strlen(extension) + 1);
     struct entry member = {.name = bytes_of_string(name), .item = item};
-    return catalog_add_member(container->catalog, &member, sound->data.size, MEMBER_NOT_SNIFFED) !=
+    return catalog_add_range(container->catalog, &member, sound->data, MEMBER_NOT_SNIFFED) !=
            NO_ROW;
 }
 
@@ -179,23 +179,11 @@ static bool index_bank(struct container *container, struct error *error)
     return error->code == 0;
 }
 
-static uint64_t member_size(const void *state, uint32_t item)
-{
-    return ((const struct bars_sound *)state)[item].data.size;
-}
-
-static struct stream *open_member(const struct subject *subject, struct error *error)
-{
-    struct range data = ((const struct bars_sound *)subject->state)[subject->item].data;
-    return stream_slice(subject->content, data.offset, data.size, error);
-}
-
 const struct reader nintendo_bars_reader = {
     .name = "BARS sound bank",
     .extensions = EXTENSIONS(".bars", ".sbars"),
     .probe = probe,
     .index = index_bank,
     .free_state = free,
-    .member_size = member_size,
-    .open_member = open_member,
+    .is_archive = true,
 };

@@ -21,7 +21,18 @@
 enum {
     WII_U_VERSION_OFFSET = 4,
     WII_U_MARK_OFFSET = 8,
+
+    MAJOR_VERSION_OFFSET = 0x0A,
+    FILE_SIZE_OFFSET = 0x1C,
+    EMBEDDED_FILE_SIZE = 16, /* a pointer, a u32 size and padding */
+    MIN_BNTX_SIZE = 0x78,    /* one texture's record */
 };
+
+/* Where the header of a Switch BFRES has its embedded files: a u64 pointer and a u16 count. */
+static const struct {
+    uint16_t first_version, last_version;
+    uint8_t pointer_offset, count_offset;
+} embedded_lists[] = {{5, 8, 0x98, 0xC8}, {9, 10, 0xB8, 0xEC}};
 
 static bool probe_bfres(struct bytes head, uint64_t size)
 {
@@ -29,6 +40,38 @@ static bool probe_bfres(struct bytes head, uint64_t size)
     return bytes_start_with(head, SWITCH_BFRES_MAGIC) ||
            (bytes_start_with(head, "FRES") && head.size >= WII_U_MARK_OFFSET + 2 &&
             load_u16(head.data + WII_U_MARK_OFFSET, ORDER_BIG) == BYTE_ORDER_MARK);
+}
+
+static bool has_only_small_files(struct cursor *in, uint8_t pointer_offset, uint8_t count_offset)
+{
+    cursor_seek(in, count_offset);
+    unsigned count = cursor_u16(in);
+    cursor_seek(in, pointer_offset);
+    uint64_t list = cursor_u64(in);
+    for (uint64_t i = 0; i < count && cursor_ok(in); i++) {
+        cursor_seek(in, list + i * EMBEDDED_FILE_SIZE + sizeof(uint64_t));
+        if (cursor_u32(in) >= MIN_BNTX_SIZE)
+            return false;
+    }
+    return cursor_ok(in) && (list == 0) == (count == 0);
+}
+
+/* Whether `head` starts a whole BFRES header that lists no embedded file as large as a BNTX. */
+static bool rules_out_textures(struct bytes head)
+{
+    struct cursor in = cursor_over(head, ORDER_LITTLE, &(struct error){0});
+    if (!signature_read(&in, SWITCH_BFRES_MAGIC, SWITCH_MARK_OFFSET))
+        return false;
+    cursor_seek(&in, FILE_SIZE_OFFSET);
+    bool states_size = cursor_u32(&in) != 0;
+    cursor_seek(&in, MAJOR_VERSION_OFFSET);
+    uint16_t version = cursor_u16(&in);
+    for (size_t i = 0; states_size && i < COUNT_OF(embedded_lists); i++) {
+        if (version >= embedded_lists[i].first_version && version <= embedded_lists[i].last_version)
+            return has_only_small_files(&in, embedded_lists[i].pointer_offset,
+                                        embedded_lists[i].count_offset);
+    }
+    return false;
 }
 
 /* Where the BNTX starts, or the end. Windows overlap, so that one of them has its whole header. */
@@ -46,22 +89,48 @@ static uint64_t find_bntx(struct cursor *in)
     return in->end;
 }
 
-/* On success the caller releases `set->content`. A BFRES with no BNTX gives an empty set. */
-static bool open_set(struct stream *file, struct bntx *set, struct error *error)
+/* A BFRES with no BNTX gives an empty set. */
+static bool parse_set(const struct subject *subject, void *state, size_t *size, struct error *error)
 {
+    struct stream *file = subject->content;
     struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, file, ORDER_LITTLE, error);
-    bool is_bfres = bytes_start_with(cursor_bytes(in, BNTX_MAGIC_SIZE), "FRES");
-    uint64_t start = is_bfres ? find_bntx(in) : 0;
+    struct bytes head = cursor_bytes(in, MAX(MIN(file->size, PEEK_SIZE), BNTX_MAGIC_SIZE));
+    uint64_t start = 0;
+    if (bytes_start_with(head, "FRES"))
+        start = rules_out_textures(head) ? file->size : find_bntx(in);
     stream_cursor_close(&window);
-    *set = (struct bntx){0};
     if (!cursor_ok(in) || start == file->size)
         return cursor_ok(in);
+    struct bntx *set = state;
     struct stream *content = stream_slice(file, start, file->size - start, error);
-    if (content && bntx_read(content, set, error))
-        return true;
-    stream_release(content);
-    return false;
+    bool is_read = content && bntx_read(content, set, error);
+    set->content = content;
+    *size = file->footprint;
+    return is_read;
+}
+
+static void clear_set(void *set)
+{
+    stream_release(((struct bntx *)set)->content);
+}
+
+static const struct parser set_parser = {sizeof(struct bntx), parse_set, clear_set};
+
+static enum presence picture_exists(const struct subject *subject, struct bytes head)
+{
+    (void)subject;
+    return rules_out_textures(head) ? VIEW_ABSENT : VIEW_UNKNOWN;
+}
+
+static enum presence folder_exists(const struct subject *subject, struct bytes head)
+{
+    if (rules_out_textures(head))
+        return VIEW_ABSENT;
+    const struct bntx *set = context_parsed(subject, &(struct error){0});
+    if (!set)
+        return VIEW_UNKNOWN;
+    return set->texture_count > 1 ? VIEW_PRESENT : VIEW_ABSENT;
 }
 
 static bool write_texture(const struct bntx *set, uint32_t index, struct json *json,
@@ -133,23 +202,14 @@ static bool index_textures(struct container *container, struct error *error)
 
 static struct stream *open_only_texture(const struct subject *subject, struct error *error)
 {
-    struct bntx set;
-    if (!open_set(subject->content, &set, error))
-        return NULL;
-    struct stream *picture = set.texture_count == 1 ? open_texture(subject, &set, 0, error) : NULL;
-    stream_release(set.content);
-    return picture;
+    const struct bntx *set = context_parsed(subject, error);
+    return set && set->texture_count == 1 ? open_texture(subject, set, 0, error) : NULL;
 }
 
 static struct stream *open_folder(const struct subject *subject, struct error *error)
 {
-    struct bntx set;
-    if (!open_set(subject->content, &set, error))
-        return NULL;
-    if (set.texture_count > 1)
-        return set.content;
-    stream_release(set.content);
-    return NULL;
+    const struct bntx *set = context_parsed(subject, error);
+    return set && set->texture_count > 1 ? stream_retain(set->content) : NULL;
 }
 
 static void put_wii_u_header(struct cursor *in, struct json *json)
@@ -171,16 +231,15 @@ static void put_switch_header(struct cursor *in, const char *magic, struct json 
     switch_header_put(in, json);
 }
 
-static bool put_textures(struct stream *file, struct json *json, struct error *error)
+static bool put_textures(const struct subject *subject, struct json *json, struct error *error)
 {
-    struct bntx set;
-    if (!open_set(file, &set, error))
+    const struct bntx *set = context_parsed(subject, error);
+    if (!set)
         return false;
     json_put_array(json, "textures");
-    for (uint32_t i = 0; i < set.texture_count && write_texture(&set, i, json, error);)
+    for (uint32_t i = 0; i < set->texture_count && write_texture(set, i, json, error);)
         i++;
     json_end_array(json);
-    stream_release(set.content);
     return error->code == 0;
 }
 
@@ -199,7 +258,7 @@ static bool write_header(const struct subject *subject, struct json *json, struc
     else
         put_switch_header(in, is_bfres ? "FRES" : "BNTX", json);
     stream_cursor_close(&window);
-    if (!cursor_ok(in) || (!is_wii_u && !put_textures(subject->content, json, error)))
+    if (!cursor_ok(in) || (!is_wii_u && !put_textures(subject, json, error)))
         return false;
     json_end_object(json);
     return true;
@@ -209,8 +268,9 @@ static const struct reader folder_reader = {.name = "BNTX textures", .index = in
 
 static const struct view views[] = {
     {".json", LIST_JSON, .json = write_header},
-    IMAGE_VIEWS(open_only_texture),
-    {".textures", LIST_MEDIA, .open = open_folder, .folder = &folder_reader},
+    IMAGE_VIEWS(open_only_texture, .exists = picture_exists),
+    {".textures", LIST_MEDIA, .open = open_folder, .exists = folder_exists,
+     .folder = &folder_reader},
     {0},
 };
 
@@ -219,6 +279,7 @@ const struct reader nintendo_bntx_reader = {
     .extensions = EXTENSIONS(".bntx", ".sbntx"),
     .probe = bntx_probe,
     .views = views,
+    .parser = &set_parser,
 };
 
 const struct reader nintendo_bfres_reader = {
@@ -226,4 +287,5 @@ const struct reader nintendo_bfres_reader = {
     .extensions = EXTENSIONS(".bfres", ".sbfres", ".bofx", ".genvres"),
     .probe = probe_bfres,
     .views = views,
+    .parser = &set_parser,
 };

@@ -41,6 +41,7 @@ struct txtg {
     uint16_t version, format;
     struct image image;
     struct surface *surfaces;
+    struct error fault; /* why there is no picture */
 };
 
 static bool probe(struct bytes head, uint64_t size)
@@ -226,47 +227,51 @@ static bool check_layout(struct cursor *in, const struct txtg *texture)
     return length == ZSTD_CONTENTSIZE_UNKNOWN || check_length(&tiling, length, in->error);
 }
 
-/* False if the header is damaged. Otherwise `fault` says if there is no picture, and why. */
-static bool read_texture(const struct subject *subject, struct txtg *texture, struct error *fault)
+/* Fails only if the header is damaged. */
+static bool parse(const struct subject *subject, void *state, size_t *size, struct error *error)
 {
-    *texture = (struct txtg){
-        .content = subject->content,
-        .cache = context_cache(subject->context),
-        .image = {.open_surface = open_surface, .source = texture},
-    };
+    struct txtg *texture = state;
+    texture->content = stream_retain(subject->content);
+    texture->cache = context_cache(subject->context);
+    texture->image = (struct image){.open_surface = open_surface, .source = texture};
     struct stream_cursor window;
-    struct cursor *in = stream_cursor_open(&window, subject->content, ORDER_LITTLE, fault);
+    struct cursor *in =
+        stream_cursor_open(&window, subject->content, ORDER_LITTLE, &texture->fault);
     bool has_header = read_header(in, texture);
-    if (has_header && read_surfaces(in, texture))
+    if (has_header && read_surfaces(in, texture)) {
+        *size = sizeof *texture->surfaces * texture->image.layers * texture->image.mips;
         check_layout(in, texture);
+    }
     stream_cursor_close(&window);
-    return has_header;
+    return has_header || error_copy(error, &texture->fault);
+}
+
+static void clear(void *state)
+{
+    struct txtg *texture = state;
+    stream_release(texture->content);
+    free(texture->surfaces);
 }
 
 static bool write_header(const struct subject *subject, struct json *json, struct error *error)
 {
-    struct txtg texture;
-    struct error fault = {0};
-    bool has_header = read_texture(subject, &texture, &fault);
-    free(texture.surfaces);
-    if (!has_header)
-        return error_copy(error, &fault);
+    const struct txtg *texture = context_parsed(subject, error);
+    if (!texture)
+        return false;
     json_begin_object(json);
     json_put_string(json, "format", "TXTG");
-    json_put_number(json, "version", texture.version);
-    image_put_json(json, &texture.image, texture.format, &fault);
+    json_put_number(json, "version", texture->version);
+    image_put_json(json, &texture->image, texture->format, &texture->fault);
     json_end_object(json);
     return true;
 }
 
 static struct stream *open_picture(const struct subject *subject, struct error *error)
 {
-    struct txtg texture;
-    read_texture(subject, &texture, error);
-    struct stream *picture =
-        error->code == 0 ? image_view_open(subject, &texture.image, error) : NULL;
-    free(texture.surfaces);
-    return picture;
+    const struct txtg *texture = context_parsed(subject, error);
+    if (texture)
+        error_copy(error, &texture->fault);
+    return texture && error->code == 0 ? image_view_open(subject, &texture->image, error) : NULL;
 }
 
 const struct reader nintendo_txtg_reader = {
@@ -275,4 +280,5 @@ const struct reader nintendo_txtg_reader = {
     .extensions = EXTENSIONS(".txtg"),
     .probe = probe,
     .views = VIEWS({".json", LIST_JSON, .json = write_header}, IMAGE_VIEWS(open_picture)),
+    .parser = &(const struct parser){sizeof(struct txtg), parse, clear},
 };

@@ -1,17 +1,15 @@
-#include "tree/state.h"
-
-#include <limits.h>
+/* The public calls that open and close a tree. */
 #include <stdio.h>
 
-#include "base/hash.h"
 #include "base/memory.h"
 #include "stream/cache.h"
 #include "stream/file.h"
-#include "text/text.h"
 #include "tree/api/stats_file.h"
 #include "tree/data/registry.h"
+#include "tree/log.h"
 #include "tree/source/folder.h"
 #include "tree/source/watcher.h"
+#include "tree/state.h"
 
 static void on_stale_file(void *tree, uint32_t range_id)
 {
@@ -20,7 +18,8 @@ static void on_stale_file(void *tree, uint32_t range_id)
 
 static bool make_parts(struct corefs *tree, const struct corefs_options *options)
 {
-    return options_copy(&tree->options, options) && range_registry_init(&tree->ranges) &&
+    return options_copy(&tree->options, options) &&
+           range_registry_init(&tree->ranges, source_destroy) &&
            (tree->cache = cache_new(tree->options.cache_limit)) &&
            (tree->files = file_pool_new(on_stale_file, tree)) && (tree->watcher = watcher_new()) &&
            (tree->registry = data_registry_new()) && (tree->stats_file = stats_file_new());
@@ -84,17 +83,4 @@ void corefs_close(struct corefs *tree)
     range_registry_free(&tree->ranges);
     options_clear(&tree->options);
     free(tree);
-}
-
-void tree_log(struct corefs *tree, uint64_t owner, const char *file, const struct error *fault)
-{
-    char text[ERROR_TEXT_SIZE];
-    uint64_t hash = hash_bytes(owner, bytes_of_string(error_describe(fault, text)));
-    if (!tree->options.log ||
-        atomic_exchange(&tree->logged[hash % REMEMBERED_LOG_LINES], hash) == hash)
-        return;
-    char line[PATH_MAX + ERROR_TEXT_SIZE];
-    snprintf(line, sizeof line, "%s: %s", file, text);
-    utf8_make_printable(line);
-    tree->options.log(tree->options.log_argument, line);
 }

@@ -58,7 +58,7 @@ static int lend_node(const struct open_node *node, const struct request *request
 {
     if (node->type != COREFS_FILE)
         return node->type == COREFS_FOLDER ? -EISDIR : -EINVAL;
-    unsigned slot_bit = 1U << node->slot;
+    uint64_t slot_bit = (uint64_t)1 << node->slot;
     if (!(node->range->slots_read & slot_bit))
         node->range->slots_read |= slot_bit;
     struct error error = {0};

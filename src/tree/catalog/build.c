@@ -4,9 +4,11 @@
  */
 #include "tree/catalog/build.h"
 
+#include <assert.h>
+#include <errno.h>
+
 #include "base/bounds.h"
 #include "base/memory.h"
-#include "text/text.h"
 #include "tree/catalog/safe_names.h"
 #include "tree/identify.h"
 
@@ -45,6 +47,7 @@ static bool set_shape(struct catalog *catalog, struct row *row, const struct vie
         shape++;
     if (shape > UINT8_MAX || !ARRAY_RESERVE(catalog->shapes, catalog->shape_capacity, shape + 1))
         return false;
+    assert(shape < catalog->shape_count || view_count(views) <= MAX_ENTRY_VIEWS);
     catalog->shapes[shape] = views;
     catalog->shape_count = MAX(catalog->shape_count, shape + 1);
     row->shape = (uint8_t)shape;
@@ -99,13 +102,20 @@ static row_id add_safely(struct catalog *catalog, const struct entry *entry, uns
                      "there are more entries than the limit of %zu", MAX_ENTRY_COUNT);
         return NO_ROW;
     }
-    if (!entry->name.data && catalog->namer)
+    struct bytes wanted = entry->name;
+    char titled[NAME_SIZE];
+    if (entry->title.size > 0) {
+        struct bytes title = name_cut_title(entry->title, catalog->draft->title_rule);
+        char *id = mempcpy(mempcpy(titled, title.data, title.size), ".", 1);
+        wanted = bytes_of(titled,
+                          title.size + 1 + catalog->namer(catalog->namer_state, entry->item, id));
+    } else if (!entry->name.data && catalog->namer) {
         return add_row(catalog, entry, flags, listing);
+    }
     char name[NAME_SIZE];
-    name_make_safe(entry->name, flags & ROW_MEMBER, MAX_NAME_LENGTH, name);
+    name_make_safe(wanted, flags & ROW_MEMBER, MAX_NAME_LENGTH, name);
     if (strlen(name) > MAX_NAME_LENGTH - SUFFIX_ROOM)
-        name_make_safe(entry->name, flags & ROW_MEMBER, stem_limit(name, entry->views, flags),
-                       name);
+        name_make_safe(wanted, flags & ROW_MEMBER, stem_limit(name, entry->views, flags), name);
     struct entry safe = {entry->parent, bytes_of_string(name), entry->views, entry->item};
     return add_row(catalog, &safe, flags, listing);
 }
@@ -180,8 +190,10 @@ row_id catalog_add_folder(struct catalog *catalog, const struct entry *entry, en
     return add_folder(catalog, entry, ROW_GENERATED, listing);
 }
 
-void catalog_set_namer(struct catalog *catalog, catalog_namer *namer, const void *state)
+void catalog_set_namer(struct catalog *catalog, catalog_namer *namer, const void *state,
+                       enum title_rule rule)
 {
+    catalog->draft->title_rule = rule;
     catalog->namer = namer;
     catalog->namer_state = state;
 }
@@ -255,6 +267,15 @@ row_id catalog_add_member(struct catalog *catalog, const struct entry *entry, ui
     return id;
 }
 
+row_id catalog_add_range(struct catalog *catalog, const struct entry *entry, struct range range,
+                         unsigned flags)
+{
+    if (!ARRAY_RESERVE(catalog->ranges, catalog->range_capacity, (size_t)entry->item + 1))
+        return out_of_memory(catalog);
+    catalog->ranges[entry->item] = range;
+    return catalog_add_member(catalog, entry, range.size, flags);
+}
+
 void catalog_add_source(struct catalog *catalog, const char *name, uint32_t item, bool has_content,
                         enum listing listing)
 {
@@ -266,14 +287,14 @@ void catalog_add_source(struct catalog *catalog, const char *name, uint32_t item
 
 void catalog_add_fault(struct catalog *catalog, const struct error *fault)
 {
-    size_t count = ++catalog->draft->fault_count;
-    char text[ERROR_TEXT_SIZE];
-    if (count > MAX_LISTED_FAULTS + 1)
+    static const struct error too_many = {EBADMSG, NO_OFFSET, "further faults are left out"};
+    size_t count = catalog->fault_count;
+    if (count > MAX_LISTED_FAULTS)
         return;
-    text_append_escaped(&catalog->faults, bytes_of_string(catalog->draft->file_name));
-    buffer_printf(&catalog->faults, ": %s\n",
-                  count > MAX_LISTED_FAULTS ? "further faults are left out"
-                                            : error_describe(fault, text));
+    if (ARRAY_RESERVE(catalog->faults, catalog->fault_capacity, count + 1))
+        catalog->faults[catalog->fault_count++] = count < MAX_LISTED_FAULTS ? *fault : too_many;
+    else
+        out_of_memory(catalog);
 }
 
 void catalog_set_unsplit(struct catalog *catalog, struct range range)
@@ -282,13 +303,11 @@ void catalog_set_unsplit(struct catalog *catalog, struct range range)
     catalog->knows_unsplit = true;
 }
 
-void catalog_begin(struct catalog *catalog, struct catalog_draft *draft, const char *file_name)
+void catalog_begin(struct catalog *catalog, struct catalog_draft *draft)
 {
-    *draft =
-        (struct catalog_draft){.file_name = file_name, .row_limit = MAX_ENTRY_COUNT + SPARE_ROWS};
+    *draft = (struct catalog_draft){.row_limit = MAX_ENTRY_COUNT + SPARE_ROWS};
     *catalog = (struct catalog){
         .names = buffer_empty(UINT32_MAX),
-        .faults = buffer_empty(MAX_VIEW_SIZE),
         .draft = draft,
     };
     add_row(catalog, &(struct entry){.name = bytes_of_string("")}, ROW_FOLDER, LIST_ALWAYS);
@@ -348,8 +367,7 @@ static bool settle_file_names(struct catalog *catalog)
 bool catalog_finish(struct catalog *catalog, struct error *error)
 {
     add_unwrapped_rows(catalog);
-    bool finished = !has_failed(catalog) && !catalog->faults.failed && settle_file_names(catalog) &&
-                    rows_sort(catalog);
+    bool finished = !has_failed(catalog) && settle_file_names(catalog) && rows_sort(catalog);
     free(catalog->draft->clashes);
     catalog->draft = NULL;
     if (!finished)
@@ -364,7 +382,8 @@ bool catalog_finish(struct catalog *catalog, struct error *error)
 size_t catalog_footprint(const struct catalog *catalog)
 {
     return catalog->row_count * (sizeof *catalog->rows + sizeof *catalog->order) +
-           catalog->names.capacity + catalog->faults.capacity +
+           catalog->names.capacity + catalog->fault_capacity * sizeof *catalog->faults +
+           catalog->range_capacity * sizeof *catalog->ranges +
            catalog->shape_capacity * sizeof *catalog->shapes +
            hash_index_footprint(&catalog->index);
 }
@@ -375,6 +394,7 @@ void catalog_free(struct catalog *catalog)
     free(catalog->shapes);
     free(catalog->order);
     buffer_free(&catalog->names);
-    buffer_free(&catalog->faults);
+    free(catalog->faults);
+    free(catalog->ranges);
     hash_index_free(&catalog->index);
 }

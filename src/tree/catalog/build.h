@@ -5,7 +5,7 @@
 #include "tree/catalog/rows.h"
 
 /* `draft` and `file_name` must last until catalog_finish. */
-void catalog_begin(struct catalog *catalog, struct catalog_draft *draft, const char *file_name);
+void catalog_begin(struct catalog *catalog, struct catalog_draft *draft);
 
 /* A file or folder of the source, whose name is left alone. */
 void catalog_add_source(struct catalog *catalog, const char *name, uint32_t item, bool has_content,

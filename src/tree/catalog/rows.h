@@ -35,10 +35,13 @@ struct catalog {
     const void *namer_state;
     const struct view **shapes; /* the distinct lists of views */
     size_t shape_count, shape_capacity;
+    struct range *ranges; /* by item, from catalog_add_range */
+    size_t range_capacity;
     struct hash_index index;
     row_id *order; /* every row but the root, by parent and then as added */
 
-    struct buffer faults; /* ERROR.txt */
+    struct error *faults; /* ERROR.txt */
+    size_t fault_count, fault_capacity;
     struct range unsplit;
     bool knows_unsplit;
 
@@ -47,9 +50,9 @@ struct catalog {
 
 /* What is needed only while rows are added. */
 struct catalog_draft {
-    const char *file_name;
+    enum title_rule title_rule;
     struct error failure;
-    size_t row_limit, folder_count, fault_count;
+    size_t row_limit, folder_count;
     uint32_t *clashes; /* for each row: how many others wanted its name */
     size_t clash_capacity;
 };

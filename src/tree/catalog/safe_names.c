@@ -1,5 +1,6 @@
 #include "tree/catalog/safe_names.h"
 
+#include <ctype.h>
 #include <locale.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -11,6 +12,7 @@
 enum {
     MAX_EXTENSION = 24, /* more than that after the last dot is not one */
     ESCAPE_SIZE = 3,
+    MAX_ESCAPED_TITLE = 180, /* leaves room for an id and any suffix */
 };
 
 static size_t extension_start(struct bytes name)
@@ -60,6 +62,22 @@ void name_make_safe(struct bytes name, bool keep_extension, size_t limit, char s
         escape(bytes_of(name.data + split, name.size - split), extension, sizeof extension - 1);
     size_t length = escape(bytes_of(name.data, split), safe, limit - extension_length);
     memcpy(safe + length, extension, extension_length + 1);
+}
+
+struct bytes name_cut_title(struct bytes title, enum title_rule rule)
+{
+    size_t length = 0;
+    for (size_t cost = 0; length < title.size;) {
+        const uint8_t *at = title.data + length;
+        size_t size = utf8_length(at, title.data + title.size);
+        bool is_escaped = rule == TITLE_FITS_ESCAPED ? is_forbidden(*at)
+                                                     : size == 1 && !isalnum(*at) && *at != '_';
+        cost += is_escaped || size == 0 ? ESCAPE_SIZE : size;
+        if (cost > MAX_ESCAPED_TITLE)
+            break;
+        length += MAX(size, 1);
+    }
+    return bytes_of(title.data, length);
 }
 
 void name_add_number(const char *name, unsigned number, bool keep_extension, size_t limit,

@@ -12,6 +12,9 @@ enum {
 /* Escapes as %XX whatever Linux or Windows would refuse, and cuts the result to `limit` bytes. */
 void name_make_safe(struct bytes name, bool keep_extension, size_t limit, char safe[NAME_SIZE]);
 
+/* The start of `title` that leaves room for an id and a suffix once it is escaped. */
+struct bytes name_cut_title(struct bytes title, enum title_rule rule);
+
 /* Adds ~number, before the extension if there is one to keep, within `limit` bytes. */
 void name_add_number(const char *name, unsigned number, bool keep_extension, size_t limit,
                      char numbered[NAME_SIZE]);

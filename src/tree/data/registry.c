@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "tree/data/data_files.h"
+#include "tree/log.h"
 #include "tree/state.h"
 
 struct lazy_file {

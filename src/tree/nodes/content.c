@@ -7,7 +7,6 @@
 #include "tree/identify.h"
 #include "tree/nodes/directory.h"
 #include "tree/nodes/member.h"
-#include "tree/nodes/nature.h"
 #include "tree/nodes/render.h"
 #include "tree/state.h"
 
@@ -164,7 +163,15 @@ bool content_size(const struct open_node *node, uint64_t *size, struct error *er
 bool content_exists(const struct open_node *node, bool *exists, struct error *error)
 {
     uint64_t size = 0;
-    bool is_known = !node->view || !node->view->open || content_size(node, &size, error);
+    if (node->view && node->view->open &&
+        !size_memo_get(node->range, node->row, node->slot, &size)) {
+        enum presence presence = view_presence(node);
+        size = presence == VIEW_ABSENT ? SIZE_ABSENT : 0;
+        if (presence == VIEW_ABSENT)
+            size_memo_set(node->range, node->row, node->slot, size);
+        if (presence == VIEW_UNKNOWN && !measure(node, &size, error))
+            return false;
+    }
     *exists = size != SIZE_ABSENT;
-    return is_known;
+    return true;
 }

@@ -3,6 +3,7 @@
 #define TREE_NODES_CONTENT_H
 
 #include "tree/nodes/open_node.h"
+#include "tree/size_memo.h"
 
 /* A range of a stream, or memory. Valid while its place is, and until content_close. */
 struct content {

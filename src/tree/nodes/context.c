@@ -1,10 +1,13 @@
 #include "tree/nodes/context.h"
 
+#include <assert.h>
+
 #include "base/memory.h"
 #include "stream/cache.h"
 #include "tree/data/load.h"
 #include "tree/data/registry.h"
 #include "tree/nodes/content.h"
+#include "tree/nodes/directory.h"
 #include "tree/nodes/find_related.h"
 #include "tree/state.h"
 
@@ -87,6 +90,31 @@ struct stream *context_open(struct context *context, enum find_scope scope, cons
                             struct error *error)
 {
     return find_related(context, scope, path, open_found, NULL, error);
+}
+
+static void *pin_directory(const struct open_node *found, void *reader, struct error *error)
+{
+    if (found->reader != reader || found->slot != SLOT_MAIN)
+        return NULL;
+    struct open_node container = *found;
+    container.type = COREFS_FOLDER; /* whatever depth= says */
+    struct open_node inside;
+    struct cache_entry *pin = NULL;
+    if (node_enter(&container, &inside, error) && inside.directory->reader == reader) {
+        pin = inside.directory_pin;
+        inside.directory_pin = NULL;
+    }
+    node_close(&inside);
+    return pin;
+}
+
+const void *context_borrow(struct context *context, enum find_scope scope, const char *path,
+                           const struct reader *reader, struct loan *hold, struct error *error)
+{
+    assert(context->stage > STAGE_INDEX);
+    *hold = (struct loan){
+        .pin = find_related(context, scope, path, pin_directory, (void *)reader, error)};
+    return hold->pin ? ((const struct directory *)cache_item(hold->pin)->value)->state : NULL;
 }
 
 struct load_request {

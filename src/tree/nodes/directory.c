@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "stream/cache.h"
 #include "stream/paged.h"
+#include "text/text.h"
 #include "tree/catalog/build.h"
 #include "tree/identify.h"
 #include "tree/nodes/content.h"
@@ -87,8 +88,12 @@ static struct range unsplit_range(const struct subject *subject)
 static bool write_faults(const struct subject *subject, struct buffer *out, struct error *error)
 {
     (void)error;
-    const struct buffer *faults = &subject->context->node->directory->catalog.faults;
-    buffer_append(out, faults->data, faults->size);
+    const struct catalog *catalog = &subject->context->node->directory->catalog;
+    for (size_t i = 0; i < catalog->fault_count; i++) {
+        char text[ERROR_TEXT_SIZE];
+        text_append_escaped(out, bytes_of_string(subject->name));
+        buffer_printf(out, ": %s\n", error_describe(&catalog->faults[i], text));
+    }
     return true;
 }
 
@@ -107,7 +112,7 @@ static void add_own_files(struct directory *directory, bool is_unwrapped)
     struct catalog *catalog = &directory->catalog;
     if (directory->content && catalog->unsplit.size > 0)
         add_file(directory, "unsplit.bin", unsplit);
-    if (catalog->faults.size > 0)
+    if (catalog->fault_count > 0)
         add_file(directory, "ERROR.txt", faults);
     if (is_unwrapped)
         add_file(directory, ".raw", raw);
@@ -213,7 +218,7 @@ static bool make_directory(const struct open_node *origin, struct node_range *ra
         return false;
     struct catalog_draft draft;
     int outer = transient_watch();
-    catalog_begin(&directory->catalog, &draft, directory->name);
+    catalog_begin(&directory->catalog, &draft);
     size_t state_size = read_container(origin, range, directory);
     catalog_finish(&directory->catalog, error);
     if (transient_seen(outer, error) || !check_rows(range, directory, error)) {

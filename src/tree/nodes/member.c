@@ -1,9 +1,12 @@
 #include "tree/nodes/member.h"
 
+#include <errno.h>
+
+#include "stream/compose.h"
+#include "text/text.h"
 #include "tree/identify.h"
 #include "tree/nodes/context.h"
 #include "tree/nodes/directory.h"
-#include "tree/nodes/nature.h"
 
 uint64_t member_stored_size(const struct open_node *member)
 {
@@ -11,8 +14,9 @@ uint64_t member_stored_size(const struct open_node *member)
     if (source)
         return source->size;
     const struct directory *directory = member->directory;
-    return directory->reader->member_size(directory->state,
-                                          directory->catalog.rows[member->row].item);
+    uint32_t item = directory->catalog.rows[member->row].item;
+    return directory->reader->member_size ? directory->reader->member_size(directory->state, item)
+                                          : directory->catalog.ranges[item].size;
 }
 
 struct stream *member_open_stored(const struct open_node *member, struct error *error)
@@ -22,7 +26,10 @@ struct stream *member_open_stored(const struct open_node *member, struct error *
         return source_open_file(member->tree, source, error);
     struct context context = context_of_entry(member, STAGE_INDEX);
     struct subject subject = directory_subject(member, &context);
-    return member->directory->reader->open_member(&subject, error);
+    if (subject.reader->open_member)
+        return subject.reader->open_member(&subject, error);
+    struct range range = member->directory->catalog.ranges[subject.item];
+    return stream_slice(subject.content, range.offset, range.size, error);
 }
 
 /* The reader of the stream's outermost wrapper, or NULL. */
@@ -49,4 +56,78 @@ struct stream *member_open(const struct open_node *member, struct wrapping *wrap
     struct stream *content = wrapper ? wrapper->unwrap(&context, stream, wrapping, error) : NULL;
     stream_release(stream);
     return content;
+}
+
+static _Atomic uint8_t *memo_of(const struct open_node *member)
+{
+    struct source *source = node_source(member);
+    return source ? &source->format_id : &member->directory->catalog.rows[member->row].format_id;
+}
+
+static bool had_wrapper_suffix(const struct open_node *member)
+{
+    const struct source *source = node_source(member);
+    return source && source->name[name_length_unwrapped(source->name)] != '\0';
+}
+
+uint8_t member_known_format(const struct open_node *member)
+{
+    _Atomic uint8_t *memo = memo_of(member);
+    uint8_t format_id = *memo;
+    if (format_id != FORMAT_UNKNOWN)
+        return format_id;
+    struct open_node main = *member;
+    main.slot = SLOT_MAIN;
+    char storage[NAME_SIZE];
+    const char *name = node_stem(&main, storage);
+    if (member_stored_size(member) == 0)
+        format_id = FORMAT_PLAIN;
+    else if (node_source(member) ||
+             !text_ends_with_nocase(name, ".txt")) /* mods pack documents so */
+        format_id = format_of_name(name, had_wrapper_suffix(member));
+    if (format_id != FORMAT_UNKNOWN)
+        *memo = format_id;
+    return format_id;
+}
+
+static const struct reader *probe(struct stream *stream, unsigned roles, struct error *error)
+{
+    uint8_t storage[PROBE_SIZE];
+    struct bytes head;
+    bool is_read = stream && identify_read_head(stream, storage, &head, error);
+    const struct reader *reader =
+        is_read ? reader_for_content(head, stream->size, roles, NULL) : NULL;
+    stream_release(stream);
+    return reader;
+}
+
+static uint8_t sniff(const struct open_node *member, struct error *error)
+{
+    const unsigned contents = ROLE_CONTAINER | ROLE_DOCUMENT;
+    const struct reader *reader =
+        probe(member_open_stored(member, error), ROLE_WRAPPER | contents, error);
+    if (!reader)
+        return FORMAT_PLAIN;
+    if (reader->always_holds)
+        return format_of_reader(reader->always_holds);
+    struct wrapping wrapping = {0};
+    return format_of_reader(
+        reader->unwrap ? probe(member_open(member, &wrapping, error), contents, error) : reader);
+}
+
+bool member_find_format(const struct open_node *member, uint8_t *format_id, struct error *error)
+{
+    *format_id = member_known_format(member);
+    if (*format_id != FORMAT_UNKNOWN)
+        return true;
+    struct error fault = {0};
+    int outer = transient_watch();
+    *format_id = sniff(member, &fault);
+    /* What cannot be read is a plain file, whose reads give the reason. */
+    if (fault.code == EACCES)
+        transient_dismiss(outer);
+    else if (transient_seen(outer, &fault))
+        return error_copy(error, &fault);
+    *memo_of(member) = *format_id;
+    return true;
 }

@@ -1,4 +1,4 @@
-/* The bytes of a member: a file of the source, or one within a container. */
+/* The bytes and the format of a member: a file of the source, or one within a container. */
 #ifndef TREE_NODES_MEMBER_H
 #define TREE_NODES_MEMBER_H
 
@@ -10,5 +10,10 @@ struct stream *member_open_stored(const struct open_node *member, struct error *
 /* With its wrappers removed, unless its name marks it as plain. Needs no node_describe. */
 struct stream *member_open(const struct open_node *member, struct wrapping *wrapping,
                            struct error *error);
+
+/* Its format id by its name, or as found earlier. FORMAT_UNKNOWN if only its content can tell. */
+uint8_t member_known_format(const struct open_node *member);
+/* The same, reading its first bytes if need be. */
+bool member_find_format(const struct open_node *member, uint8_t *format_id, struct error *error);
 
 #endif

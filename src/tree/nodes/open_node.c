@@ -5,8 +5,9 @@
 
 #include "stream/cache.h"
 #include "tree/identify.h"
+#include "tree/log.h"
 #include "tree/nodes/directory.h"
-#include "tree/nodes/nature.h"
+#include "tree/nodes/member.h"
 #include "tree/state.h"
 
 static bool load_directory(struct open_node *node, struct error *error)

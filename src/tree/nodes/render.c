@@ -4,10 +4,12 @@
 #include <stdlib.h>
 
 #include "base/bounds.h"
+#include "base/memory.h"
 #include "format/document.h"
 #include "text/text.h"
 #include "tree/identify.h"
 #include "tree/nodes/directory.h"
+#include "tree/state.h"
 
 void view_call_begin_entry(struct view_call *call, const struct open_node *node)
 {
@@ -18,14 +20,9 @@ void view_call_begin_entry(struct view_call *call, const struct open_node *node)
 
 /* The extension fixed the list of views. If the magic is another reader's, use its view of the same
  * suffix. */
-static bool pick_view(struct subject *subject, struct error *error)
+static void pick_view(struct subject *subject, struct bytes head)
 {
-    uint8_t storage[PROBE_SIZE];
-    struct bytes head;
-    if (!reader_has_signature(subject->reader))
-        return true;
-    if (!identify_read_head(subject->content, storage, &head, error))
-        return false;
+    head.size = MIN(head.size, PROBE_SIZE);
     const struct reader *reader =
         reader_for_content(head, subject->content->size, ROLE_DOCUMENT, subject->reader);
     for (const struct view *view = reader->views; reader != subject->reader && view && view->suffix;
@@ -36,10 +33,9 @@ static bool pick_view(struct subject *subject, struct error *error)
             subject->view = view;
         }
     }
-    return true;
 }
 
-bool view_call_begin(struct view_call *call, const struct open_node *node, struct error *error)
+static bool open_subject(struct view_call *call, const struct open_node *node, struct error *error)
 {
     if (node->slot >= SLOT_ENTRY_VIEWS) {
         view_call_begin_entry(call, node);
@@ -58,7 +54,56 @@ bool view_call_begin(struct view_call *call, const struct open_node *node, struc
     if (!content_open(&document, &call->document, error))
         return false;
     call->subject.content = call->document.stream;
-    return pick_view(&call->subject, error);
+    return true;
+}
+
+bool view_call_begin(struct view_call *call, const struct open_node *node, struct error *error)
+{
+    if (!open_subject(call, node, error))
+        return false;
+    if (node->slot >= SLOT_ENTRY_VIEWS || !reader_has_signature(node->reader))
+        return true;
+    uint8_t storage[PROBE_SIZE];
+    struct bytes head;
+    if (!identify_read_head(call->subject.content, storage, &head, error))
+        return false;
+    pick_view(&call->subject, head);
+    return true;
+}
+
+static bool fill_head(void *argument, struct cache_item *item, struct error *error)
+{
+    struct stream *content = argument;
+    size_t size = (size_t)MIN(content->size, PEEK_SIZE);
+    *item = (struct cache_item){memory_new(size), size, CACHE_CHUNK, free};
+    if (item->value ? stream_peek(content, item->value, size, error) : error_no_memory(error))
+        return true;
+    free(item->value);
+    return false;
+}
+
+enum presence view_presence(const struct open_node *node)
+{
+    if (!node->view->exists)
+        return VIEW_UNKNOWN;
+    struct view_call call;
+    struct error error = {0}; /* opening the view will meet the same, and report it */
+    struct cache_entry *pin = NULL;
+    struct cache_key key = {node_id_make(node->range->id, node->row, SLOT_MAIN), PART_HEAD};
+    struct bytes head = bytes_of("", 0);
+    int outer = transient_watch();
+    if (open_subject(&call, node, &error) && node->slot < SLOT_ENTRY_VIEWS &&
+        (pin = cache_get(node->tree->cache, key, fill_head, call.subject.content, &error))) {
+        head = bytes_of(cache_item(pin)->value, cache_item(pin)->size);
+        pick_view(&call.subject, head);
+    }
+    const struct view *view = call.subject.view;
+    enum presence presence =
+        error.code == 0 && view->exists ? view->exists(&call.subject, head) : VIEW_UNKNOWN;
+    cache_release(pin);
+    view_call_end(&call);
+    transient_dismiss(outer);
+    return presence;
 }
 
 void view_call_end(struct view_call *call)

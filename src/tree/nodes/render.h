@@ -20,6 +20,9 @@ bool view_call_begin(struct view_call *call, const struct open_node *node, struc
 void view_call_begin_entry(struct view_call *call, const struct open_node *node);
 void view_call_end(struct view_call *call);
 
+/* Asks the view's `exists`, if it has one. */
+enum presence view_presence(const struct open_node *node);
+
 /* A cache_fill for the JSON or text view at a place. Damage becomes the view's text. */
 bool render_view(void *node, struct cache_item *item, struct error *error);
 

@@ -11,6 +11,7 @@
 #include "stream/file_identity.h"
 #include "text/path.h"
 #include "tree/catalog/build.h"
+#include "tree/log.h"
 #include "tree/source/folder.h"
 #include "tree/source/merge.h"
 #include "tree/source/stat_entry.h"
@@ -230,7 +231,7 @@ struct snapshot *snapshot_take(const struct scan *scan, struct error *error)
 bool snapshot_catalog(const struct snapshot *snapshot, struct catalog *catalog, struct error *error)
 {
     struct catalog_draft draft;
-    catalog_begin(catalog, &draft, "");
+    catalog_begin(catalog, &draft);
     for (uint32_t i = 0; i < snapshot->count; i++) {
         const struct source *entry = snapshot->entries[i];
         bool is_part =

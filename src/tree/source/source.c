@@ -63,8 +63,9 @@ struct source *source_new(struct corefs *tree, struct source *parent,
     return source;
 }
 
-void source_destroy(struct source *source)
+void source_destroy(struct node_range *range)
 {
+    struct source *source = (struct source *)range;
     free(source->target);
     folder_free(source->folder);
     file_identity_release(source->identity);

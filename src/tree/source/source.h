@@ -47,8 +47,8 @@ struct source *source_open_root(struct corefs *tree, const char *path, struct er
 
 struct source *source_new(struct corefs *tree, struct source *parent,
                           const struct stat_entry *entry);
-/* For node_range_release. */
-void source_destroy(struct source *source);
+/* For range_registry_init. */
+void source_destroy(struct node_range *range);
 
 /* The unit itself, or the one in the source that it is nested in. */
 struct source *source_of(struct node_range *range);

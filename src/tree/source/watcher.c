@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "tree/log.h"
 #include "tree/source/inotify.h"
 #include "tree/state.h"
 

@@ -1,0 +1,11 @@
+/* Reports faults to the program that opened the tree. */
+#ifndef TREE_LOG_H
+#define TREE_LOG_H
+
+#include "base/error.h"
+#include "corefs/corefs.h"
+
+/* Logs "file: offset: cause; remedy", unless that fault was logged lately for the same `owner`. */
+void tree_log(struct corefs *tree, uint64_t owner, const char *file, const struct error *fault);
+
+#endif
