@@ -15,12 +15,21 @@ enum corefs_origin_flags {
     COREFS_HAS_ID = 4,  /* in a container that has `.by-id` */
 };
 
+enum corefs_role {
+    COREFS_ROLE_NONE,
+    COREFS_ROLE_DOCUMENT, /* the main JSON view of a stored file */
+    COREFS_ROLE_OBJECT,   /* the JSON view of an object in a container */
+    COREFS_ROLE_FAULTS,   /* a container's ERROR.txt */
+    COREFS_ROLE_UNSPLIT,  /* a container's unsplit.bin */
+};
+
 /* The strings are constants. The names of formats are for people, and may change. */
 struct corefs_origin {
     const char *format;    /* of the container or document that it is or is a view of, or NULL */
     const char *container; /* the format of the container that it is in, or NULL */
     const char *suffix;    /* what its name adds to that of its subject; NULL if it is no view */
     uint32_t flags;
+    enum corefs_role role;
     uint64_t reserved[2];
 };
 
@@ -33,6 +42,45 @@ void corefs_entry_origin(const struct corefs_entry *entry, struct corefs_origin 
  */
 int corefs_compare_stored(struct corefs *tree, corefs_node node, struct corefs *other_tree,
                           corefs_node other_node, bool *are_equal);
+
+enum corefs_status {
+    COREFS_DECODED,
+    COREFS_UNDECODED, /* an object whose fields are not shown */
+    COREFS_FAILED,    /* the view holds only its error */
+};
+
+/*
+ * For the JSON or text view being visited: renders it, and hands each fault that it shows to
+ * `handle` instead of the log. Other entries give EINVAL.
+ */
+int corefs_entry_check(const struct corefs_entry *entry, enum corefs_status *status,
+                       corefs_fault_handler *handle, void *argument);
+
+/* Valid during the visit only. The strings are UTF-8, and all but `id` may be empty. */
+struct corefs_reference {
+    bool is_self;
+    const char *id;
+    const char *alias; /* a resource's path in the game */
+    const char *type;  /* of an object, if it is in the same container */
+    const char *file;  /* the container's path from the game's root, if it is another */
+};
+
+/* Returns false to stop. */
+typedef bool corefs_reference_visitor(void *argument, const struct corefs_reference *reference);
+
+/*
+ * Visits an object (COREFS_ROLE_OBJECT) or a stored resource, and then what it refers to. Other
+ * nodes get no visit. ENODATA: the object's fields do not decode.
+ */
+int corefs_references(struct corefs *tree, corefs_node node, corefs_reference_visitor *visit,
+                      void *argument);
+
+/*
+ * For a stored file being visited whose name does not tell its format: the unlisted folder
+ * NAME + `suffix` that opens it, if its first bytes resemble that container. Else ENOENT.
+ */
+int corefs_entry_guess_folder(const struct corefs_entry *entry, corefs_node *folder,
+                              const char **suffix);
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,8 @@
 #ifndef COREFS_OPTIONS_H
 #define COREFS_OPTIONS_H
 
+#include <stdint.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -28,6 +30,22 @@ const char *corefs_options_help(void);
 /* Gets one printable line for each fault found, from any thread. The default is to drop them. */
 typedef void corefs_logger(void *argument, const char *line);
 void corefs_options_set_logger(struct corefs_options *options, corefs_logger *log, void *argument);
+
+#define COREFS_NO_OFFSET UINT64_MAX
+
+/* Valid during the call only. All but `message` may hold any bytes. */
+struct corefs_fault {
+    const char *path;
+    uint64_t offset; /* or COREFS_NO_OFFSET */
+    const char *cause;
+    const char *remedy;  /* may be empty */
+    const char *message; /* the offset, the cause and the remedy as one printable line */
+};
+
+/* Gets the same faults as the logger, in parts. */
+typedef void corefs_fault_handler(void *argument, const struct corefs_fault *fault);
+void corefs_options_set_fault_handler(struct corefs_options *options, corefs_fault_handler *handle,
+                                      void *argument);
 
 #ifdef __cplusplus
 }

@@ -15,6 +15,11 @@ static bool probe(struct bytes head, uint64_t size)
     return core_has_signature(head);
 }
 
+static bool resembles(struct bytes head, uint64_t size)
+{
+    return core_has_signature(head) || core_starts_with_frame(head, size);
+}
+
 static size_t name_by_key(const void *core, uint32_t number, char *name)
 {
     return (size_t)(core_key_write(name, &((const struct core *)core)->objects[number]) - name);
@@ -116,6 +121,7 @@ const struct reader decima_core_reader = {
     .guess_games = games_of_core_file,
     .extensions = EXTENSIONS(".core"),
     .probe = probe,
+    .resembles = resembles,
     .index = index_core,
     .free_state = free_state,
     .has_tiny_entries = true,

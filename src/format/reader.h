@@ -72,6 +72,9 @@ struct reader {
     size_t min_size;
     bool (*probe)(struct bytes head, uint64_t size);
 
+    /* Optional: a weaker test, for files that have no name to go by. */
+    bool (*resembles)(struct bytes head, uint64_t size);
+
     /* Optional: the games that such a file may be from, or a function that reads a little to tell.
      */
     game_set games;
@@ -96,6 +99,7 @@ struct reader {
     /* For entries from catalog_add_member. */
     uint64_t (*member_size)(const void *state, uint32_t item);
     struct stream *(*open_member)(const struct subject *subject, struct error *error);
+    reference_lister *member_references; /* optional */
     /* Gives `.by-id`: the row whose id starts `name`, and that id's length. NO_ROW if none. */
     row_id (*find_id)(const void *state, const char *name, size_t *id_length);
     /* Gives `-o merge`: the folder that this package is a part of, for `index` to fill. */
@@ -104,6 +108,12 @@ struct reader {
     /* Documents. */
     const struct view *views;
     const struct parser *parser; /* optional */
+
+    /*
+     * Optional: asked about any stored file outside this engine's containers, whatever its format.
+     * It gets no content, and does nothing unless the name is that of one of its resources.
+     */
+    reference_lister *file_references;
 };
 
 #endif

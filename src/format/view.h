@@ -2,6 +2,7 @@
 #ifndef FORMAT_VIEW_H
 #define FORMAT_VIEW_H
 
+#include "format/reference.h"
 #include "stream/stream.h"
 #include "text/json.h"
 
@@ -13,6 +14,19 @@ enum listing {
     LIST_TEXT,
     LIST_MEDIA,
     LIST_NEVER,
+};
+
+enum view_role {
+    VIEW_OF_SUBJECT,
+    VIEW_IS_OBJECT, /* it stands for an object that has no stored file */
+    VIEW_IS_FAULTS,
+    VIEW_IS_UNSPLIT,
+};
+
+/* For a view that succeeds, but shows less than all. Starts zeroed. */
+struct view_status {
+    bool is_undecoded;
+    struct error fault; /* that the view itself shows */
 };
 
 struct context;
@@ -28,6 +42,7 @@ struct subject {
     uint32_t item;          /* in a container: the number that the entry was added with */
     const struct reader *reader;
     const struct view *view;
+    struct view_status *status; /* to be filled in, unless it is NULL */
 };
 
 enum presence {
@@ -75,6 +90,9 @@ struct view {
     enum presence (*exists)(const struct subject *subject, struct bytes head);
     /* With `open`: the view is a folder, which this container reader makes of that stream. */
     const struct reader *folder;
+
+    enum view_role role;
+    reference_lister *references; /* with VIEW_IS_OBJECT */
 };
 
 #define VIEWS(...) ((const struct view[]){__VA_ARGS__, {0}})

@@ -2,8 +2,10 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "corefs/corefs.h"
+#include "mount/ahead/ahead.h"
 #include "text/option_list.h"
 
 static void print_help(void)
@@ -37,6 +39,17 @@ static bool is_among(const char *option, const char *const *names)
     return false;
 }
 
+/* For scripts/benchmarks/ahead.py, which measures each mechanism apart. */
+static unsigned disabled_by_environment(void)
+{
+    const char *names = getenv("COREFS_BENCH_WITHOUT");
+    if (!names)
+        return 0;
+    return (strstr(names, "dir_prefetch") ? AHEAD_DIR_PREFETCH : 0U) |
+           (strstr(names, "linger") ? AHEAD_LINGER : 0U) |
+           (strstr(names, "standby") ? AHEAD_STANDBY : 0U);
+}
+
 static bool apply_option(struct arguments *arguments, const char *option)
 {
     /* What mount(8) and fstab lines add, and a read-only tree with no programs has no use for. */
@@ -52,7 +65,7 @@ static bool apply_option(struct arguments *arguments, const char *option)
     };
     char message[COREFS_MESSAGE_SIZE];
     if (strcmp(option, "nopush") == 0) {
-        arguments->works_ahead = false;
+        arguments->disabled |= AHEAD_PAGE_PUSH | AHEAD_DIR_PREFETCH | AHEAD_LINGER;
     } else if (strcmp(option, "nonempty") == 0) {
         arguments->allows_nonempty = true;
     } else if (is_among(option, for_kernel)) {
@@ -121,7 +134,7 @@ bool arguments_parse(int count, char **words, struct arguments *arguments, enum 
     *arguments = (struct arguments){
         .tree_options = corefs_options_new(),
         .kernel_options = buffer_empty(SIZE_MAX),
-        .works_ahead = true,
+        .disabled = disabled_by_environment(),
     };
     *status = arguments->tree_options ? EXIT_USAGE : EXIT_ERROR;
     if (!arguments->tree_options) {

@@ -10,7 +10,8 @@ struct arguments {
     const char *source, *mount_point;
     struct corefs_options *tree_options;
     struct buffer kernel_options; /* each with a comma before it */
-    bool foreground, debug, works_ahead, allows_nonempty;
+    bool foreground, debug, allows_nonempty;
+    unsigned disabled; /* enum mechanism bits */
 };
 
 /* False if the program has nothing more to do but exit with `status`. Free them either way. */

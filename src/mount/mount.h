@@ -2,12 +2,7 @@
 #ifndef MOUNT_MOUNT_H
 #define MOUNT_MOUNT_H
 
-#define FUSE_USE_VERSION 314
-#include <fuse_lowlevel.h>
-#include <stdatomic.h>
-
-#include "corefs/serve.h"
-#include "mount/standby.h"
+#include "mount/ahead/ahead.h"
 
 enum counter {
     COUNT_LOOKUPS,
@@ -15,20 +10,16 @@ enum counter {
     COUNT_OPENS,
     COUNT_READDIRS,
     COUNT_READS,
-    COUNT_PUSHES,
-    COUNT_PREFETCHED_FOLDERS,
     COUNTER_COUNT,
 };
 
 struct mount {
     struct corefs *tree;
     struct fuse_session *session;
-    struct callers *callers;
+    struct ahead ahead;
     struct page_push *page_push;
     struct read_prefetch *read_prefetch;
     struct dir_prefetch *dir_prefetch;
-    struct standby standby;
-    bool works_ahead;               /* pushing, scouting and lingering are on */
     bool skips_open, skips_opendir; /* what the kernel offers; set before any other request */
     atomic_uint_fast64_t counters[COUNTER_COUNT];
 };

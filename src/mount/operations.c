@@ -40,7 +40,7 @@ static void on_lookup(fuse_req_t request, fuse_ino_t folder, const char *name)
     if (result == -ENOENT)
         stat.node = 0; /* lets the kernel remember the miss */
     else if (result == 0 && stat.type == COREFS_FILE && !(stat.flags & COREFS_VOLATILE))
-        callers_note_lookup(mount->callers, fuse_req_ctx(request)->pid);
+        callers_note_lookup(mount->ahead.callers, fuse_req_ctx(request)->pid);
     struct fuse_entry_param entry = attributes_entry(&stat);
     if (result == 0 || result == -ENOENT)
         fuse_reply_entry(request, &entry);

@@ -91,7 +91,7 @@ void readdir_reply(fuse_req_t request, corefs_node folder, size_t size, off_t of
         .doubt = offset & IN_DOUBT,
         .note = {.caller = caller,
                  .folder = folder,
-                 .wants_sizes = callers_note_listing(mount->callers, caller).wants_sizes},
+                 .wants_sizes = callers_note_listing(mount->ahead.callers, caller).wants_sizes},
     };
     offset &= ~IN_DOUBT;
     uint64_t position = offset > DOT_ENTRIES ? (uint64_t)offset - DOT_ENTRIES : 0;
@@ -105,7 +105,7 @@ void readdir_reply(fuse_req_t request, corefs_node folder, size_t size, off_t of
         result = corefs_list(mount->tree, folder, position, add_entry, &reply);
     if (reply.size == 0 && !is_worth_keeping(&reply, position))
         fuse_lowlevel_notify_inval_inode(mount->session, folder, 0, 0);
-    if (reply.size > 0 && mount->works_ahead)
+    if (reply.size > 0 && ahead_uses(&mount->ahead, AHEAD_DIR_PREFETCH))
         dir_prefetch_note_listing(mount->dir_prefetch, &reply.note);
     if (result != 0 && reply.note.entry_count == 0) /* else it is an entry's, left to its lookup */
         fuse_reply_err(request, -result);

@@ -34,19 +34,15 @@ static void forget_node(void *argument, corefs_node node)
 
 static size_t count_requests(void *argument, struct corefs_counter *counters, size_t room)
 {
-    static const char *const names[COUNTER_COUNT] = {
-        [COUNT_LOOKUPS] = "lookups",
-        [COUNT_GETATTRS] = "getattrs",
-        [COUNT_OPENS] = "opens",
-        [COUNT_READDIRS] = "readdirs",
-        [COUNT_READS] = "reads",
-        [COUNT_PUSHES] = "pushes",
-        [COUNT_PREFETCHED_FOLDERS] = "scouted",
-    };
     const struct mount *mount = argument;
-    size_t count = MIN(room, COUNTER_COUNT);
-    for (size_t i = 0; i < count; i++)
-        counters[i] = (struct corefs_counter){names[i], mount->counters[i]};
+    const struct corefs_counter all[] = {
+        {"lookups", mount->counters[COUNT_LOOKUPS]},  {"getattrs", mount->counters[COUNT_GETATTRS]},
+        {"opens", mount->counters[COUNT_OPENS]},      {"readdirs", mount->counters[COUNT_READDIRS]},
+        {"reads", mount->counters[COUNT_READS]},      {"pushes", mount->ahead.pushed_files},
+        {"scouted", mount->ahead.prefetched_folders},
+    };
+    size_t count = MIN(room, COUNT_OF(all));
+    memcpy(counters, all, count * sizeof *all);
     return count;
 }
 
@@ -143,13 +139,14 @@ enum mount_exit session_run(struct corefs *tree, const struct arguments *argumen
     pthread_sigmask(SIG_BLOCK, &endings, NULL);
     signal(SIGPIPE, SIG_IGN);
 
-    struct mount mount = {.tree = tree, .works_ahead = arguments->works_ahead};
-    standby_init(&mount.standby);
+    struct mount mount = {.tree = tree, .ahead = {tree, .disabled = arguments->disabled}};
+    standby_init(&mount.ahead.standby);
     enum mount_exit status = EXIT_MOUNT;
-    mount.session = new_session(&mount, arguments, point);
-    if (!(mount.callers = callers_new()) || !(mount.page_push = page_push_new(&mount)) ||
+    mount.session = mount.ahead.session = new_session(&mount, arguments, point);
+    if (!(mount.ahead.callers = callers_new()) ||
+        !(mount.page_push = page_push_new(&mount.ahead)) ||
         !(mount.read_prefetch = read_prefetch_new(tree)) ||
-        !(mount.dir_prefetch = dir_prefetch_new(&mount))) {
+        !(mount.dir_prefetch = dir_prefetch_new(&mount.ahead))) {
         log_message("out of memory");
         status = EXIT_ERROR;
     } else if (!mount.session || fuse_session_mount(mount.session, point->path) != 0) {
@@ -161,7 +158,7 @@ enum mount_exit session_run(struct corefs *tree, const struct arguments *argumen
     dir_prefetch_free(mount.dir_prefetch);
     read_prefetch_free(mount.read_prefetch);
     page_push_free(mount.page_push);
-    callers_free(mount.callers);
+    callers_free(mount.ahead.callers);
     if (mount.session)
         fuse_session_destroy(mount.session);
     return status;

@@ -60,11 +60,11 @@ static uint32_t waiting_caller(const struct fuse_buf *request)
 static void rest(struct workers *workers)
 {
     struct mount *mount = workers->mount;
-    if (workers->receiving_count > 0)
-        standby_wait(&mount->standby);
+    if (workers->receiving_count > 0 && ahead_uses(&mount->ahead, AHEAD_STANDBY))
+        standby_wait(&mount->ahead.standby);
     /* If a core is to spare, the scout has more use for it. */
     if (!dir_prefetch_is_running(mount->dir_prefetch))
-        linger(mount, LINGER_US, has_request, mount->session);
+        linger(&mount->ahead, LINGER_US, has_request, mount->session);
 }
 
 static void *work(void *argument)
@@ -88,7 +88,7 @@ static void *work(void *argument)
         }
         if (--workers->idle_count == 0)
             add_worker(workers);
-        standby_note_request(&workers->mount->standby, waiting_caller(&request));
+        standby_note_request(&workers->mount->ahead.standby, waiting_caller(&request));
         fuse_session_process_buf(session, &request);
         workers->idle_count++;
         rest(workers);

@@ -25,7 +25,10 @@ struct corefs_options *make_options(const struct invocation *invocation,
                                     const struct tree_needs *needs)
 {
     struct corefs_options *options = allocated(corefs_options_new());
-    corefs_options_set_logger(options, needs->log ? needs->log : log_line, needs->log_argument);
+    if (needs->handle_fault)
+        corefs_options_set_fault_handler(options, needs->handle_fault, needs->fault_argument);
+    else
+        corefs_options_set_logger(options, log_line, NULL);
     if (set_options(options, &needs->default_option, 1) &&
         set_options(options, invocation->options, invocation->option_count) &&
         set_options(options, needs->forced_options, COUNT_OF(needs->forced_options)))

@@ -29,8 +29,8 @@ enum exit_status run_data(const struct invocation *invocation);
 struct tree_needs {
     const char *default_option;
     const char *forced_options[3];
-    corefs_logger *log; /* in place of standard error */
-    void *log_argument;
+    corefs_fault_handler *handle_fault; /* in place of standard error */
+    void *fault_argument;
     bool surveys_data; /* so the command itself tells of the data files that nothing can use */
 };
 

@@ -19,6 +19,7 @@ struct work_item {
     corefs_node folder;
     uint64_t position, end; /* an end of 0 is the folder's */
     size_t container_length;
+    bool is_guessed;
     const char *path; /* stored after the leg */
 };
 
@@ -96,12 +97,6 @@ bool step_is_container(const struct step *step)
     return step->entry->type == COREFS_FOLDER && (step->origin.format || step->origin.suffix);
 }
 
-bool step_is_own_file(const struct step *step, const char *name)
-{
-    return step->origin.suffix && !(step->origin.flags & COREFS_STORED) &&
-           strcmp(step->entry->name, name) == 0;
-}
-
 static void take_step(struct tree_walk *walk, const struct step *step)
 {
     enum walk_verdict verdict = walk->walker->visit(walk->walker->argument, step);
@@ -112,6 +107,7 @@ static void take_step(struct tree_walk *walk, const struct step *step)
     size_t length = step_is_container(step) ? strlen(step->path) : step->container_length;
     add_item(walk, (struct work_item){.folder = step->entry->node,
                                       .container_length = length,
+                                      .is_guessed = step->is_guessed,
                                       .path = step->path});
 }
 
@@ -151,6 +147,25 @@ static void share_rest(struct tree_walk *walk, struct work_item *item, uint64_t 
     add_item(walk, rest);
 }
 
+static void visit_guessed_folder(struct item_visit *visit)
+{
+    struct corefs_entry folder = {.name = visit->step.entry->name, .type = COREFS_FOLDER};
+    struct step step = visit->step;
+    step.origin = (struct corefs_origin){0};
+    int result = corefs_entry_guess_folder(step.entry, &folder.node, &step.origin.suffix);
+    if (result == 0) {
+        buffer_append_string(&visit->path, step.origin.suffix);
+        step.path = buffer_string(&visit->path);
+        step.entry = &folder;
+        step.is_guessed = true;
+        result = visit->path.failed ? -ENOMEM : 0;
+    }
+    if (result == 0)
+        take_step(visit->walk, &step);
+    else if (result != -ENOENT)
+        fail(visit->walk, step.path, result);
+}
+
 static bool visit_entry(void *argument, const struct corefs_entry *entry)
 {
     struct item_visit *visit = argument;
@@ -168,6 +183,8 @@ static bool visit_entry(void *argument, const struct corefs_entry *entry)
         fail(walk, visit->item->path, -ENOMEM);
     else
         take_step(walk, step);
+    if (walk->walker->guesses_folders && !visit->path.failed && step->origin.flags & COREFS_STORED)
+        visit_guessed_folder(visit);
     buffer_rewind(&visit->path, mark);
     step->position = entry->next;
     return !walk->is_stopped;
@@ -181,6 +198,7 @@ static void run_item(struct tree_walk *walk, struct work_item *item)
         .item = item,
         .step = {.tree = walk->tree,
                  .container_length = item->container_length,
+                 .is_guessed = item->is_guessed,
                  .folder = item->folder,
                  .position = item->position,
                  .local = local},

@@ -14,6 +14,7 @@ struct step {
     struct corefs_origin origin;
     const char *path;
     size_t container_length; /* of the path of the innermost container, or 0 */
+    bool is_guessed;         /* that container, or this entry, is from corefs_entry_guess_folder */
     corefs_node folder;
     uint64_t position; /* at which corefs_list gives this entry */
     void *local;       /* the visitor's own for this leg, zeroed at its start */
@@ -29,6 +30,7 @@ struct walker {
     enum walk_verdict (*visit)(void *argument, const struct step *step);
     void *argument;
     size_t local_size;
+    bool guesses_folders; /* also visit those; their entries are not for the corefs_entry_ calls */
     /* Optional: releases what `local` holds. */
     void (*end_item)(void *local);
     /* Optional: is told of a folder that cannot be listed, in place of the user. */
@@ -39,7 +41,5 @@ void walk_tree(struct corefs *tree, const struct walker *walker);
 
 /* Whether the entry is the folder of a container, rather than a folder within one. */
 bool step_is_container(const struct step *step);
-/* Whether it is the file of this name that the tree adds to a container, such as ERROR.txt. */
-bool step_is_own_file(const struct step *step, const char *name);
 
 #endif

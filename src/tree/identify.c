@@ -4,7 +4,6 @@
 #include <pthread.h>
 
 #include "base/memory.h"
-#include "decima/archives/archives.h"
 #include "format/formats.h"
 #include "text/text.h"
 

@@ -7,15 +7,27 @@
 #include "base/utf8.h"
 #include "tree/state.h"
 
-void tree_log(struct corefs *tree, uint64_t owner, const char *file, const struct error *fault)
+void log_hand_over(const char *file, const struct error *fault, corefs_fault_handler *handle,
+                   void *argument)
 {
     char text[ERROR_TEXT_SIZE];
+    handle(argument, &(struct corefs_fault){file, fault->offset, fault->cause, fault->remedy,
+                                            error_describe(fault, text)});
+}
+
+void tree_log(struct corefs *tree, uint64_t owner, const char *file, const struct error *fault)
+{
+    const struct corefs_options *options = &tree->options;
+    char text[ERROR_TEXT_SIZE];
     uint64_t hash = hash_bytes(owner, bytes_of_string(error_describe(fault, text)));
-    if (!tree->options.log ||
-        atomic_exchange(&tree->logged[hash % REMEMBERED_LOG_LINES], hash) == hash)
+    if (atomic_exchange(&tree->logged[hash % REMEMBERED_LOG_LINES], hash) == hash)
+        return;
+    if (options->handle_fault)
+        log_hand_over(file, fault, options->handle_fault, options->fault_argument);
+    if (!options->log)
         return;
     char line[PATH_MAX + ERROR_TEXT_SIZE];
     snprintf(line, sizeof line, "%s: %s", file, text);
     utf8_make_printable(line);
-    tree->options.log(tree->options.log_argument, line);
+    options->log(options->log_argument, line);
 }

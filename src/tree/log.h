@@ -8,4 +8,8 @@
 /* Logs "file: offset: cause; remedy", unless that fault was logged lately for the same `owner`. */
 void tree_log(struct corefs *tree, uint64_t owner, const char *file, const struct error *fault);
 
+/* Calls a handler with the fault in its public form. */
+void log_hand_over(const char *file, const struct error *fault, corefs_fault_handler *handle,
+                   void *argument);
+
 #endif

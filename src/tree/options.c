@@ -212,6 +212,13 @@ void corefs_options_set_logger(struct corefs_options *options, corefs_logger *lo
     options->log_argument = argument;
 }
 
+void corefs_options_set_fault_handler(struct corefs_options *options, corefs_fault_handler *handle,
+                                      void *argument)
+{
+    options->handle_fault = handle;
+    options->fault_argument = argument;
+}
+
 struct corefs_options *corefs_options_new(void)
 {
     struct corefs_options *options = memory_new(sizeof *options);

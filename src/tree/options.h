@@ -22,6 +22,8 @@ struct corefs_options {
 
     corefs_logger *log;
     void *log_argument;
+    corefs_fault_handler *handle_fault;
+    void *fault_argument;
 };
 
 /* From the defaults if `from` is NULL. Clear `to` afterwards, also on failure. */

@@ -7,6 +7,7 @@
 
 #include "base/bounds.h"
 #include "base/hash.h"
+#include "corefs/inspect.h"
 #include "text/path.h"
 #include "text/text.h"
 
@@ -75,6 +76,21 @@ static void read_file(struct walk *walk, const char *path, const struct corefs_s
         walk->record(walk->argument, path, hash_bytes(0, bytes_of(content, (size_t)size)));
 }
 
+static bool check_reference(void *path, const struct corefs_reference *reference)
+{
+    expect(utf8_is_valid(bytes_of_string(reference->id)) &&
+               utf8_is_valid(bytes_of_string(reference->file)),
+           path, "a reference is not UTF-8");
+    return true;
+}
+
+static void list_references(struct walk *walk, char *path, corefs_node node)
+{
+    int result = corefs_references(walk->tree, node, check_reference, path);
+    if (result != -ENODATA && result != -EIO)
+        succeeded(walk, path, result);
+}
+
 static void walk_folder(struct walk *walk, const char *path, corefs_node folder);
 
 static bool visit_entry(void *argument, const struct corefs_entry *entry)
@@ -95,6 +111,7 @@ static bool visit_entry(void *argument, const struct corefs_entry *entry)
         return true;
     expect(stat.node == entry->node && stat.type == entry->type, path,
            "lookup and listing disagree");
+    list_references(walk, path, stat.node);
     if (stat.type == COREFS_FOLDER)
         walk_folder(walk, path, stat.node);
     else if (stat.type == COREFS_FILE)

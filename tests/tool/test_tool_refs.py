@@ -1,5 +1,5 @@
 import pytest
-from builders.decima import horizon
+from builders.decima import archives, horizon
 from builders.glacier import rpkg
 
 from tool.running import game, key, lines, report, tool
@@ -66,3 +66,26 @@ def test_resources_that_a_hash_list_names_by_path(folder):
     assert lines("refs", f"-odata={data}", alone, paths[1], status=1) == [
         f"used_by\tchunk0.rpkg/{chain[0].path}"
     ]
+
+
+def test_loose_resources(folder):
+    used, user = rpkg.Resource(2, "MATI", b"."), rpkg.Resource(1, "PRIM", b".", [2, 9])
+    source = folder({f"mod/{used.name}": used.data} | user.loose())
+    assert lines("refs", source, f"{2:016x}") == [f"at\tmod/{used.name}", f"used_by\t{user.name}"]
+    assert lines("refs", source, f"{1:016x}") == [
+        f"at\t{user.name}", f"uses\tmod/{used.name}", f"missing\t{9:016X}"
+    ]
+
+
+def test_an_object_of_a_core_that_has_no_name(folder, typed):
+    cores = {name: content for name, content in game().items() if "/" in name}
+    source = folder({"Initial.bin": archives.pack(cores | {"other.stream": b"no core" * 9})})
+
+    def unnamed(path):
+        name, rest = path.split(".core")
+        return f"Initial.bin/unnamed/{archives.path_hash(name + '.core'):016x}.core{rest}"
+
+    done = tool("refs", typed, source, key("ann"))
+    assert done.stderr == b""
+    assert f"at\t{unnamed(VOICE)}" in done.stdout.decode().splitlines()
+    assert report("refs", typed, source, key("ann"))["used_by"] == [unnamed(SENTENCE)]

@@ -1,6 +1,8 @@
 import pytest
 from builders.decima import container, cores, horizon, killzone
 from builders.glacier import rpkg
+from builders.nintendo.archives import sarc
+from builders.nintendo.byml import byml
 
 from tool.running import game, lines, report
 
@@ -56,3 +58,22 @@ def test_a_resource_that_does_not_decompress(folder):
 def test_each_document_with_a_failed_view_is_one_fault(folder):
     files = {f"{n:016X}.PRIM.meta": b"short" for n in (1, 2)}
     assert [path for path, _ in faults(folder(files))] == list(files)
+
+
+def test_data_that_looks_like_a_fault_is_none(folder):
+    found = report("verify", folder({"notes.byml": byml({"$error": "just a key"})}))
+    assert found["faults"] == [] and found["formats"]["BYML"]["decoded"] == 1
+
+
+def test_the_packs_of_a_git_clone_are_not_archives(folder):
+    packs = {f".git/objects/pack/{word}-{'3f' * 20}.pack": b"PACK" for word in ("pack", "loose")}
+    found = report("verify", folder(packs | {"pack-1.pack": sarc({"a.txt": b"a"})}))
+    assert found["faults"] == [] and found["formats"]["SARC archive"]["files"] == 1
+    assert faults(folder({"pack-of-wolves.pack": b"PACK"}))[0][0] == "pack-of-wolves.pack"
+
+
+def test_a_logged_fault_keeps_a_path_that_holds_a_colon(folder):
+    resource = rpkg.Resource(1, "PRIM", b"mesh" * 50, lz4=True)
+    package = rpkg.tables([resource]) + b"\xff" * len(resource.stored())
+    [(path, error)] = faults(folder({"mod: v2/chunk0.rpkg": package}))
+    assert path == f"mod: v2/chunk0.rpkg/{resource.path}" and error.startswith("offset")

@@ -21,6 +21,7 @@ void decoder_open(struct decoder *decoder, const struct core *core, struct error
     decoder->core = core;
     decoder->json = NULL;
     decoder->on_string = NULL;
+    decoder->on_reference = NULL;
     decoder->wide_text = buffer_empty(MAX_VIEW_SIZE);
     decoder->in = stream_cursor_open(&decoder->window, core->content, core->order, error);
 }
@@ -269,12 +270,12 @@ bool decoder_seek_tail(struct decoder *decoder, const struct object *object)
     return is_there;
 }
 
-const char *decoder_explain(struct decoder *decoder, char text[ERROR_TEXT_SIZE])
+struct error decoder_fault(const struct decoder *decoder)
 {
     struct error shown = *decoder->in->error;
     shown.offset = NO_OFFSET;
     error_prefix(
         &shown, "%s%s%soffset %" PRIu64 " of the payload: ", decoder->path[0] ? "field " : "",
         decoder->path, decoder->path[0] ? ", " : "", cursor_offset(decoder->in) - decoder->start);
-    return error_describe(&shown, text);
+    return shown;
 }

@@ -10,6 +10,8 @@
 #include "decima/core/core.h"
 #include "stream/stream_cursor.h"
 
+struct object_reference;
+
 /* A range of a stream file that a tail points to. */
 struct data_source {
     bool is_present;
@@ -24,6 +26,8 @@ struct decoder {
     struct json *json;
     /* Optional: told of each RTTIBin 2.12 string. */
     void (*on_string)(void *argument, const struct type *type, uint32_t index, struct bytes text);
+    /* Optional: told of each reference that is not null. */
+    void (*on_reference)(void *argument, const struct object_reference *reference);
     void *argument;
 
     const struct database *database; /* of the object in hand, or NULL */
@@ -75,6 +79,6 @@ const struct type *decoder_open_field(struct decoder *decoder, const struct obje
 bool decoder_seek_tail(struct decoder *decoder, const struct object *object);
 
 /* Says why it failed: the field, the offset within the payload, and the cause. */
-const char *decoder_explain(struct decoder *decoder, char text[ERROR_TEXT_SIZE]);
+struct error decoder_fault(const struct decoder *decoder);
 
 #endif

@@ -181,6 +181,8 @@ static void decode_external_id(struct decoder *decoder, struct object_reference 
         id.size == 2 * sizeof uuid && text_parse_hex((const char *)id.data, uuid, sizeof uuid);
     for (size_t i = 0; is_uuid && i < UUID_SIZE; i += 4)
         store_u32(reference->uuid + i, load_u32(uuid + i, ORDER_BIG), ORDER_LITTLE);
+    if (!is_uuid)
+        reference->text_id = id;
 
     if (decoder->json && is_uuid) {
         write_reference(decoder, reference, NULL);
@@ -225,7 +227,7 @@ static void read_local_reference(struct decoder *decoder, struct object_referenc
     reference->is_null = !reference->target;
 }
 
-struct object_reference values_read_reference(struct decoder *decoder)
+static struct object_reference read_reference(struct decoder *decoder)
 {
     enum {
         LOCAL = 0,
@@ -248,10 +250,19 @@ struct object_reference values_read_reference(struct decoder *decoder)
         return reference;
     } else {
         decode_cache_reference(decoder);
+        reference.is_null = true;
         return reference;
     }
     if (decoder->json)
         write_reference(decoder, &reference, word);
+    return reference;
+}
+
+struct object_reference values_read_reference(struct decoder *decoder)
+{
+    struct object_reference reference = read_reference(decoder);
+    if (decoder->on_reference && !reference.is_null && cursor_ok(decoder->in))
+        decoder->on_reference(decoder->argument, &reference);
     return reference;
 }
 

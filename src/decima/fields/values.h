@@ -19,7 +19,8 @@ struct object_reference {
     bool is_null;
     const struct object *target; /* if it is in this core */
     uint8_t uuid[UUID_SIZE];
-    struct bytes path; /* of another core, without ".core"; valid until the next read */
+    struct bytes text_id; /* in place of the UUID, for an id of another form */
+    struct bytes path;    /* of another core, without ".core"; valid until the next read */
 };
 
 /* Also writes it, if the decoder is writing. */

@@ -164,6 +164,14 @@ static void write_lookup(struct json *json, const struct core *core, enum meanin
         json_number(json, value);
 }
 
+static enum meaning meaning_of(const struct attribute *attribute)
+{
+    struct attribute_code code = code_of(attribute);
+    if (code.flags & IS_STRUCT)
+        return MEANS_BYTES;
+    return attribute->layout == STRING_LAYOUT ? MEANS_STRING : code.meaning;
+}
+
 static void write_value(struct decoder *decoder, const struct attribute *attribute)
 {
     static const enum type_kind kinds[] = {
@@ -171,11 +179,8 @@ static void write_value(struct decoder *decoder, const struct attribute *attribu
         [MEANS_SIGNED] = TYPE_SIGNED,
         [MEANS_UNSIGNED] = TYPE_UNSIGNED,
     };
-    struct attribute_code code = code_of(attribute);
     uint32_t size = size_of(attribute);
-    enum meaning meaning = attribute->layout == STRING_LAYOUT ? MEANS_STRING : code.meaning;
-    if (code.flags & IS_STRUCT)
-        meaning = MEANS_BYTES;
+    enum meaning meaning = meaning_of(attribute);
     if (meaning >= MEANS_STRING && size == 4)
         write_lookup(decoder->json, decoder->core, meaning, cursor_u32(decoder->in));
     else if (meaning == MEANS_FLOATS && size % sizeof(float) == 0)
@@ -192,7 +197,7 @@ static const struct description *description_of(const struct core *core,
     return &core->described->descriptions[described_of(core, object)->description];
 }
 
-void attributes_write_values(struct decoder *decoder, const struct object *object)
+bool attributes_write_values(struct decoder *decoder, const struct object *object)
 {
     struct json *json = decoder->json;
     const struct description *description = description_of(decoder->core, object);
@@ -213,9 +218,28 @@ void attributes_write_values(struct decoder *decoder, const struct object *objec
     if (written == 0 || !cursor_ok(decoder->in))
         json_rewind(json, &mark);
     json_put_number(json, "size", object->size);
-    char text[ERROR_TEXT_SIZE];
-    if (!cursor_ok(decoder->in))
-        json_put_string(json, "error", decoder_explain(decoder, text));
+    return written > 0 && cursor_ok(decoder->in);
+}
+
+bool attributes_visit_references(struct decoder *decoder, const struct object *object)
+{
+    const struct description *description = description_of(decoder->core, object);
+    bool has_values = false;
+    decoder_start(decoder, object);
+    for (size_t i = 0; i < description->attribute_count; i++) {
+        const struct attribute *attribute = &description->attributes[i];
+        if (!is_readable(attribute, object))
+            continue;
+        has_values = true;
+        if (meaning_of(attribute) != MEANS_OBJECT || size_of(attribute) != 4)
+            continue;
+        cursor_seek(decoder->in, decoder->start + (uint64_t)attribute->offset);
+        uint32_t id = cursor_u32(decoder->in);
+        const struct object *target = id != 0 ? described_find(decoder->core, id) : NULL;
+        if (target)
+            decoder->on_reference(decoder->argument, &(struct object_reference){.target = target});
+    }
+    return has_values && cursor_ok(decoder->in);
 }
 
 struct bytes attributes_find_name(struct decoder *decoder, const struct object *object)

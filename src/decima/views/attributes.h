@@ -11,7 +11,10 @@
 void attributes_write_descriptors(struct json *json, const struct core *core, uint32_t group);
 
 /* Keys and values for a located object's JSON, to the decoder's writer. */
-void attributes_write_values(struct decoder *decoder, const struct object *object);
+/* These two return whether the object has fields that decode. */
+bool attributes_write_values(struct decoder *decoder, const struct object *object);
+/* Calls the decoder's on_reference. */
+bool attributes_visit_references(struct decoder *decoder, const struct object *object);
 
 /* The value of its attribute Name, or nothing. */
 struct bytes attributes_find_name(struct decoder *decoder, const struct object *object);

@@ -5,6 +5,7 @@
 #include "base/cursor.h"
 #include "format/document.h"
 #include "format/formats.h"
+#include "glacier/meta/references.h"
 #include "glacier/names/hash_list.h"
 #include "glacier/names/resource_id.h"
 
@@ -89,4 +90,5 @@ const struct reader glacier_meta_reader = {
     .extensions = EXTENSIONS(META_SUFFIX),
     .accepts_name = accepts_name,
     .views = VIEWS({".json", LIST_JSON, .write = write_loose_meta}),
+    .file_references = references_of_file,
 };

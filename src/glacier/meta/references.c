@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "glacier/meta/meta.h"
+#include "glacier/names/hash_list.h"
 
 static bool make_room(struct references *references, size_t count, struct error *error)
 {
@@ -87,6 +88,45 @@ void references_free(struct references *references)
 {
     free(references->ids);
     *references = (struct references){0};
+}
+
+static struct reference name_resource(struct context *context, uint64_t id, char digits[ID_DIGITS])
+{
+    struct resource_title title = hash_list_find(context, id);
+    resource_id_write(digits, id);
+    return (struct reference){bytes_of(digits, ID_DIGITS),
+                              title.is_path ? title.text : bytes_of("", 0)};
+}
+
+bool references_visit_self(struct context *context, struct reference_sink *sink, uint64_t id)
+{
+    char digits[ID_DIGITS];
+    struct reference self = name_resource(context, id, digits);
+    return sink->self(sink, &self);
+}
+
+void references_visit_target(struct context *context, struct reference_sink *sink, uint64_t id)
+{
+    char digits[ID_DIGITS];
+    struct reference target = name_resource(context, id, digits);
+    sink->target(sink, &target);
+}
+
+bool references_of_file(const struct subject *subject, struct reference_sink *sink,
+                        struct error *error)
+{
+    uint64_t id;
+    if (!resource_name_is_valid(subject->name) ||
+        !resource_name_parse(bytes_of_string(subject->name), &id) ||
+        !references_visit_self(subject->context, sink, id))
+        return true;
+    struct references references;
+    if (!references_read(subject, &references, error))
+        return false;
+    for (size_t i = 0; i < references.count; i++)
+        references_visit_target(subject->context, sink, references.ids[i]);
+    references_free(&references);
+    return true;
 }
 
 static bool parse(const struct subject *subject, void *state, size_t *size, struct error *error)

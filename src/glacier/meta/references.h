@@ -18,6 +18,14 @@ bool references_read(const struct subject *document, struct references *referenc
                      struct error *error);
 void references_free(struct references *references);
 
+/* Tells the sink of the resource `id` itself. False if it wants no more. */
+bool references_visit_self(struct context *context, struct reference_sink *sink, uint64_t id);
+void references_visit_target(struct context *context, struct reference_sink *sink, uint64_t id);
+
+/* A reference_lister for a loose file named ID.TYPE. */
+bool references_of_file(const struct subject *subject, struct reference_sink *sink,
+                        struct error *error);
+
 /* references_read as a reader's `parser`. */
 extern const struct parser references_parser;
 

@@ -96,6 +96,7 @@ const struct reader glacier_package_reader = {
     .is_archive = true,
     .member_size = member_size,
     .open_member = open_member,
+    .member_references = resource_list_references,
     .find_id = find_id,
     .merged_name = partition_name,
 };

@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "glacier/meta/meta.h"
+#include "glacier/meta/references.h"
 #include "glacier/names/hash_list.h"
 #include "glacier/names/resource_id.h"
 #include "glacier/packages/resource_types.h"
@@ -211,6 +212,22 @@ static bool write_meta(const struct subject *subject, struct json *json, struct 
             json_put_string(json, "package", inventory->packages[resource->package].name);
         json_end_object(json);
     }
+    buffer_free(&bytes);
+    return is_read;
+}
+
+bool resource_list_references(const struct subject *subject, struct reference_sink *sink,
+                              struct error *error)
+{
+    const struct inventory *inventory = subject->state;
+    if (!references_visit_self(subject->context, sink, inventory->resources[subject->item].id))
+        return true;
+    struct buffer bytes = buffer_empty(MAX_VIEW_SIZE);
+    struct meta meta;
+    bool is_read =
+        make_meta(subject, &bytes, error) && meta_parse(buffer_bytes(&bytes), &meta, error);
+    for (size_t i = 0; is_read && i < meta.reference_count; i++)
+        references_visit_target(subject->context, sink, meta_reference(&meta, i));
     buffer_free(&bytes);
     return is_read;
 }

@@ -9,5 +9,7 @@ extern const struct view package_info_views[];
 extern const struct view type_group_views[];
 /* The item is a resource's number. */
 extern const struct view resource_meta_views[];
+bool resource_list_references(const struct subject *subject, struct reference_sink *sink,
+                              struct error *error);
 
 #endif

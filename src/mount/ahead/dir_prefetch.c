@@ -23,7 +23,7 @@ struct folder_stack {
 };
 
 struct dir_prefetch {
-    struct mount *mount;
+    struct ahead *ahead;
     atomic_uint generation;   /* changes when the caller has gone where the scout had not */
     atomic_size_t lead_limit; /* how many entries the scout may pass on this route */
     atomic_size_t max_depth;  /* the longest that the caller's trail has been */
@@ -59,7 +59,7 @@ static bool may_pass(struct pass *pass)
 {
     struct dir_prefetch *self = pass->self;
     if (!can_advance(pass))
-        linger(self->mount, LINGER_US, can_advance, pass);
+        linger(self->ahead, LINGER_US, can_advance, pass);
     if (!can_advance(pass)) {
         struct timespec deadline = clock_after_ms(IDLE_MS);
         pthread_mutex_lock(&self->thread.lock);
@@ -98,7 +98,7 @@ static bool enter_entry(void *argument, const struct corefs_entry *entry)
 static void enter_subfolders(struct pass *pass, corefs_node folder)
 {
     if (++pass->depth < pass->self->max_depth && !pass->is_over)
-        corefs_list(pass->self->mount->tree, folder, 0, enter_entry, pass);
+        corefs_list(pass->self->ahead->tree, folder, 0, enter_entry, pass);
     pass->depth--;
 }
 
@@ -107,9 +107,9 @@ static void explore(struct pass *pass, corefs_node folder)
 {
     struct dir_prefetch *self = pass->self;
     self->predicted[self->predicted_count++ % PREDICTED_SLOTS] = folder;
-    mount_count(self->mount, COUNT_PREFETCHED_FOLDERS);
+    self->ahead->prefetched_folders++;
     if (may_pass(pass))
-        corefs_list(self->mount->tree, folder, 0, pass_entry, pass);
+        corefs_list(self->ahead->tree, folder, 0, pass_entry, pass);
     enter_subfolders(pass, folder);
 }
 
@@ -211,12 +211,12 @@ bool dir_prefetch_is_running(const struct dir_prefetch *self)
     return self->is_running;
 }
 
-struct dir_prefetch *dir_prefetch_new(struct mount *mount)
+struct dir_prefetch *dir_prefetch_new(struct ahead *ahead)
 {
     struct dir_prefetch *self = memory_zeroed(1, sizeof *self);
     if (!self)
         return NULL;
-    self->mount = mount;
+    self->ahead = ahead;
     self->caller = -1;
     lazy_thread_init(&self->thread, run, self);
     return self;

@@ -8,7 +8,7 @@
 #ifndef MOUNT_AHEAD_DIR_PREFETCH_H
 #define MOUNT_AHEAD_DIR_PREFETCH_H
 
-#include "mount/mount.h"
+#include "mount/ahead/ahead.h"
 
 struct listing_note {
     pid_t caller;
@@ -18,7 +18,7 @@ struct listing_note {
     bool wants_sizes;
 };
 
-struct dir_prefetch *dir_prefetch_new(struct mount *mount);
+struct dir_prefetch *dir_prefetch_new(struct ahead *ahead);
 /* Once no listing can be noted any more. Accepts NULL. */
 void dir_prefetch_free(struct dir_prefetch *dir_prefetch);
 

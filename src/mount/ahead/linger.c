@@ -32,10 +32,10 @@ static bool has_room(void)
            strtol(space, NULL, 10) <= CPU_COUNT(&cores);
 }
 
-void linger(const struct mount *mount, int64_t microseconds, bool (*is_awaited)(void *argument),
+void linger(const struct ahead *ahead, int64_t microseconds, bool (*is_awaited)(void *argument),
             void *argument)
 {
-    if (!mount->works_ahead || !standby_is_alone(&mount->standby) ||
+    if (!ahead_uses(ahead, AHEAD_LINGER) || !standby_is_alone(&ahead->standby) ||
         atomic_flag_test_and_set(&is_taken))
         return;
     int64_t start = clock_us();

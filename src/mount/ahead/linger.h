@@ -7,10 +7,10 @@
 #ifndef MOUNT_AHEAD_LINGER_H
 #define MOUNT_AHEAD_LINGER_H
 
-#include "mount/mount.h"
+#include "mount/ahead/ahead.h"
 
 /* Returns once `is_awaited` is true, the time is up, or lingering would be in somebody's way. */
-void linger(const struct mount *mount, int64_t microseconds, bool (*is_awaited)(void *argument),
+void linger(const struct ahead *ahead, int64_t microseconds, bool (*is_awaited)(void *argument),
             void *argument);
 
 #endif

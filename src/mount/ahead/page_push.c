@@ -25,7 +25,7 @@ struct listed_folder {
 };
 
 struct page_push {
-    struct mount *mount;
+    struct ahead *ahead;
     struct lazy_thread thread; /* its lock guards all below, and is never held during a push */
     int pushing_workers;
     struct list queue;
@@ -33,7 +33,7 @@ struct page_push {
 };
 
 struct push_batch {
-    struct mount *mount;
+    struct ahead *ahead;
     struct caller_profile profile;
     uint64_t pushed, listed;
     int64_t cost;
@@ -44,7 +44,7 @@ struct push_batch {
 /* Needs the lock. */
 static bool is_enabled(const struct page_push *push)
 {
-    return push->mount->works_ahead && !push->thread.is_stopping;
+    return ahead_uses(push->ahead, AHEAD_PAGE_PUSH) && !push->thread.is_stopping;
 }
 
 static void store(void *argument, const struct iovec *pieces, int count)
@@ -61,8 +61,8 @@ static void store(void *argument, const struct iovec *pieces, int count)
     for (int i = 0; i < count; i++)
         vector->buf[i] = (struct fuse_buf){.mem = pieces[i].iov_base, .size = pieces[i].iov_len};
     if (count > 0 &&
-        fuse_lowlevel_notify_store(batch->mount->session, batch->file, 0, vector, 0) == 0)
-        mount_count(batch->mount, COUNT_PUSHES);
+        fuse_lowlevel_notify_store(batch->ahead->session, batch->file, 0, vector, 0) == 0)
+        batch->ahead->pushed_files++;
     batch->cost += (int64_t)MAX(fuse_buf_size(vector), MIN_COST);
     if (vector != &single)
         free(vector);
@@ -86,20 +86,20 @@ static bool push_entry(void *argument, const struct corefs_entry *entry)
 /* Needs the lock, and lets go of it meanwhile. Returns whether another turn would get further. */
 static bool push_batch(struct page_push *push, struct listed_folder *listed)
 {
-    struct mount *mount = push->mount;
+    struct ahead *ahead = push->ahead;
     struct listed_folder taken = *listed;
     listed->is_busy = true;
     pthread_mutex_unlock(&push->thread.lock);
     struct push_batch batch = {
-        .mount = mount,
-        .profile = callers_profile(mount->callers, taken.caller),
+        .ahead = ahead,
+        .profile = callers_profile(ahead->callers, taken.caller),
         .pushed = taken.pushed,
         .listed = taken.listed,
         .files_left = FILES_PER_BATCH,
     };
     if (batch.profile.push_budget > 0)
-        corefs_list(mount->tree, taken.folder, taken.pushed, push_entry, &batch);
-    callers_note_pushed(mount->callers, taken.caller, batch.cost);
+        corefs_list(ahead->tree, taken.folder, taken.pushed, push_entry, &batch);
+    callers_note_pushed(ahead->callers, taken.caller, batch.cost);
     pthread_mutex_lock(&push->thread.lock);
     listed->is_busy = false;
     if (listed->folder == taken.folder)
@@ -141,7 +141,7 @@ static struct listed_folder *slot_for(struct page_push *push, corefs_node folder
 void page_push_note_listed(struct page_push *push, pid_t caller, corefs_node folder,
                            uint64_t position)
 {
-    bool has_budget = callers_profile(push->mount->callers, caller).push_budget > 0;
+    bool has_budget = callers_profile(push->ahead->callers, caller).push_budget > 0;
     pthread_mutex_lock(&push->thread.lock);
     struct listed_folder *listed = slot_for(push, folder);
     if (listed->folder != folder || position < listed->listed)
@@ -167,13 +167,13 @@ void page_push_note_listed(struct page_push *push, pid_t caller, corefs_node fol
 
 void page_push_note_read(struct page_push *push, pid_t caller, corefs_node file)
 {
-    struct mount *mount = push->mount;
+    struct ahead *ahead = push->ahead;
     struct corefs_stat stat;
     corefs_node folder;
-    if (corefs_stat(mount->tree, file, &stat) != 0 || stat.flags & COREFS_VOLATILE ||
-        corefs_parent(mount->tree, file, &folder) != 0)
+    if (corefs_stat(ahead->tree, file, &stat) != 0 || stat.flags & COREFS_VOLATILE ||
+        corefs_parent(ahead->tree, file, &folder) != 0)
         return;
-    callers_note_read(mount->callers, caller, stat.view);
+    callers_note_read(ahead->callers, caller, stat.view);
     pthread_mutex_lock(&push->thread.lock);
     struct listed_folder *listed = slot_for(push, folder);
     if (is_enabled(push) && listed->folder == folder && listed->pushed < listed->listed) {
@@ -183,12 +183,12 @@ void page_push_note_read(struct page_push *push, pid_t caller, corefs_node file)
     pthread_mutex_unlock(&push->thread.lock);
 }
 
-struct page_push *page_push_new(struct mount *mount)
+struct page_push *page_push_new(struct ahead *ahead)
 {
     struct page_push *push = memory_zeroed(1, sizeof *push);
     if (!push)
         return NULL;
-    push->mount = mount;
+    push->ahead = ahead;
     lazy_thread_init(&push->thread, push_queued, push);
     list_init(&push->queue);
     for (size_t i = 0; i < SLOT_COUNT; i++)

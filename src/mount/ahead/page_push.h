@@ -8,9 +8,9 @@
 #ifndef MOUNT_AHEAD_PAGE_PUSH_H
 #define MOUNT_AHEAD_PAGE_PUSH_H
 
-#include "mount/mount.h"
+#include "mount/ahead/ahead.h"
 
-struct page_push *page_push_new(struct mount *mount);
+struct page_push *page_push_new(struct ahead *ahead);
 /* Returns once no push is under way. */
 void page_push_stop(struct page_push *push);
 /* Accepts NULL. */

@@ -1,7 +1,6 @@
 #include "tool/diff/json_text.h"
 
 #include "base/memory.h"
-#include "text/text.h"
 #include "tool/output.h"
 
 static struct bytes after(struct bytes text, size_t count)
@@ -84,26 +83,6 @@ struct bytes json_string_body(struct bytes value)
                                                    : (struct bytes){0};
 }
 
-void json_append_unquoted(struct buffer *out, struct bytes string)
-{
-    static const char letters[] = "bfnrt";
-    struct bytes body = json_string_body(string);
-    for (size_t at = 0; at < body.size; at++) {
-        bool is_escaped = body.data[at] == '\\' && at + 1 < body.size;
-        at += is_escaped;
-        uint8_t byte = body.data[at];
-        uint8_t unit[2];
-        const char *letter = is_escaped ? memchr(letters, byte, sizeof letters - 1) : NULL;
-        if (is_escaped && byte == 'u' && body.size - at > 2 * sizeof unit &&
-            text_parse_hex((const char *)body.data + at + 1, unit, sizeof unit)) {
-            text_append_code_point(out, load_u16(unit, ORDER_BIG));
-            at += 2 * sizeof unit;
-        } else {
-            buffer_append_byte(out, letter ? (uint8_t) "\b\f\n\r\t"[letter - letters] : byte);
-        }
-    }
-}
-
 void json_append_one_line(struct buffer *out, struct bytes value)
 {
     for (size_t at = 0; at < value.size; at++) {
@@ -116,9 +95,4 @@ void json_append_one_line(struct buffer *out, struct bytes value)
         while (at + 1 < value.size && value.data[at + 1] == ' ')
             at++;
     }
-}
-
-bool json_is_object_view(struct bytes view)
-{
-    return bytes_start_with(view, "{\n  \"type\": ") && json_member(view, "id").size > 0;
 }

@@ -27,12 +27,7 @@ struct bytes json_member(struct bytes object, const char *key);
 
 /* The text between the quotes of a string, still escaped; empty for any other value. */
 struct bytes json_string_body(struct bytes value);
-/* Appends the text that a string stands for. */
-void json_append_unquoted(struct buffer *out, struct bytes string);
 /* Appends a value with its line breaks taken out. */
 void json_append_one_line(struct buffer *out, struct bytes value);
-
-/* Whether a view describes an object, which corefs-tree(5) gives a type and an id. */
-bool json_is_object_view(struct bytes view);
 
 #endif

@@ -75,7 +75,7 @@ static enum walk_verdict collect(void *argument, const struct step *step)
 {
     struct matching *matching = argument;
     bool is_archive = step->origin.flags & COREFS_ARCHIVE;
-    if (step_is_own_file(step, "ERROR.txt"))
+    if (step->origin.role == COREFS_ROLE_FAULTS)
         complain("%s: the mod is damaged, so some of it may be left out", step->path);
     if (step->origin.suffix)
         return WALK_PAST;

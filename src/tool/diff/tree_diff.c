@@ -104,7 +104,7 @@ static void compare_json(struct tree_diff *diff, struct pair pair, struct findin
         return;
     struct bytes old = buffer_bytes(&diff->old_content);
     struct bytes new = buffer_bytes(&diff->new_content);
-    bool is_object = !is_stored(pair.new) && json_is_object_view(new);
+    bool is_object = pair.new->origin.role == COREFS_ROLE_OBJECT;
     bool has_values = is_object || is_stored(pair.new);
     size_t count = diff->changes.count;
     value_diff(&diff->changes, path, old, new, diff->ignores_removals && !has_values);

@@ -1,88 +1,110 @@
-/* Two walks: one asks each container for the id, and the other reads every object's JSON. */
+/* Two walks: one finds what has the id, and the other lists the references of everything. */
+#include <errno.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "base/memory.h"
 #include "text/path.h"
-#include "text/text.h"
 #include "tool/command.h"
-#include "tool/diff/json_text.h"
-#include "tool/refs/references.h"
 #include "tool/refs/relations.h"
 #include "tool/tree_files.h"
 #include "tool/walk.h"
 
-#define OBJECT_SUFFIX ".json"
-#define RESOURCE_SUFFIX ".meta.json"
-
-struct use {
-    struct reference reference;
-    bool is_found;
+/* An object or a resource, or one of its references. */
+struct mention {
+    struct corefs_reference names;
+    struct bytes container; /* the path in the tree of the container that it was found in */
+    bool has_any_path;      /* the game's path for that container is not known */
+    bool is_found;          /* for a reference: its target is in the tree */
 };
 
 struct refs_search {
     const char *id;
     pthread_mutex_t lock;
     struct arena texts;
-    struct referent *subjects; /* an id may be in several containers */
-    size_t subject_count, subject_capacity;
-    struct use *uses;
-    size_t use_count, use_capacity;
+    struct mention *mentions; /* whatever has the id, and what that refers to */
+    size_t count, capacity;
     struct relations relations;
     size_t undecoded_count; /* of objects, whose references cannot be seen */
 };
 
-/* A resource goes by its own path, and an object by that of its JSON. */
-static void relate(struct refs_search *search, enum relation relation, const char *view_path)
+/* One call of corefs_references. */
+struct refs_visit {
+    struct refs_search *search;
+    const char *path;
+    struct mention current;
+};
+
+static bool is_same_name(const char *first, const char *second)
 {
-    size_t cut = text_ends_with_nocase(view_path, RESOURCE_SUFFIX) ? strlen(RESOURCE_SUFFIX) : 0;
-    relations_add(&search->relations, relation, bytes_of(view_path, strlen(view_path) - cut));
+    return first[0] != '\0' && strcasecmp(first, second) == 0;
 }
 
-static struct bytes kept(struct refs_search *search, struct bytes text)
+static bool leads_to(const struct mention *reference, const struct mention *target)
 {
-    return bytes_of(allocated(arena_copy_text(&search->texts, text.data, text.size)), text.size);
+    const struct corefs_reference *names = &reference->names;
+    if (!is_same_name(names->id, target->names.id) && !is_same_name(names->alias, target->names.id))
+        return false;
+    struct bytes file = bytes_of_string(names->file);
+    if (file.size > 0) /* SOURCE may be the game's root, or lie above or below it */
+        return target->has_any_path || path_ends_with(target->container, file) ||
+               path_ends_with(file, target->container);
+    return names->type[0] == '\0' || target->container.size == 0 ||
+           (strcmp(names->type, target->names.type) == 0 &&
+            bytes_equal(reference->container, target->container));
 }
 
-static void add_subject(struct refs_search *search, struct referent subject)
+static const char *keep(struct refs_search *search, const void *text, size_t size)
 {
-    need_memory(
-        ARRAY_RESERVE(search->subjects, search->subject_capacity, search->subject_count + 1));
-    search->subjects[search->subject_count++] = subject;
+    return allocated(arena_copy_text(&search->texts, text, size));
 }
 
-static void add_view(struct refs_search *search, const char *path, size_t container_length,
-                     struct bytes view)
+static void add_mention(struct refs_search *search, struct mention mention)
 {
-    struct reference reference = {.container = kept(search, bytes_of(path, container_length))};
-    struct bytes rest = kept(search, view);
-    struct referent subject;
-    if (!referent_read(rest, reference.container, &subject))
-        return;
-    add_subject(search, subject);
-    relate(search, RELATION_AT, path);
-    while (reference_next(&rest, &reference)) {
-        need_memory(ARRAY_RESERVE(search->uses, search->use_capacity, search->use_count + 1));
-        search->uses[search->use_count++] = (struct use){.reference = reference};
-    }
+    const char **texts[] = {&mention.names.id, &mention.names.alias, &mention.names.type,
+                            &mention.names.file};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = keep(search, *texts[i], strlen(*texts[i]));
+    mention.container.data =
+        (const uint8_t *)keep(search, mention.container.data, mention.container.size);
+    need_memory(ARRAY_RESERVE(search->mentions, search->capacity, search->count + 1));
+    search->mentions[search->count++] = mention;
 }
 
-static void load_subject(struct refs_search *search, struct corefs *tree, const char *path,
-                         size_t container_length)
+static bool collect(void *argument, const struct corefs_reference *names)
 {
-    struct buffer view = buffer_empty(SIZE_MAX);
-    struct corefs_stat file;
-    if (succeeded(corefs_resolve(tree, path, &file), path) &&
-        succeeded(file_load(tree, file.node, &view), path)) {
-        pthread_mutex_lock(&search->lock);
-        add_view(search, path, container_length, buffer_bytes(&view));
-        pthread_mutex_unlock(&search->lock);
-    }
-    buffer_free(&view);
+    struct refs_visit *visit = argument;
+    struct refs_search *search = visit->search;
+    visit->current.names = *names;
+    pthread_mutex_lock(&search->lock);
+    if (names->is_self)
+        relations_add(&search->relations, RELATION_AT, bytes_of_string(visit->path));
+    add_mention(search, visit->current);
+    pthread_mutex_unlock(&search->lock);
+    return true;
 }
 
-/* Gives the path in the tree of the view that `.by-id` leads to. */
+static bool collect_if_named(void *argument, const struct corefs_reference *names)
+{
+    const struct refs_visit *visit = argument;
+    return (!names->is_self || is_same_name(names->id, visit->search->id)) &&
+           collect(argument, names);
+}
+
+/* Returns whether the node is an object that does not decode. */
+static bool visit_references(struct refs_visit visit, const struct step *step, corefs_node node,
+                             corefs_reference_visitor *visitor)
+{
+    visit.current.has_any_path = step->is_guessed;
+    int result = corefs_references(step->tree, node, visitor, &visit);
+    if (result != -ENODATA)
+        succeeded(result, visit.path);
+    return result == -ENODATA;
+}
+
+/* Gives the path in the tree of the file that `.by-id` leads to. */
 static bool follow_id(const struct step *container, const char *id, const char *suffix,
                       char path[PATH_MAX])
 {
@@ -96,71 +118,74 @@ static bool follow_id(const struct step *container, const char *id, const char *
            path_join(path, container->path, target + strlen("../"));
 }
 
+static bool is_stored_file(const struct step *step)
+{
+    return step->origin.flags & COREFS_STORED && !step->origin.suffix &&
+           step->entry->type == COREFS_FILE;
+}
+
+static struct refs_visit visit_of(struct refs_search *search, const struct step *step)
+{
+    return (struct refs_visit){
+        search, step->path, {.container = bytes_of(step->path, step->container_length)}};
+}
+
 static enum walk_verdict locate(void *argument, const struct step *step)
 {
     struct refs_search *search = argument;
-    char path[PATH_MAX];
+    if (is_stored_file(step) && !(step->origin.flags & COREFS_HAS_ID))
+        visit_references(visit_of(search, step), step, step->entry->node, collect_if_named);
     if (!step_is_container(step))
         return WALK_ON;
-    if (follow_id(step, search->id, RESOURCE_SUFFIX, path) ||
-        follow_id(step, search->id, OBJECT_SUFFIX, path))
-        load_subject(search, step->tree, path, strlen(step->path));
-    return step->origin.flags & COREFS_ARCHIVE ? WALK_ON : WALK_PAST;
+    char path[PATH_MAX];
+    struct corefs_stat file;
+    /* A resource is a stored file, and an object is its JSON. */
+    bool is_archive = step->origin.flags & COREFS_ARCHIVE;
+    if (follow_id(step, search->id, is_archive ? "" : ".json", path) &&
+        succeeded(corefs_resolve(step->tree, path, &file), path))
+        visit_references(
+            (struct refs_visit){search, path, {.container = bytes_of_string(step->path)}}, step,
+            file.node, collect);
+    return is_archive ? WALK_ON : WALK_PAST;
 }
 
-static bool refers_to_subject(const struct refs_search *search, struct bytes view,
-                              struct bytes container)
+static bool relate(void *argument, const struct corefs_reference *names)
 {
-    for (struct reference reference = {.container = container};
-         reference_next(&view, &reference);) {
-        for (size_t i = 0; i < search->subject_count; i++) {
-            if (reference_leads_to(&reference, &search->subjects[i]))
-                return true;
-        }
+    struct refs_visit *visit = argument;
+    struct refs_search *search = visit->search;
+    visit->current.names = *names;
+    for (struct mention *known = search->mentions; known < search->mentions + search->count;
+         known++) {
+        if (known->names.is_self == names->is_self ||
+            !(names->is_self ? leads_to(known, &visit->current) : leads_to(&visit->current, known)))
+            continue;
+        pthread_mutex_lock(&search->lock);
+        known->is_found = true;
+        relations_add(&search->relations, names->is_self ? RELATION_USES : RELATION_USED_BY,
+                      bytes_of_string(visit->path));
+        pthread_mutex_unlock(&search->lock);
     }
-    return false;
-}
-
-static void examine_view(struct refs_search *search, const struct step *step, struct bytes view)
-{
-    struct bytes container = bytes_of(step->path, step->container_length);
-    struct referent referent;
-    if (!referent_read(view, container, &referent))
-        return;
-    bool is_user = refers_to_subject(search, view, container);
-    bool is_undecoded = json_is_object_view(view) && json_member(view, "fields").size == 0;
-    pthread_mutex_lock(&search->lock);
-    search->undecoded_count += is_undecoded;
-    if (is_user)
-        relate(search, RELATION_USED_BY, step->path);
-    for (size_t i = 0; i < search->use_count; i++) {
-        if (reference_leads_to(&search->uses[i].reference, &referent)) {
-            search->uses[i].is_found = true;
-            relate(search, RELATION_USES, step->path);
-        }
-    }
-    pthread_mutex_unlock(&search->lock);
+    return true;
 }
 
 static enum walk_verdict examine(void *argument, const struct step *step)
 {
-    if (step->entry->view != COREFS_VIEW_JSON || step->origin.flags & COREFS_STORED ||
-        step->entry->type != COREFS_FILE)
-        return WALK_ON;
-    char storage[16 * KIB];
-    struct buffer view = buffer_over(storage, sizeof storage, SIZE_MAX);
-    if (succeeded(file_load(step->tree, step->entry->node, &view), step->path))
-        examine_view(argument, step, buffer_bytes(&view));
-    buffer_free(&view);
+    struct refs_search *search = argument;
+    if ((step->origin.role == COREFS_ROLE_OBJECT || is_stored_file(step)) &&
+        visit_references(visit_of(search, step), step, step->entry->node, relate)) {
+        pthread_mutex_lock(&search->lock);
+        search->undecoded_count++;
+        pthread_mutex_unlock(&search->lock);
+    }
     return WALK_ON;
 }
 
-static void note_missing(struct refs_search *search, const struct reference *reference)
+static void note_missing(struct refs_search *search, const struct corefs_reference *names)
 {
     struct buffer name = buffer_empty(SIZE_MAX);
-    if (reference->file.size > 0)
-        buffer_printf(&name, "%.*s: ", (int)reference->file.size, reference->file.data);
-    buffer_append(&name, reference->id.data, reference->id.size);
+    if (names->file[0] != '\0')
+        buffer_printf(&name, "%s: ", names->file);
+    buffer_append_string(&name, names->alias[0] != '\0' ? names->alias : names->id);
     need_memory(!name.failed);
     relations_add(&search->relations, RELATION_MISSING, buffer_bytes(&name));
     buffer_free(&name);
@@ -168,14 +193,17 @@ static void note_missing(struct refs_search *search, const struct reference *ref
 
 static void find_relations(struct refs_search *search, struct corefs *tree)
 {
-    walk_tree(tree, &(struct walker){.visit = locate, .argument = search});
+    walk_tree(tree, &(struct walker){.visit = locate, .argument = search, .guesses_folders = true});
     /* A mod may well use what only its game has. */
-    if (search->subject_count == 0)
-        add_subject(search, (struct referent){.id = bytes_of_string(search->id)});
-    walk_tree(tree, &(struct walker){.visit = examine, .argument = search});
-    for (size_t i = 0; i < search->use_count; i++) {
-        if (!search->uses[i].is_found)
-            note_missing(search, &search->uses[i].reference);
+    if (search->count == 0)
+        add_mention(search, (struct mention){{true, search->id, "", "", ""},
+                                             bytes_of("", 0),
+                                             .has_any_path = true});
+    walk_tree(tree,
+              &(struct walker){.visit = examine, .argument = search, .guesses_folders = true});
+    for (size_t i = 0; i < search->count; i++) {
+        if (!search->mentions[i].names.is_self && !search->mentions[i].is_found)
+            note_missing(search, &search->mentions[i].names);
     }
 }
 
@@ -183,7 +211,7 @@ enum exit_status run_refs(const struct invocation *invocation)
 {
     const char *source = invocation->operands[0];
     struct corefs *tree =
-        open_tree(invocation, source, &(struct tree_needs){.forced_options = {"views=json"}});
+        open_tree(invocation, source, &(struct tree_needs){.forced_options = {"views=raw:json"}});
     if (!tree)
         return EXIT_ERROR;
     struct refs_search search = {.id = invocation->operands[1], .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -200,7 +228,6 @@ enum exit_status run_refs(const struct invocation *invocation)
                   search.undecoded_count);
     relations_free(&search.relations);
     arena_free(&search.texts);
-    free(search.subjects);
-    free(search.uses);
+    free(search.mentions);
     return is_found ? EXIT_OK : EXIT_FINDING;
 }

@@ -8,29 +8,29 @@
 #include <pthread.h>
 
 #include "base/string_set.h"
+#include "corefs/options.h"
 
 struct fault {
     const char *path, *text;
+    bool is_logged;
 };
 
 /* Starts zeroed, but for the lock. */
 struct faults {
     pthread_mutex_t lock;
-    struct string_set logged; /* whole lines */
-    struct string_set texts;  /* of those that were found in files */
+    struct string_set shown; /* the texts of those that files show */
     struct arena strings;
     struct fault *all;
     size_t count, capacity;
 };
 
 /* These may be called from any thread. */
-void faults_add(struct faults *faults, struct bytes path, struct bytes text);
-/* A corefs_logger. */
-void faults_log(void *faults, const char *line);
+void faults_add(struct faults *faults, struct bytes path, const char *text);
+void faults_log(struct faults *faults, const struct corefs_fault *fault);
 /* Differs after the calling thread has logged a fault. */
 size_t faults_logged_by_thread(void);
 
-/* Adds those that were only logged to `all`, and sorts it. */
+/* Drops the logged faults that a file shows too, and sorts the rest. */
 void faults_finish(struct faults *faults);
 void faults_free(struct faults *faults);
 

@@ -2,14 +2,18 @@
 #include "corefs/inspect.h"
 
 #include <errno.h>
+#include <limits.h>
 
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "tree/api/list.h"
 #include "tree/api/stat.h"
 #include "tree/identify.h"
+#include "tree/log.h"
+#include "tree/nodes/content.h"
 #include "tree/nodes/directory.h"
 #include "tree/nodes/member.h"
+#include "tree/nodes/render.h"
 
 #define COMPARISON_STEP (64 * KIB)
 
@@ -25,6 +29,21 @@ static const struct reader *reader_of(const struct open_node *node)
     return is_stored(node) ? node->reader : NULL;
 }
 
+static enum corefs_role role_of(const struct open_node *node)
+{
+    static const enum corefs_role roles[] = {
+        [VIEW_OF_SUBJECT] = COREFS_ROLE_NONE,
+        [VIEW_IS_OBJECT] = COREFS_ROLE_OBJECT,
+        [VIEW_IS_FAULTS] = COREFS_ROLE_FAULTS,
+        [VIEW_IS_UNSPLIT] = COREFS_ROLE_UNSPLIT,
+    };
+    if (!node->view)
+        return COREFS_ROLE_NONE;
+    return node->slot == SLOT_DOCUMENT_VIEWS && node->view->listing == LIST_JSON
+               ? COREFS_ROLE_DOCUMENT
+               : roles[node->view->role];
+}
+
 void corefs_entry_origin(const struct corefs_entry *entry, struct corefs_origin *origin)
 {
     const struct open_node *node = entry_node(entry);
@@ -34,6 +53,7 @@ void corefs_entry_origin(const struct corefs_entry *entry, struct corefs_origin 
         .format = reader ? reader->name : NULL,
         .container = holder ? holder->reader->name : NULL,
         .suffix = node->view ? node->view->suffix : NULL,
+        .role = role_of(node),
     };
     if (is_stored(node))
         origin->flags |= COREFS_STORED;
@@ -41,6 +61,74 @@ void corefs_entry_origin(const struct corefs_entry *entry, struct corefs_origin 
         origin->flags |= COREFS_ARCHIVE;
     if (holder && holder->by_id_row != NO_ROW)
         origin->flags |= COREFS_HAS_ID;
+}
+
+static void hand_over(const struct open_node *node, const struct error *faults, size_t count,
+                      corefs_fault_handler *handle, void *argument)
+{
+    char storage[PATH_MAX];
+    struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
+    node_append_path(node, &path);
+    for (size_t i = 0; i < count; i++)
+        log_hand_over(buffer_string(&path), &faults[i], handle, argument);
+}
+
+int corefs_entry_check(const struct corefs_entry *entry, enum corefs_status *status,
+                       corefs_fault_handler *handle, void *argument)
+{
+    const struct open_node *node = entry_node(entry);
+    if (entry->error != 0 || !node_is_rendered(node))
+        return entry->error != 0 ? entry->error : -EINVAL;
+    char storage[RENDER_STORAGE_SIZE];
+    struct buffer out = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
+    struct view_status shown = {0};
+    struct error error = {0};
+    int outer = transient_watch();
+    bool is_written = render_into(node, &out, &shown, &error);
+    buffer_free(&out);
+    if (transient_seen(outer, &error))
+        return node_result(node, &error);
+    *status = shown.is_undecoded ? COREFS_UNDECODED : COREFS_DECODED;
+    if (!is_written) {
+        *status = COREFS_FAILED;
+        shown.fault = error;
+    }
+    if (node->view->role == VIEW_IS_FAULTS)
+        hand_over(node, node->directory->catalog.faults, node->directory->catalog.fault_count,
+                  handle, argument);
+    else if (shown.fault.code != 0)
+        hand_over(node, &shown.fault, 1, handle, argument);
+    return 0;
+}
+
+static bool resembles(const struct open_node *folder, struct error *error)
+{
+    uint8_t storage[PROBE_SIZE];
+    struct bytes head;
+    struct stream *content = content_open_view(folder, error);
+    bool is_alike = content && identify_read_head(content, storage, &head, error) &&
+                    folder->view->folder->resembles(head, content->size);
+    stream_release(content);
+    return is_alike;
+}
+
+int corefs_entry_guess_folder(const struct corefs_entry *entry, corefs_node *folder,
+                              const char **suffix)
+{
+    struct open_node node = *entry_node(entry);
+    struct error error = {0};
+    if (entry->error != 0 || node.view)
+        return entry->error != 0 ? entry->error : -ENOENT;
+    for (unsigned slot = SLOT_ENTRY_VIEWS; slot < SLOT_COUNT && node_select(&node, slot); slot++) {
+        const struct view *view = node.view;
+        if (view->listing == LIST_NEVER && view->folder && view->folder->resembles &&
+            resembles(&node, &error)) {
+            *folder = node_id(&node);
+            *suffix = view->suffix;
+            return 0;
+        }
+    }
+    return error.code != 0 ? node_result(entry_node(entry), &error) : -ENOENT;
 }
 
 struct stored_side {

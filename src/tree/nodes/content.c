@@ -10,11 +10,6 @@
 #include "tree/nodes/render.h"
 #include "tree/state.h"
 
-static bool is_rendered(const struct open_node *node)
-{
-    return node->view && !node->view->open && !node->view->range;
-}
-
 static void release_stream(void *stream)
 {
     stream_release(stream);
@@ -82,11 +77,11 @@ bool content_open(const struct open_node *node, struct content *content, struct 
     }
     struct open_node wanted = *node;
     content->pin = cache_get(node->tree->cache, key_of(node),
-                             is_rendered(node) ? render_view : fill_stream, &wanted, error);
+                             node_is_rendered(node) ? render_view : fill_stream, &wanted, error);
     if (!content->pin)
         return false;
     const struct cache_item *item = cache_item(content->pin);
-    if (is_rendered(node)) {
+    if (node_is_rendered(node)) {
         content->memory = item->value;
         content->range.size = item->size;
     } else {
@@ -135,7 +130,7 @@ static bool measure(const struct open_node *node, uint64_t *size, struct error *
     bool is_open = content_open(node, &content, &fault);
     *size = content.range.size;
     content_close(&content);
-    if (fault.code == EACCES && !is_rendered(node))
+    if (fault.code == EACCES && !node_is_rendered(node))
         transient_dismiss(outer);
     else if (transient_seen(outer, &fault))
         return error_copy(error, &fault);

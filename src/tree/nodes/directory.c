@@ -107,8 +107,10 @@ static void add_file(struct directory *directory, const char *name, const struct
 static void add_own_files(struct directory *directory, bool is_unwrapped)
 {
     static const struct view raw[] = {{"", LIST_NEVER, .range = whole_content}, {0}};
-    static const struct view unsplit[] = {{"", LIST_RAW, .range = unsplit_range}, {0}};
-    static const struct view faults[] = {{.suffix = "", .text = write_faults}, {0}};
+    static const struct view unsplit[] = {
+        {"", LIST_RAW, .range = unsplit_range, .role = VIEW_IS_UNSPLIT}, {0}};
+    static const struct view faults[] = {
+        {.suffix = "", .text = write_faults, .role = VIEW_IS_FAULTS}, {0}};
     struct catalog *catalog = &directory->catalog;
     if (directory->content && catalog->unsplit.size > 0)
         add_file(directory, "unsplit.bin", unsplit);

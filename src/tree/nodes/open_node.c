@@ -187,14 +187,14 @@ const char *node_stem(const struct open_node *node, char storage[NAME_SIZE])
     return storage;
 }
 
-static void append_path(const struct open_node *node, struct buffer *path)
+void node_append_path(const struct open_node *node, struct buffer *path)
 {
     struct open_node origin = {0};
     struct error ignored = {0};
     if (node->range->kind != RANGE_NESTED)
         source_append_path(source_of(node->range), false, path);
     else if (node_open(node->tree, folder_node(node->range, ROOT_ROW), &origin, &ignored))
-        append_path(&origin, path);
+        node_append_path(&origin, path);
     node_close(&origin);
     if (node->row != ROOT_ROW) {
         buffer_append_byte(path, '/');
@@ -210,6 +210,6 @@ void node_log(const struct open_node *node, const struct error *fault)
         return;
     char storage[PATH_MAX];
     struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
-    append_path(node, &path);
+    node_append_path(node, &path);
     tree_log(node->tree, node->range->id, buffer_string(&path), fault);
 }

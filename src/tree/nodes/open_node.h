@@ -49,6 +49,8 @@ corefs_node node_parent(const struct open_node *node);
 /* The row's name, without a view's suffix. */
 const char *node_stem(const struct open_node *node, char storage[NAME_SIZE]);
 
+void node_append_path(const struct open_node *node, struct buffer *path);
+
 /* Logs a fault under the place's path. */
 void node_log(const struct open_node *node, const struct error *fault);
 

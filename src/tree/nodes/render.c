@@ -149,21 +149,30 @@ static void write_fault(const struct subject *subject, const struct error *fault
     json_finish(&json);
 }
 
-bool render_view(void *node, struct cache_item *item, struct error *error)
+bool render_into(const struct open_node *node, struct buffer *out, struct view_status *status,
+                 struct error *error)
 {
-    char storage[32 * KIB];
-    struct buffer out = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
     struct view_call call;
-    int outer = transient_watch();
-    bool written = view_call_begin(&call, node, error) && write_view(&call.subject, &out, error);
-    if (out.over_limit && is_format_error(error))
+    bool is_open = view_call_begin(&call, node, error);
+    call.subject.status = status;
+    bool written = is_open && write_view(&call.subject, out, error);
+    if (out->over_limit && is_format_error(error))
         error_clear(error); /* only a consequence */
-    if (!buffer_check(&out, error) || !written) {
+    written = buffer_check(out, error) && written;
+    if (!written) {
         format_error(error, NO_OFFSET, "it cannot be decoded");
-        write_fault(&call.subject, error, &out);
+        write_fault(&call.subject, error, out);
     }
     view_call_end(&call);
+    return written;
+}
 
+bool render_view(void *node, struct cache_item *item, struct error *error)
+{
+    char storage[RENDER_STORAGE_SIZE];
+    struct buffer out = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
+    int outer = transient_watch();
+    render_into(node, &out, NULL, error);
     *item = (struct cache_item){.size = out.size, .kind = CACHE_VIEW, .destroy = free};
     item->value = buffer_detach(&out);
     if (transient_seen(outer, error)) {

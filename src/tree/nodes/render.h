@@ -23,6 +23,19 @@ void view_call_end(struct view_call *call);
 /* Asks the view's `exists`, if it has one. */
 enum presence view_presence(const struct open_node *node);
 
+enum {
+    RENDER_STORAGE_SIZE = 32 * 1024, /* on the stack; most views need no more */
+};
+
+static inline bool node_is_rendered(const struct open_node *node)
+{
+    return node->view && !node->view->open && !node->view->range;
+}
+
+/* Writes a JSON or text view or, on failure, its error. `status` may be NULL. */
+bool render_into(const struct open_node *node, struct buffer *out, struct view_status *status,
+                 struct error *error);
+
 /* A cache_fill for the JSON or text view at a place. Damage becomes the view's text. */
 bool render_view(void *node, struct cache_item *item, struct error *error);
 

@@ -109,6 +109,21 @@ def bfres(embedded=b"", at=0x40):
     return (switch_header(b"FRES    ", 0x50003, 0x20) + b"model\0").ljust(at, b"\0") + embedded
 
 
+def listed_bfres(version, *files, padding=0):
+    """With a whole header, which lists the embedded files. `padding` comes before their bytes."""
+    pointer_at, count_at = (0xB8, 0xEC) if version >= 9 else (0x98, 0xC8)
+    image = bytearray(switch_header(b"FRES    ", version << 16, 0x20) + b"model\0")
+    image = image.ljust(0x100 + 16 * len(files) + padding, b"\0")
+    struct.pack_into("<Q", image, pointer_at, 0x100 if files else 0)
+    struct.pack_into("<H", image, count_at, len(files))
+    for number, content in enumerate(files):
+        image += bytes(-len(image) % 8)
+        struct.pack_into("<QI", image, 0x100 + 16 * number, len(image), len(content))
+        image += content
+    struct.pack_into("<I", image, 0x1C, len(image))
+    return bytes(image)
+
+
 def txtg(texture, trimmed=False, with_sizes=True):
     compressor = zstandard.ZstdCompressor(write_content_size=with_sizes)
     places = [(layer, mip) for mip in range(texture.mips) for layer in range(texture.layers)]
@@ -184,6 +199,7 @@ def stages():
     stage_files = {
         "bntx": {"a.bntx": bntx(rows, tiled)},
         "bfres": {"a.bfres": bfres(bntx(rows))},
+        "listed-bfres": {"a.bfres": listed_bfres(10, b"flag")},
         "txtg": {"a.txtg": txtg(Texture(4, 36, 0x0202, mips=2), trimmed=True)},
         "opus": {"a.bwav": opus},
         "adpcm": {"a.bwav": adpcm},

@@ -3,7 +3,7 @@
 import struct
 
 import pytest
-from builders.decima import container, cores
+from builders.decima import container, cores, horizon
 from builders.decima.cores import Object
 from builders.decima.databases import define
 from support import read_json
@@ -58,3 +58,17 @@ def test_a_view_that_would_pass_its_limit_says_so(mount):
         {"a.core": content}, "cache=16m", data={"t.json": database.text()}, prefix=CAPPED
     )
     assert "limit of 128 MiB" in read_json(mounted / "a.core/groups/Thing/000000.json")["error"]
+
+
+def test_links_are_followed_into_any_amount_of_tables(mount):
+    """Each voice's core has a table of 23 MiB."""
+    filler = cores.frames([(1, bytes(16))]) * 600_000
+    speakers = [f"speaker{number}" for number in range(5)]
+    lines = [(f"line of {name}", name, {"English": "Hi"}) for name in speakers]
+    files = {"scene.core": horizon.scene("scene", lines)} | {
+        f"voices/{name}.core": horizon.voice(name, {"English": name.upper()}) + filler
+        for name in speakers
+    }
+    mounted = mount(files, data={"types.json": horizon.TYPES.text()})
+    script = (mounted / "scene.core/dialogue/English.tsv").read_text()
+    assert [name for name in speakers if name.upper() in script] == speakers

@@ -93,3 +93,23 @@ def test_an_event_with_several_sounds_has_a_folder(mount):
     assert names(root.path) == ["a.WWEV", "a.WWEV.json", "a.WWEV.sounds"]
     sounds = {path.name: path.read_bytes() for path in (root / "a.WWEV.sounds").iterdir()}
     assert sounds == {"7.wem": b"one", "4000000000.wem": b"two"}
+
+
+@pytest.mark.parametrize("options, folder", [(["merge"], "chunk1"), ([], "chunk1.rpkg")])
+@pytest.mark.parametrize(
+    "patches, width",
+    [
+        ({"chunk0patch1": "deletes"}, 4),
+        ({"chunk0patch1": "deletes", "chunk0patch2": "adds"}, 16),
+        ({"chunk0patch2": "adds", "chunk0patch10": "deletes"}, 4),
+        ({"chunk2patch1": "deletes"}, 16),
+    ],
+    ids=["deleted", "added again", "deleted again", "deleted in another partition"],
+)
+def test_a_texd_that_a_patch_deletes_is_not_used(mount, options, folder, patches, width):
+    texture = Texture(3)
+    texd = texture.texd()
+    kinds = {"deletes": package([], deletions=[texd.id]), "adds": package([texd], deletions=[])}
+    files = {"chunk0.rpkg": package([texd]), "chunk1.rpkg": package([texture.text()])}
+    root = mount(files | {f"{name}.rpkg": kinds[kind] for name, kind in patches.items()}, *options)
+    assert read_dds(root / f"{folder}/TEXT/{TEXT}.dds").width == width

@@ -1,7 +1,9 @@
+import random
 from dataclasses import replace
 
 import pytest
-from builders.nintendo.media import Texture, bfres, bntx, txtg
+from builders.nintendo.archives import mcpk, yaz0, zstd
+from builders.nintendo.media import Texture, bfres, bntx, listed_bfres, txtg
 from support import names, read_json, shell
 from support.game_pictures import check_png, read_dds
 
@@ -119,3 +121,40 @@ def test_listing_textures_decodes_nothing(mount):
     root = mount({"a.bntx": bntx(*TWO), "b.txtg": txtg(Texture(64, 64, 0x0202, mips=3))})
     assert shell('ls -lR "$1"', root.path).count(".png") == 3
     assert root.stats()["chunks_decompressed"] == 0
+
+
+def bytes_read_by(mounted):
+    with open(f"/proc/{mounted.process.pid}/io") as counters:
+        return int(counters.readline().split()[1])
+
+
+def test_listing_packed_models_decompresses_only_their_headers(mount):
+    noise = random.Random(1).randbytes(1 << 20)
+    models = [mcpk(listed_bfres(10, *files) + noise) for files in ((), (b"",), (b"7", b"flag"))]
+    root = mount({f"{n:03}.bfres.mc": models[n % 3] for n in range(200)})
+    before = bytes_read_by(root)
+    assert names(root.path) == [
+        f"{n:03}.bfres.mc{suffix}" for n in range(200) for suffix in ("", ".json")
+    ]
+    assert root.stats()["chunks_decompressed"] == 0
+    assert bytes_read_by(root) - before < 200 * 150_000
+
+
+@pytest.mark.parametrize("version", [5, 8, 9, 10, 11])
+@pytest.mark.parametrize("wrap", [bytes, mcpk, zstd, yaz0])
+def test_a_model_that_lists_textures_has_them(mount, version, wrap):
+    one, two = (listed_bfres(version, b"flag", bntx(*TWO[:n]), padding=5000) for n in (1, 2))
+    root = mount({"a.bfres": wrap(one), "b.bfres": wrap(two)})
+    assert names(root.path) == [
+        "a.bfres", "a.bfres.dds", "a.bfres.json", "a.bfres.png",
+        "b.bfres", "b.bfres.json", "b.bfres.textures",
+    ]
+    assert read_dds(root / "a.bfres.dds").pixels == TWO[0].pixels()
+
+
+def test_the_views_of_a_document_share_one_parse(mount):
+    root = mount({"a.bfres": bfres(bntx(TWO[0]), at=8 << 20)})
+    before = bytes_read_by(root)
+    for suffix in ".json", ".dds", ".png":
+        assert (root / f"a.bfres{suffix}").stat().st_size > 0
+    assert 8 << 20 < bytes_read_by(root) - before < 12 << 20

@@ -1,4 +1,4 @@
-#include "mount/standby.h"
+#include "mount/ahead/standby.h"
 
 #include <unistd.h>
 

@@ -5,8 +5,8 @@
  *
  * The others are back within two ticks of a second caller, or of a request that takes long.
  */
-#ifndef MOUNT_STANDBY_H
-#define MOUNT_STANDBY_H
+#ifndef MOUNT_AHEAD_STANDBY_H
+#define MOUNT_AHEAD_STANDBY_H
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,0 +1,84 @@
+/* What an object refers to, found by passing over its fields. */
+#include "decima/fields/tails.h"
+#include "decima/fields/values.h"
+#include "decima/views/attributes.h"
+#include "decima/views/object.h"
+#include "decima/views/views.h"
+
+struct reference_visit {
+    const struct core *core;
+    struct reference_sink *sink;
+};
+
+static struct reference name_object(const struct core *core, const struct object *object,
+                                    char key[KEY_SIZE])
+{
+    return (struct reference){.id = bytes_of(key, (size_t)(core_key_write(key, object) - key)),
+                              .type = group_of(core, object)->name};
+}
+
+static void visit_reference(void *argument, const struct object_reference *found)
+{
+    const struct reference_visit *visit = argument;
+    char key[KEY_SIZE];
+    char storage[256];
+    struct buffer file = buffer_over(storage, sizeof storage, SIZE_MAX);
+    struct reference reference = {.id = found->text_id};
+    if (found->target)
+        reference = name_object(visit->core, found->target, key);
+    else if (!found->text_id.data)
+        reference.id = bytes_of(key, (size_t)(uuid_write(key, found->uuid) - key));
+    if (found->path.size > 0) {
+        buffer_append(&file, found->path.data, found->path.size);
+        buffer_append_string(&file, ".core");
+        reference.file = buffer_bytes(&file);
+    }
+    visit->sink->target(visit->sink, &reference);
+    buffer_free(&file);
+}
+
+static bool pass_object(struct decoder *decoder, const struct object *object,
+                        const struct tail *tail)
+{
+    return decoder_check(decoder, object) &&
+           (!tail || (tail_decode(tail, decoder) && decoder_expect_end(decoder)));
+}
+
+/* A dry run comes first, since bytes that do not fit the class could look like references. */
+static bool visit_fields(struct decoder *decoder, const struct object *object)
+{
+    const struct group *group = group_of(decoder->core, object);
+    if (!group->type || !decoder->core->choice.file_name)
+        return false;
+    const struct tail *tail = tail_of_group(decoder->core, group);
+    decoder->on_reference = NULL;
+    if (tail && (!tail->decode || !pass_object(decoder, object, tail)))
+        tail = NULL;
+    if (!tail && !pass_object(decoder, object, NULL))
+        return false;
+    decoder->on_reference = visit_reference;
+    return pass_object(decoder, object, tail);
+}
+
+bool object_list_references(const struct subject *subject, struct reference_sink *sink,
+                            struct error *error)
+{
+    (void)error; /* the object's JSON says why it does not decode */
+    const struct core *core = core_of(subject);
+    const struct object *object = object_of(subject);
+    char key[KEY_SIZE];
+    struct reference self = name_object(core, object, key);
+    if (!sink->self(sink, &self))
+        return true;
+    struct error ignored = {0};
+    struct reference_visit visit = {core, sink};
+    struct decoder decoder;
+    decoder_open(&decoder, core, &ignored);
+    decoder.on_reference = visit_reference;
+    decoder.argument = &visit;
+    sink->is_incomplete = !object_is_located(object) || !(core->generation == GENERATION_DESCRIBED
+                                                              ? attributes_visit_references
+                                                              : visit_fields)(&decoder, object);
+    decoder_close(&decoder);
+    return true;
+}
