@@ -23,6 +23,14 @@ void *memory_zeroed(size_t count, size_t size)
     return noted(calloc(MAX(count, 1), MAX(size, 1)));
 }
 
+void *memory_zeroed_or_error(size_t count, size_t size, struct error *error)
+{
+    void *block = memory_zeroed(count, size);
+    if (!block)
+        error_no_memory(error);
+    return block;
+}
+
 void *memory_resize(void *block, size_t size)
 {
     return noted(realloc(block, MAX(size, 1)));

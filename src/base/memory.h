@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+#include "base/error.h"
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -18,6 +20,9 @@ void *memory_new(size_t size);
 void *memory_zeroed(size_t count, size_t size);
 void *memory_resize(void *block, size_t size);
 char *memory_copy_string(const char *string);
+
+/* memory_zeroed that also stores its failure in `error`. */
+void *memory_zeroed_or_error(size_t count, size_t size, struct error *error);
 
 /* Gives back the unused end of `block`. Cannot fail. */
 void *memory_trim(void *block, size_t size);

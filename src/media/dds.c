@@ -129,11 +129,9 @@ struct stream *dds_stream(const struct image *image, struct error *error)
         return NULL;
     uint32_t mips = image_mip_count(image);
     uint32_t surfaces = image_layer_count(image) * mips;
-    struct stream **parts = memory_zeroed(1 + surfaces, sizeof(struct stream *));
-    if (!parts) {
-        error_no_memory(error);
+    struct stream **parts = memory_zeroed_or_error(1 + surfaces, sizeof(struct stream *), error);
+    if (!parts)
         return NULL;
-    }
     parts[0] = open_header(image, error);
     for (uint32_t i = 0; i < surfaces && parts[i]; i++)
         parts[1 + i] = image_surface(image, i / mips, i % mips, error);

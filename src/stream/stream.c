@@ -9,11 +9,9 @@
 void *stream_new(const struct stream_type *type, size_t struct_size, uint64_t size,
                  struct error *error)
 {
-    struct stream *stream = memory_zeroed(1, struct_size);
-    if (!stream) {
-        error_no_memory(error);
+    struct stream *stream = memory_zeroed_or_error(1, struct_size, error);
+    if (!stream)
         return NULL;
-    }
     stream->type = type;
     stream->size = size;
     stream->footprint = struct_size;

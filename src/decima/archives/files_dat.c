@@ -14,7 +14,6 @@
 #include "base/bounds.h"
 #include "base/cursor.h"
 #include "base/memory.h"
-#include "decima/archives/archives.h"
 #include "decima/archives/volumes.h"
 #include "format/formats.h"
 #include "stream/compose.h"

@@ -6,7 +6,6 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "codec/zlib.h"
-#include "decima/archives/archives.h"
 #include "decima/archives/volumes.h"
 #include "decima/versions/detect.h"
 #include "decima/versions/games.h"

@@ -3,7 +3,6 @@
 #include <fnmatch.h>
 #include <stdio.h>
 
-#include "decima/archives/archives.h"
 #include "format/formats.h"
 #include "stream/compose.h"
 #include "text/text.h"

@@ -1,5 +1,4 @@
 /* The tails of RTTIBin 1.73 and 2.12. Most matter only for finding the end of an unsized object. */
-#include "base/memory.h"
 #include "decima/fields/media_tails.h"
 #include "decima/fields/shape.h"
 #include "decima/fields/tails.h"

@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 #include "base/bounds.h"
-#include "base/memory.h"
 #include "decima/core/known_classes.h"
 #include "decima/fields/tails.h"
 #include "decima/fields/text.h"

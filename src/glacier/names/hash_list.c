@@ -166,11 +166,9 @@ static void *load(struct buffer *content, size_t *size, struct error *error)
 {
     if (is_source_form(buffer_bytes(content)) && !convert_source_form(content, error))
         return NULL;
-    struct hash_list *list = memory_zeroed(1, sizeof *list);
-    if (!list) {
-        error_no_memory(error);
+    struct hash_list *list = memory_zeroed_or_error(1, sizeof *list, error);
+    if (!list)
         return NULL;
-    }
     list->size = content->size;
     list->text = buffer_detach(content);
     if (!list->text || !index_lines(list, error)) {

@@ -74,11 +74,9 @@ static bool add_wrapped(struct dictionaries *set, struct bytes frame, struct err
 
 static void *load(struct buffer *content, size_t *size, struct error *error)
 {
-    struct dictionaries *set = memory_zeroed(1, sizeof *set);
-    if (!set) {
-        error_no_memory(error);
+    struct dictionaries *set = memory_zeroed_or_error(1, sizeof *set, error);
+    if (!set)
         return NULL;
-    }
     struct bytes file = buffer_bytes(content);
     bool is_loaded = bytes_start_with(file, ZSTD_FRAME_MAGIC) ? add_wrapped(set, file, error)
                                                               : add_unwrapped(set, file, error);

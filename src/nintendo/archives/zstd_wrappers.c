@@ -73,11 +73,9 @@ static struct stream *unwrap_frame(struct context *context, struct stream *frame
 {
     static const struct block_codec codec = {
         .decode = decode, .peek = peek, .free_state = free_decoding};
-    struct decoding *decoding = memory_zeroed(1, sizeof *decoding);
-    if (!decoding) {
-        error_no_memory(error);
+    struct decoding *decoding = memory_zeroed_or_error(1, sizeof *decoding, error);
+    if (!decoding)
         return NULL;
-    }
     size_t size = 0;
     if (!prepare(context, frame, decoding, &size, error)) {
         free_decoding(decoding);

@@ -11,7 +11,6 @@
 #include "format/formats.h"
 #include "nintendo/documents/byml.h"
 #include "text/key_set.h"
-#include "text/text.h"
 
 enum {
     PATH_PARTS = 3,

@@ -28,11 +28,9 @@ static void free_directory(void *value)
 static struct directory *new_directory(const char *name, struct error *error)
 {
     size_t name_size = strlen(name) + 1;
-    struct directory *directory = memory_zeroed(1, sizeof *directory + name_size);
-    if (!directory) {
-        error_no_memory(error);
+    struct directory *directory = memory_zeroed_or_error(1, sizeof *directory + name_size, error);
+    if (!directory)
         return NULL;
-    }
     directory->by_id_row = NO_ROW;
     memcpy(directory->name, name, name_size);
     return directory;

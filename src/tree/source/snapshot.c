@@ -201,11 +201,9 @@ static bool fill_slots(struct snapshot *snapshot, const struct snapshot *previou
 
 struct snapshot *snapshot_take(const struct scan *scan, struct error *error)
 {
-    struct snapshot *snapshot = memory_zeroed(1, sizeof *snapshot);
-    if (!snapshot) {
-        error_no_memory(error);
+    struct snapshot *snapshot = memory_zeroed_or_error(1, sizeof *snapshot, error);
+    if (!snapshot)
         return NULL;
-    }
     snapshot->references = 1;
     snapshot->version = scan->previous ? scan->previous->version + 1 : 0;
 
