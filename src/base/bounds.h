@@ -1,4 +1,4 @@
-/* The limits that keep hostile input cheap. corefs-tree(5) states them for users. */
+/* The limits that keep hostile input cheap. The manual states them for users. */
 #ifndef BASE_BOUNDS_H
 #define BASE_BOUNDS_H
 
@@ -19,7 +19,7 @@
 #define MAX_STRING_SIZE (16 * MIB)
 /* Objects, resources or members in one container. */
 #define MAX_ENTRY_COUNT (4 * MIB)
-/* One file of game knowledge, decompressed. */
+/* One data file, decompressed. */
 #define MAX_DATA_FILE_SIZE (1024 * MIB)
 
 enum {

@@ -41,7 +41,7 @@ static inline uint64_t cursor_remaining(const struct cursor *cursor)
     return cursor->failed ? 0 : cursor->end - cursor_offset(cursor);
 }
 
-/* Records damage at the current position, and returns false. */
+/* Records a format error at the current position, and returns false. */
 bool cursor_fail(struct cursor *cursor, const char *format, ...) PRINTF_LIKE(2);
 
 /* Forgets a failure and its error, and covers `offset` up to `end` instead. */

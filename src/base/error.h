@@ -1,9 +1,9 @@
 /*
- * Errors with a place, a cause and a remedy.
+ * Errors with an offset, a cause and a remedy.
  *
- * There are two kinds. Damage is a property of the input: it recurs on every attempt, so it may be
- * shown in the tree and remembered. Trouble (no memory, a failed read, a source that changed) may
- * pass, so nothing made while it happened may be kept.
+ * There are two kinds. A format error is in the input: it recurs on every attempt, so it may be
+ * shown in the tree and cached. A transient error (no memory, a failed read, a source that changed)
+ * may not recur, so nothing made while it happened may be cached.
  *
  * The first error stored wins, because later ones are usually its consequences.
  */
@@ -25,7 +25,7 @@ enum {
 
 /* Starts zeroed. */
 struct error {
-    int code; /* 0, EBADMSG for damage, or the errno of the trouble */
+    int code; /* 0, EBADMSG for a format error, or the errno of a transient one */
     uint64_t offset;
     char cause[ERROR_PART_SIZE];
     char remedy[ERROR_PART_SIZE];
@@ -52,14 +52,14 @@ int error_errno(const struct error *error);
 const char *error_describe(const struct error *error, char text[ERROR_TEXT_SIZE]);
 
 /*
- * Trouble is also noted per thread, so that whoever keeps a result can tell that it is tainted
- * even if the code that met the trouble carried on. Watches nest.
+ * Transient errors are also noted per thread, so that whoever caches a result learns of one even if
+ * the code that met it carried on. Watches nest.
  */
 void transient_note(int code);
 int transient_watch(void);
-/* Ends the watch that returned `outer`. On trouble since, replaces `error` and returns true. */
+/* Ends the watch that returned `outer`. If one was noted, replaces `error` and returns true. */
 bool transient_seen(int outer, struct error *error);
-/* Ends the watch, and forgets trouble that the caller has made up for. */
+/* Ends the watch, and forgets any error noted in it: the caller has a fallback. */
 void transient_dismiss(int outer);
 
 #endif

@@ -1,6 +1,6 @@
 /*
- * Allocation that notes its failures as trouble (see error.h), so that a result made while memory
- * was short is never kept. Everything here is released with free().
+ * Allocation that notes its failures as transient errors (see error.h), so that a result made while
+ * memory was short is never cached. Everything here is released with free().
  */
 #ifndef BASE_MEMORY_H
 #define BASE_MEMORY_H

@@ -67,7 +67,7 @@ row_id catalog_add_member(struct catalog *catalog, const struct entry *entry, ui
 row_id catalog_add_range(struct catalog *catalog, const struct entry *entry, struct range range,
                          unsigned flags);
 
-/* Adds a line to ERROR.txt, for damage that does not stop the reader. */
+/* Adds a line to ERROR.txt, for a format error that does not stop the reader. */
 void catalog_add_fault(struct catalog *catalog, const struct error *fault);
 
 /* The bytes that belong to no entry. If `index` fails without saying, that is all of them. */

@@ -44,9 +44,9 @@ enum find_scope {
  * Another file's content, by its path in the tree; letter case is ignored, and `..` finds nothing.
  * NULL with no error means that there is none.
  *
- * To rule out cycles, a request reaches only what is simpler than the work in hand. A wrapper gets
- * stored bytes. A container's `index` gets them unwrapped. The views of its entries may also go
- * into other containers. A document's views may also have the views of a container's entries.
+ * To avoid deadlock, a lookup may use only lower stages: wrapper < index < entry view < document
+ * view. So a wrapper gets stored bytes, and `index` gets them unwrapped. An entry's view may also
+ * go into containers, and a document's view may also open the views of their entries.
  */
 struct stream *context_open(struct context *context, enum find_scope scope, const char *path,
                             struct error *error);
@@ -63,14 +63,12 @@ bool context_list(struct context *context, enum find_scope scope,
                   bool (*visit)(void *argument, const char *name), void *argument,
                   struct error *error);
 
-/* A kind of game knowledge: type databases, name lists, dictionaries. tree/data/kinds.c lists them.
- */
+/* A kind of data file: type databases, name lists, dictionaries. formats.def lists them. */
 struct data_kind {
     const char *name; /* for people, with its article */
     /* Text is handed over as UTF-8 with no byte-order mark, also if it was saved as UTF-16. */
     bool is_text;
-    /* `head` is up to DATA_HEAD_SIZE bytes of the file after unpacking, with a NUL after them.
-     */
+    /* `head` is up to DATA_HEAD_SIZE bytes of the unpacked file, with a NUL after them. */
     bool (*recognise)(struct bytes head, const char *file_name);
     /*
      * `content` has a NUL after it. To keep its memory, take it with buffer_detach. The result is
@@ -102,7 +100,7 @@ bool context_data_file(struct context *context, const struct data_kind *kind, si
                        struct loaded_data *data);
 
 /*
- * Knowledge that the game itself holds: the file that context_open finds, loaded by `kind` and
+ * A data file that the game itself holds: the one that context_open finds, loaded by `kind` and
  * shared through the cache. It stays valid until `hold` is given to loan_return.
  */
 const void *context_load(struct context *context, enum find_scope scope, const char *path,

@@ -1,9 +1,9 @@
 /*
  * A document held whole in memory while a view of it is written.
  *
- * These formats are webs of offsets, so a writer has many cursors, which all report to one error.
- * It reads straight down, and its loops poll `document_ok`. That also bounds the work, which
- * offsets to shared parts could otherwise multiply without end.
+ * Such formats are full of offsets, so a writer has many cursors, which all report to one error. It
+ * reads straight down, and its loops poll `document_ok`. That also bounds the work, which offsets
+ * to shared parts could otherwise multiply without end.
  */
 #ifndef FORMAT_DOCUMENT_H
 #define FORMAT_DOCUMENT_H

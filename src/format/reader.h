@@ -1,10 +1,10 @@
 /*
- * What a format fills in: one constant descriptor, listed in formats.def. A reader is a
- * wrapper (`unwrap`), a container (`index`) or a document (`views`); with none of the three it
- * only marks its files as known, so that they are unwrapped but never sniffed.
+ * What a format fills in: one constant descriptor, listed in formats.def. A reader is a wrapper
+ * (`unwrap`), a container (`index`) or a document (`views`); with none of the three it only marks
+ * its files as known, so that they are unwrapped but never sniffed.
  *
- * Readers see bounded bytes and report damage. They need not sort out trouble (base/error.h):
- * whatever is made while memory is short or a read fails is thrown away.
+ * Readers see bounded bytes and report format errors. They need not handle transient errors
+ * (base/error.h): whatever is made while memory is short or a read fails is thrown away.
  */
 #ifndef FORMAT_READER_H
 #define FORMAT_READER_H
@@ -26,7 +26,7 @@ enum {
 struct wrapping {
     const char *codec;   /* NULL if it was not wrapped */
     uint32_t chunk_size; /* 0 if it is not cut into chunks */
-    struct error fault;  /* damage that leaves some or all of the content readable */
+    struct error fault;  /* a format error that leaves some or all of the content readable */
 };
 
 struct container {
@@ -75,8 +75,7 @@ struct reader {
     /* Optional: a weaker test, for files that have no name to go by. */
     bool (*resembles)(struct bytes head, uint64_t size);
 
-    /* Optional: the games that such a file may be from, or a function that reads a little to tell.
-     */
+    /* Optional: the games that such a file may be from, or a function that samples it. */
     game_set games;
     game_set (*guess_games)(const char *name, struct stream *stored);
 

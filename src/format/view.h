@@ -70,9 +70,9 @@ struct view {
 
     /* JSON, or text if LIST_TEXT, of a document that is read whole and has the reader's magic. */
     void (*write)(struct document *document);
-    /* Writes one value. On damage the view becomes {"$error": "..."}. */
+    /* Writes one value. On a format error the view becomes {"$error": "..."}. */
     bool (*json)(const struct subject *subject, struct json *json, struct error *error);
-    /* On damage the view becomes one line that starts with "$error". */
+    /* On a format error the view becomes one line that starts with "$error". */
     bool (*text)(const struct subject *subject, struct buffer *out, struct error *error);
     /* A part of the content. Only for the entries of a container. */
     struct range (*range)(const struct subject *subject);

@@ -24,7 +24,7 @@ static void on_init(void *argument, struct fuse_conn_info *connection)
     mount->skips_open = connection->capable & FUSE_CAP_NO_OPEN_SUPPORT;
     mount->skips_opendir = connection->capable & FUSE_CAP_NO_OPENDIR_SUPPORT;
     connection->want |= connection->capable & (FUSE_CAP_CACHE_SYMLINKS | FUSE_CAP_PARALLEL_DIROPS);
-    /* directory.c chooses when to give attributes; splicing is slower than a plain reply. */
+    /* readdir.c chooses when to give attributes; splicing is slower than a plain reply. */
     connection->want &= ~(unsigned)(FUSE_CAP_READDIRPLUS_AUTO | FUSE_CAP_SPLICE_READ |
                                     FUSE_CAP_SPLICE_WRITE | FUSE_CAP_SPLICE_MOVE);
     connection->max_background = MAX_BACKGROUND_REQUESTS;

@@ -16,15 +16,15 @@ enum {
     MAX_REPLY = 32 * 1024,      /* what glibc asks for */
 };
 
-/* Set in the offsets from an entry with an error on, so that the end of the listing knows of it. */
-#define IN_DOUBT ((off_t)1 << 62)
+/* Set in every offset after an entry with an error, so that the listing is not cached. */
+#define HAD_ERROR ((off_t)1 << 62)
 
 struct reply {
     fuse_req_t request;
     char *bytes;
     size_t size, capacity;
     bool is_plus;
-    off_t doubt; /* 0 or IN_DOUBT */
+    off_t error_bit; /* 0 or HAD_ERROR */
     struct listing_note note;
 };
 
@@ -52,8 +52,8 @@ static bool add_entry(void *argument, const struct corefs_entry *entry)
         kernel = attributes_entry(&stat);
     reply->note.entry_count++;
     if (entry->error)
-        reply->doubt = IN_DOUBT;
-    off_t next = (off_t)(entry->next + DOT_ENTRIES) | reply->doubt;
+        reply->error_bit = HAD_ERROR;
+    off_t next = (off_t)(entry->next + DOT_ENTRIES) | reply->error_bit;
     reply->size += append(reply, entry->name, &kernel, next, size);
     return true;
 }
@@ -75,7 +75,7 @@ static int add_dots(struct reply *reply, struct corefs *tree, corefs_node folder
 static bool is_worth_keeping(const struct reply *last, uint64_t position)
 {
     /* A kept list of bare names would cost the next grep a lookup for every file. */
-    return !last->doubt && (last->note.wants_sizes || position <= WORTH_LISTING_AGAIN);
+    return !last->error_bit && (last->note.wants_sizes || position <= WORTH_LISTING_AGAIN);
 }
 
 void readdir_reply(fuse_req_t request, corefs_node folder, size_t size, off_t offset, bool is_plus)
@@ -88,12 +88,12 @@ void readdir_reply(fuse_req_t request, corefs_node folder, size_t size, off_t of
         .bytes = bytes,
         .capacity = MIN(size, sizeof bytes), /* at least a page, so the dots always fit */
         .is_plus = is_plus,
-        .doubt = offset & IN_DOUBT,
+        .error_bit = offset & HAD_ERROR,
         .note = {.caller = caller,
                  .folder = folder,
                  .wants_sizes = callers_note_listing(mount->ahead.callers, caller).wants_sizes},
     };
-    offset &= ~IN_DOUBT;
+    offset &= ~HAD_ERROR;
     uint64_t position = offset > DOT_ENTRIES ? (uint64_t)offset - DOT_ENTRIES : 0;
     mount_count(mount, COUNT_READDIRS);
     /* Asking to go on shows that the kernel has taken in the entries so far. */

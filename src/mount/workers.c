@@ -62,7 +62,7 @@ static void rest(struct workers *workers)
     struct mount *mount = workers->mount;
     if (workers->receiving_count > 0 && ahead_uses(&mount->ahead, AHEAD_STANDBY))
         standby_wait(&mount->ahead.standby);
-    /* If a core is to spare, the scout has more use for it. */
+    /* A spare core is better spent on prefetching folders. */
     if (!dir_prefetch_is_running(mount->dir_prefetch))
         linger(&mount->ahead, LINGER_US, has_request, mount->session);
 }

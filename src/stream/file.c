@@ -115,7 +115,7 @@ static bool report_stale(const struct file *file, struct error *error)
     return error_stale(error);
 }
 
-/* Counts a user if the file is open, or if `opened` is a descriptor for it. */
+/* Adds a user if the file is open, or if `opened` is a descriptor for it. */
 static int use_descriptor(struct file *file, int opened)
 {
     pthread_mutex_lock(&file->pool->lock);

@@ -42,7 +42,7 @@ void file_pool_free(struct file_pool *pool);
 /* Closes the descriptors not in use, so that deleted files give their space back. */
 void file_pool_flush(struct file_pool *pool);
 
-/* That of the filesystem which `path` is on. */
+/* The stamp kind of the filesystem that `path` is on. */
 enum stamp_kind file_stamp_kind(const char *path);
 
 /* Differs whenever the file has been written to, and with STAMP_FULL whenever it is another. */

@@ -66,7 +66,7 @@ void file_identity_learn(struct file_identity *identity, int descriptor)
     struct stat status;
     pthread_mutex_lock(&identity->lock);
     if (!identity->is_known && fstat(descriptor, &status) == 0) {
-        /* If it cannot be read whole, its readable parts must not be lost for that. */
+        /* A file that cannot be hashed must still be readable in its other parts. */
         size_t size = (size_t)MIN((uint64_t)status.st_size, MAX_HASHED_SIZE + 1);
         identity->is_hashed =
             size <= MAX_HASHED_SIZE && hash_content(descriptor, size, &identity->hash) == 0;

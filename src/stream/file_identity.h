@@ -21,7 +21,7 @@ void file_identity_release(struct file_identity *identity);
 
 /* Call it before each read; only the first call does anything. */
 void file_identity_learn(struct file_identity *identity, int descriptor);
-/* Whether the open file is the one learned: 0, ESTALE, or a failed read's errno. */
+/* Whether the open file is still the same one: 0, ESTALE, or a failed read's errno. */
 int file_identity_check(struct file_identity *identity, int descriptor, const struct stat *status);
 
 /* Whether the file that has `status` is known to be another. Opens `path` only if in doubt. */

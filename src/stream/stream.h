@@ -48,7 +48,7 @@ struct stream *stream_retain(struct stream *stream);
 /* Accepts NULL. */
 void stream_release(struct stream *stream);
 
-/* Whether the range lies within the stream. If not, that is damage. */
+/* Whether the range lies within the stream. If not, that is a format error. */
 bool stream_has_range(const struct stream *stream, uint64_t offset, uint64_t size,
                       struct error *error);
 

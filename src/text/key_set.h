@@ -13,7 +13,7 @@ struct key_set {
     size_t capacity;
 };
 
-/* The spelling for `key`, kept by the set. A want of memory is only noted as trouble. */
+/* The spelling for `key`, kept by the set. A failed allocation is noted as a transient error. */
 struct bytes key_set_claim(struct key_set *set, struct bytes key);
 
 static inline void key_set_write(struct key_set *set, struct json *json, struct bytes key)

@@ -1,6 +1,6 @@
 /*
- * What each calling thread has shown that it wants. find wants names, ls -l sizes, and grep bytes;
- * each is slowed several times over by being given what the next one needs.
+ * What each calling thread has asked for so far. find needs names, ls -l also sizes, and grep also
+ * bytes. Giving one of them more than it needs makes it several times slower.
  */
 #ifndef MOUNT_AHEAD_CALLER_PROFILE_H
 #define MOUNT_AHEAD_CALLER_PROFILE_H
@@ -18,12 +18,12 @@ void callers_free(struct callers *callers);
 
 struct caller_profile callers_profile(struct callers *callers, pid_t caller);
 struct caller_profile callers_note_listing(struct callers *callers, pid_t caller);
-/* Of a file. */
+/* Notes the lookup of a file. */
 void callers_note_lookup(struct callers *callers, pid_t caller);
 
 /*
- * A read of a file's start, which pushing did not spare it. Each doubles the budget, so that what
- * is pushed in vain stays in proportion to what was read.
+ * Notes a read of a file's start. Each doubles the push budget, so that bytes pushed in vain stay
+ * in proportion to those read.
  */
 void callers_note_read(struct callers *callers, pid_t caller, enum corefs_view view);
 void callers_note_pushed(struct callers *callers, pid_t caller, int64_t bytes);

@@ -24,11 +24,11 @@ struct folder_stack {
 
 struct dir_prefetch {
     struct ahead *ahead;
-    atomic_uint generation;   /* changes when the caller has gone where the scout had not */
-    atomic_size_t lead_limit; /* how many entries the scout may pass on this route */
-    atomic_size_t max_depth;  /* the longest that the caller's trail has been */
+    atomic_uint generation; /* incremented when the caller enters a folder that was not predicted */
+    atomic_size_t lead_limit; /* how many entries this pass may visit */
+    atomic_size_t max_depth;  /* the greatest depth of the caller's stack */
     atomic_bool wants_sizes, is_running;
-    _Atomic(corefs_node) predicted[PREDICTED_SLOTS]; /* a ring of the folders that it has been to */
+    _Atomic(corefs_node) predicted[PREDICTED_SLOTS]; /* a ring of the folders visited */
     size_t predicted_count;                          /* the thread's own */
 
     struct lazy_thread thread; /* its lock guards all below */
@@ -54,7 +54,7 @@ static bool can_advance(void *argument)
     return pass->passed < pass->self->lead_limit || pass->generation != pass->self->generation;
 }
 
-/* Ends the outing if the caller goes elsewhere or falls silent, since it keeps tables pinned. */
+/* Ends the pass if the caller goes elsewhere or is idle, since a pass pins directories. */
 static bool may_pass(struct pass *pass)
 {
     struct dir_prefetch *self = pass->self;
@@ -227,7 +227,7 @@ void dir_prefetch_free(struct dir_prefetch *self)
     if (!self)
         return;
     pthread_mutex_lock(&self->thread.lock);
-    self->stack.depth = 0; /* a route that leads nowhere ends the outing */
+    self->stack.depth = 0; /* a new generation with an empty stack ends the pass */
     self->generation++;
     pthread_mutex_unlock(&self->thread.lock);
     lazy_thread_stop(&self->thread);

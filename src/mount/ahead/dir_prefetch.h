@@ -1,9 +1,9 @@
 /*
  * Walks the tree a little ahead of a caller that goes through it depth first, as grep -r, diff and
- * cp do, so that containers are open and views rendered by the time that it gets there.
+ * cp do, so that containers are open and views rendered when it gets there.
  *
- * It follows one caller. It stays below the folder where that began, goes no deeper than that has
- * been, and is never further ahead than it has been right about the way.
+ * It follows one caller, stays below the folder where the caller began, and goes no deeper than the
+ * caller has. Its lead is at most the number of entries predicted correctly so far.
  */
 #ifndef MOUNT_AHEAD_DIR_PREFETCH_H
 #define MOUNT_AHEAD_DIR_PREFETCH_H

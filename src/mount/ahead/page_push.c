@@ -11,7 +11,7 @@ enum {
     MAX_PUSH = 128 * 1024, /* beyond that, the kernel's own read-ahead does as well */
     MIN_COST = 4096,       /* a file takes a page, however small it is */
     FILES_PER_BATCH = 128,
-    SMALL_FOLDER = 4096, /* a position; up to it, the reader would outrun the thread's waking */
+    SMALL_FOLDER = 4096, /* a list position; up to it, waking the thread would be too slow */
     MAX_PUSHING_WORKERS = 2,
 };
 
@@ -83,7 +83,7 @@ static bool push_entry(void *argument, const struct corefs_entry *entry)
            batch->cost < batch->profile.push_budget;
 }
 
-/* Needs the lock, and lets go of it meanwhile. Returns whether another turn would get further. */
+/* Needs the lock, and drops it meanwhile. Returns whether another batch would get further. */
 static bool push_batch(struct page_push *push, struct listed_folder *listed)
 {
     struct ahead *ahead = push->ahead;
