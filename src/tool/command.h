@@ -1,4 +1,4 @@
-/* The commands, and what each is handed. */
+/* The commands and their arguments. */
 #ifndef TOOL_COMMAND_H
 #define TOOL_COMMAND_H
 
@@ -31,15 +31,15 @@ struct tree_needs {
     const char *forced_options[3];
     corefs_fault_handler *handle_fault; /* in place of standard error */
     void *fault_argument;
-    bool surveys_data; /* so the command itself tells of the data files that nothing can use */
+    bool surveys_data; /* the command reports unusable data files itself */
 };
 
-/* These give NULL after a complaint. `needs` may be NULL for open_tree. */
+/* These print an error and return NULL on failure. `needs` may be NULL for open_tree. */
 struct corefs_options *make_options(const struct invocation *invocation,
                                     const struct tree_needs *needs);
 struct corefs *open_tree(const struct invocation *invocation, const char *source,
                          const struct tree_needs *needs);
-/* Looks up a path that the user gave. False after a complaint. */
+/* Looks up a path that the user gave. On failure, prints an error and returns false. */
 bool find_path(struct corefs *tree, const char *path, struct corefs_stat *stat);
 
 #endif

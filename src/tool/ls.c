@@ -12,7 +12,7 @@
 struct lister {
     const struct invocation *invocation;
     struct corefs *tree;
-    struct buffer path; /* of the entry in hand */
+    struct buffer path; /* of the current entry */
     bool is_terminal;
 };
 
@@ -27,17 +27,17 @@ static void print_name(const struct lister *lister, const char *name)
 static void print_details(const struct corefs_stat *stat)
 {
     static const char types[] = {[COREFS_FILE] = '-', [COREFS_FOLDER] = 'd', [COREFS_LINK] = 'l'};
-    char rights[] = "rwxrwxrwx";
-    for (size_t i = 0; rights[i] != '\0'; i++) {
+    char permissions[] = "rwxrwxrwx";
+    for (size_t i = 0; permissions[i] != '\0'; i++) {
         if (!(stat->permissions & 0400U >> i))
-            rights[i] = '-';
+            permissions[i] = '-';
     }
     time_t seconds = stat->mtime_ns / 1000000000;
     struct tm local;
     char date[32] = "";
     if (localtime_r(&seconds, &local))
         strftime(date, sizeof date, "%F %R", &local);
-    printf("%c%s %12" PRIu64 " %s ", types[stat->type], rights, stat->size, date);
+    printf("%c%s %12" PRIu64 " %s ", types[stat->type], permissions, stat->size, date);
 }
 
 static void print_entry(struct lister *lister, corefs_node node, const char *name)

@@ -12,7 +12,7 @@ struct command {
     const char *name;
     const char *usage;
     const char *purpose;
-    const char *flags; /* the `val` of each that it takes, besides the common ones */
+    const char *flags; /* the `val` of each flag that it takes, besides the common ones */
     size_t min_operands, max_operands;
     enum exit_status (*run)(const struct invocation *invocation);
 };
@@ -113,7 +113,7 @@ static const struct command *find_command(const char *name)
     return NULL;
 }
 
-static bool suits(const struct command *command, size_t operand_count, const bool *given)
+static bool check_usage(const struct command *command, size_t operand_count, const bool *given)
 {
     for (const struct option *flag = flags; flag->name; flag++) {
         if (given[flag->val] && !strchr(command->flags, flag->val))
@@ -143,12 +143,12 @@ static const struct command *parse(int count, char **words, struct invocation *i
     invocation->wants_json = given['j'];
     invocation->fetches = given['F'];
     invocation->is_mod = given['m'];
-    return suits(command, invocation->operand_count, given) ? command : NULL;
+    return check_usage(command, invocation->operand_count, given) ? command : NULL;
 }
 
 int main(int count, char **words)
 {
-    /* Chunks reuse the heap instead of faulting in pages. */
+    /* Lets chunks reuse heap memory, instead of faulting in newly mapped pages. */
     mallopt(M_MMAP_THRESHOLD, 4 * MIB);
     mallopt(M_TRIM_THRESHOLD, 8 * MIB);
     struct invocation invocation = {0};

@@ -1,10 +1,10 @@
-/* What the tool tells its user. */
+/* Messages, output and the exit status. */
 #ifndef TOOL_OUTPUT_H
 #define TOOL_OUTPUT_H
 
 #include "base/buffer.h"
 
-/* As diff(1) has them. corefs-tool(1) documents these. */
+/* As in diff(1). corefs-tool(1) documents these. */
 enum exit_status {
     EXIT_OK = 0,
     EXIT_FINDING = 1, /* a difference, a fault, or an id that nothing has */
@@ -15,10 +15,10 @@ enum exit_status {
 void warn_user(const char *format, ...) PRINTF_LIKE(1);
 /* The same, and the run will end with EXIT_ERROR. Returns false. */
 bool complain(const char *format, ...) PRINTF_LIKE(1);
-/* Complains unless `result`, from a call to the tree, is 0. Returns whether it was. */
+/* Calls complain unless `result`, from a call to the tree, is 0. Returns whether it was. */
 bool succeeded(int result, const char *path);
 
-/* Ends the program if an allocation failed, so it is not for use while a file is half written. */
+/* These exit if an allocation failed, so do not use them while a file is half written. */
 void need_memory(bool has_memory);
 void *allocated(void *block);
 

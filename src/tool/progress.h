@@ -18,7 +18,7 @@ void progress_end(void);
 
 /* In place of counting files: shows one transfer. `total` is 0 if it is not known. */
 void progress_show_transfer(const char *name, uint64_t done, uint64_t total);
-/* Ends it, and leaves nothing on the screen. */
+/* Ends the transfer, and erases the bar. */
 void progress_erase(void);
 
 /* What to write before a message, to take the bar off its line. */

@@ -17,10 +17,10 @@ enum {
 struct work_item {
     struct work_item *next;
     corefs_node folder;
-    uint64_t position, end; /* an end of 0 is the folder's */
+    uint64_t position, end; /* an `end` of 0 means the end of the folder */
     size_t container_length;
     bool is_guessed;
-    const char *path; /* stored after the leg */
+    const char *path; /* stored after the struct */
 };
 
 struct tree_walk {
@@ -30,7 +30,7 @@ struct tree_walk {
     pthread_cond_t changed;
     struct work_item *waiting; /* the newest first, which finishes a container while it is cached */
     unsigned busy_count;
-    atomic_bool has_idler, is_stopped;
+    atomic_bool has_idle_thread, is_stopped;
 };
 
 struct item_visit {
@@ -61,7 +61,7 @@ static void add_item(struct tree_walk *walk, struct work_item start)
     pthread_mutex_lock(&walk->lock);
     item->next = walk->waiting;
     walk->waiting = item;
-    walk->has_idler = false;
+    walk->has_idle_thread = false;
     pthread_cond_broadcast(&walk->changed);
     pthread_mutex_unlock(&walk->lock);
 }
@@ -71,7 +71,7 @@ static struct work_item *take_item(struct tree_walk *walk)
 {
     pthread_mutex_lock(&walk->lock);
     while (!walk->waiting && walk->busy_count > 0) {
-        walk->has_idler = true;
+        walk->has_idle_thread = true;
         pthread_cond_wait(&walk->changed, &walk->lock);
     }
     struct work_item *item = walk->waiting;
@@ -132,9 +132,9 @@ static bool note_position(void *argument, const struct corefs_entry *entry)
 }
 
 /*
- * Cuts the leg in two at or after `position`, which follows the entry in hand. Positions rise along
- * a listing, so each entry falls on one side. Keeps a batch, since waking a thread takes longer
- * than a small file does.
+ * Splits the work item at or after `position`, which follows the current entry. Positions rise
+ * along a listing, so each entry falls on one side. Keeps a batch, since waking a thread takes
+ * longer than handling a small file.
  */
 static void share_rest(struct tree_walk *walk, struct work_item *item, uint64_t position)
 {
@@ -173,7 +173,7 @@ static bool visit_entry(void *argument, const struct corefs_entry *entry)
     struct step *step = &visit->step;
     if (is_past(visit->item->end, entry))
         return false;
-    if (walk->has_idler && entry->type == COREFS_FILE)
+    if (walk->has_idle_thread && entry->type == COREFS_FILE)
         share_rest(walk, visit->item, entry->next);
     size_t mark = path_push(&visit->path, entry->name);
     step->path = buffer_string(&visit->path);

@@ -1,6 +1,6 @@
 /*
- * Visits a tree on all processors, in no fixed order. The work comes in legs: a folder, or the
- * rest of one that was given up because another thread had nothing to do.
+ * Visits a tree on all processors, in no fixed order. A work item is a folder, or the part of one
+ * that was split off for an idle thread.
  */
 #ifndef TOOL_WALK_H
 #define TOOL_WALK_H
@@ -17,7 +17,7 @@ struct step {
     bool is_guessed;         /* that container, or this entry, is from corefs_entry_guess_folder */
     corefs_node folder;
     uint64_t position; /* at which corefs_list gives this entry */
-    void *local;       /* the visitor's own for this leg, zeroed at its start */
+    void *local;       /* the visitor's state for this work item, initially zeroed */
 };
 
 enum walk_verdict {
@@ -33,7 +33,7 @@ struct walker {
     bool guesses_folders; /* also visit those; their entries are not for the corefs_entry_ calls */
     /* Optional: releases what `local` holds. */
     void (*end_item)(void *local);
-    /* Optional: is told of a folder that cannot be listed, in place of the user. */
+    /* Optional: called for a folder that cannot be listed, instead of printing an error. */
     void (*fail)(void *argument, const char *path, int result);
 };
 

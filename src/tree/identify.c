@@ -13,7 +13,7 @@ static const struct reader *const readers[] = {
 #include "formats.def"
 };
 
-_Static_assert(COUNT_OF(readers) + FORMAT_FIRST_READER <= UINT8_MAX, "a nature is one byte");
+_Static_assert(COUNT_OF(readers) + FORMAT_FIRST_READER <= UINT8_MAX, "a format id is one byte");
 
 enum {
     MAX_NAME_RULES = 1024,
@@ -21,12 +21,12 @@ enum {
 };
 
 struct name_rule {
-    const char *extension; /* empty if the reader's filter alone decides */
+    const char *extension; /* empty if `accepts_name` alone decides */
     bool (*accepts_name)(const char *name);
     uint8_t format_id;
 };
 
-/* Sorted by extension, then filtered ones first, then in the order of the readers. */
+/* Sorted by extension, then those with `accepts_name` first, then in the order of the readers. */
 static struct name_rule rules[MAX_NAME_RULES];
 static size_t rule_count;
 

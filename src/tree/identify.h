@@ -4,12 +4,12 @@
 
 #include "format/reader.h"
 
-/* What a member is, in one byte. */
+/* A member's format, stored in one byte. */
 enum format_id {
-    FORMAT_UNKNOWN,      /* its content has to tell */
+    FORMAT_UNKNOWN,      /* not known until its content is read */
     FORMAT_PLAIN,        /* passed through */
     FORMAT_UNWRAPPED,    /* passed through once its wrappers are off */
-    FORMAT_FIRST_READER, /* and so on, down the list */
+    FORMAT_FIRST_READER, /* plus the reader's index in formats.def */
 };
 
 enum reader_role {
@@ -21,7 +21,7 @@ enum reader_role {
 /* NULL after the last. */
 const struct reader *reader_at(size_t index);
 
-/* NULL for a nature that has none. */
+/* NULL for a format id that has no reader. */
 const struct reader *reader_of_format(uint8_t format_id);
 uint8_t format_of_reader(const struct reader *reader);
 

@@ -7,8 +7,8 @@
 #include "base/utf8.h"
 #include "tree/state.h"
 
-void log_hand_over(const char *file, const struct error *fault, corefs_fault_handler *handle,
-                   void *argument)
+void log_call_handler(const char *file, const struct error *fault, corefs_fault_handler *handle,
+                      void *argument)
 {
     char text[ERROR_TEXT_SIZE];
     handle(argument, &(struct corefs_fault){file, fault->offset, fault->cause, fault->remedy,
@@ -23,7 +23,7 @@ void tree_log(struct corefs *tree, uint64_t owner, const char *file, const struc
     if (atomic_exchange(&tree->logged[hash % REMEMBERED_LOG_LINES], hash) == hash)
         return;
     if (options->handle_fault)
-        log_hand_over(file, fault, options->handle_fault, options->fault_argument);
+        log_call_handler(file, fault, options->handle_fault, options->fault_argument);
     if (!options->log)
         return;
     char line[PATH_MAX + ERROR_TEXT_SIZE];

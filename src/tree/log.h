@@ -9,7 +9,7 @@
 void tree_log(struct corefs *tree, uint64_t owner, const char *file, const struct error *fault);
 
 /* Calls a handler with the fault in its public form. */
-void log_hand_over(const char *file, const struct error *fault, corefs_fault_handler *handle,
-                   void *argument);
+void log_call_handler(const char *file, const struct error *fault, corefs_fault_handler *handle,
+                      void *argument);
 
 #endif

@@ -1,6 +1,7 @@
 /*
- * A node number is computed, never stored: the unit that owns it, a row of that unit's table, and
- * which of the row's files (its facet) is meant. So it survives eviction and costs no memory.
+ * A node number is computed, never stored, so it survives eviction and costs no memory. Its parts
+ * are the id of a node range, a row of that range's directory, and a view slot, which picks one of
+ * the row's files.
  */
 #ifndef TREE_NODE_ID_H
 #define TREE_NODE_ID_H
@@ -18,14 +19,14 @@ enum {
     ROW_BITS = 25,
 };
 
-_Static_assert(SLOT_COUNT == 1 << SLOT_BITS, "facets fill their bits");
+_Static_assert(SLOT_COUNT == 1 << SLOT_BITS, "view slots fill their bits");
 
 /* Set in the number of the `.by-id` link that leads to a node. */
 #define NODE_LINK ((corefs_node)1 << (SLOT_BITS + ROW_BITS))
 
 enum {
     ROOT_RANGE,
-    STATS_RANGE, /* `.corefs`, which has no table */
+    STATS_RANGE, /* `.corefs`, which has no directory */
 };
 
 static inline corefs_node node_id_make(uint32_t range, row_id row, unsigned slot)

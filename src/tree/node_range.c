@@ -5,11 +5,11 @@
 #include "base/memory.h"
 
 enum {
-    LAST_ID = INT32_MAX, /* nodes double as cache owners, whose top bit is the cache's */
+    LAST_ID = INT32_MAX, /* node numbers are also cache owners, whose top bit is reserved */
     NESTED_COLUMNS = SLOT_COUNT,
 };
 
-/* One number for each row: the sizes of a facet, or the units nested at it. */
+/* One number for each row: the size of one view slot, or the id of the range nested at it. */
 struct column {
     struct column *next;
     uint32_t key, count;

@@ -1,7 +1,7 @@
 /*
- * A unit owns a range of node numbers: one state of one thing in the source, or one container
- * within another. It is all that outlives eviction, so it is small. When its source changes it is
- * retired, its nodes answer ESTALE, and its number is never used again.
+ * A node range owns the node numbers of one state of a file, folder or link of the source, or of
+ * one nested container. It is never evicted, so it is kept small. When its source changes it is
+ * retired: its nodes give ESTALE, and its id is never used again.
  */
 #ifndef TREE_NODE_RANGE_H
 #define TREE_NODE_RANGE_H
@@ -39,9 +39,9 @@ struct node_range {
     _Atomic(struct column *) columns;
     _Atomic uint64_t slots_read; /* a bit for each slot whose bytes a server may have cached */
     uint32_t id;
-    uint32_t origin; /* of a nested unit: the lower half of its folder's node */
+    uint32_t origin; /* if nested: the low 32 bits of its folder's node number */
     atomic_uint references;
-    atomic_uint row_count; /* of its table, once that has been made */
+    atomic_uint row_count; /* of its directory, once that has been built */
     uint16_t footprint;
     uint8_t kind;
     atomic_bool is_retired;
@@ -53,26 +53,26 @@ bool range_registry_init(struct range_registry *registry,
 void range_registry_free(struct range_registry *registry);
 
 /*
- * Allocates a zeroed struct of `size` bytes that starts with a unit, and gives it a number. The
- * caller has one reference, and the registry another until the unit is retired.
+ * Allocates a zeroed struct of `size` bytes that starts with a node range, and gives it an id. The
+ * caller has one reference, and the registry another until the range is retired.
  */
 void *node_range_new(struct range_registry *registry, size_t size, enum range_kind kind,
                      struct node_range *parent);
 
-/* A new reference, or NULL if there is no such unit any more. */
+/* A new reference, or NULL if the id is unknown or retired. */
 struct node_range *node_range_find(struct range_registry *registry, uint32_t id);
 struct node_range *node_range_retain(struct node_range *range);
 /* Accepts NULL. */
 void node_range_release(struct node_range *range);
 
-/* Retires it and the units nested in it. They go on `list`, with the registry's references. */
+/* Retires it and the ranges nested in it. They go on `list`, with the registry's references. */
 void node_range_retire(struct node_range *range, struct node_range **list);
 
-/* The unit of the container at a row's facet, made on first use. A new reference. */
+/* A new reference to the range of the container at this row and slot, made on first use. */
 struct node_range *node_range_nested(struct node_range *range, row_id row, unsigned slot,
                                      struct error *error);
 
-/* The cell that a row has for a slot's size, which starts as 0. NULL if there is none (yet). */
+/* Where the size of this row and slot is stored, initially 0. NULL if that is not allocated. */
 atomic_uint *node_range_size_cell(struct node_range *range, row_id row, unsigned slot, bool create);
 
 #endif

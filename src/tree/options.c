@@ -34,15 +34,15 @@ static bool parse_number(const char *text, int base, uint64_t *number, const cha
 static const char *set_size(void *field, const char *value)
 {
     static const char units[] = "kmg";
-    const char *const wrong = "give a size such as 64m, in bytes or with k, m or g";
+    const char *const problem = "give a size such as 64m, in bytes or with k, m or g";
     uint64_t size;
     const char *end;
     if (!parse_number(value, 10, &size, &end))
-        return wrong;
+        return problem;
     const char *unit = *end ? strchr(units, tolower((unsigned char)*end)) : NULL;
     int shift = unit ? 10 * (int)(unit - units + 1) : 0;
     if (end[unit != NULL] != '\0' || size > (SIZE_MAX >> shift))
-        return wrong;
+        return problem;
     *(size_t *)field = (size_t)size << shift;
     return NULL;
 }
@@ -78,7 +78,7 @@ static const char *set_names(void *field, const char *value)
     return NULL;
 }
 
-static const char *set_whole(void *field, const char *value)
+static const char *set_number(void *field, const char *value)
 {
     uint64_t number;
     const char *end;
@@ -131,12 +131,12 @@ static const char *add_data(void *field, const char *value)
     if (!ARRAY_RESERVE(options->data, options->data_capacity, options->data_count + 1))
         return strerror(ENOMEM);
     options->data[options->data_count] = NULL;
-    const char *wrong = set_path(&options->data[options->data_count], value, 0);
-    options->data_count += wrong == NULL;
-    return wrong;
+    const char *problem = set_path(&options->data[options->data_count], value, 0);
+    options->data_count += problem == NULL;
+    return problem;
 }
 
-/* Each is its spelling in --help, its member, its setter and its help. */
+/* The columns: spelling in --help, member, setter, help text. */
 /* clang-format off */
 #define OPTIONS(X) \
     X("cache=SIZE      ", cache_limit, set_size, "budget for chunks, views and tables; k, m or g (256m)") \
@@ -144,14 +144,14 @@ static const char *add_data(void *field, const char *value)
                                           "                     ($XDG_DATA_HOME/corefs)") \
     X("base=DIR        ", base, set_folder, "the game that SOURCE is a mod of") \
     X("views=A:B       ", listed, set_views, "what is listed, of raw, json, text and media (all)") \
-    X("depth=N         ", depth, set_whole, "how many levels of containers open; 0 only unwraps") \
+    X("depth=N         ", depth, set_number, "how many levels of containers open; 0 only unwraps") \
     X("names=id|title  ", titles, set_names, "title adds the human name, where one is known (id)") \
     X("merge           ", merge, NULL, "show a folder of packages as the game sees it") \
     X("verify          ", verify, NULL, "check checksums before serving what they cover") \
     X("nocase          ", nocase, NULL, "look names up without regard to case") \
     X("oodle=FILE      ", oodle, set_file, "your own Oodle library, in place of the built-in decoder") \
-    X("uid=N           ", uid, set_whole, "the owner of every file (you)") \
-    X("gid=N           ", gid, set_whole, "the group of every file (yours)") \
+    X("uid=N           ", uid, set_number, "the owner of every file (you)") \
+    X("gid=N           ", gid, set_number, "the group of every file (yours)") \
     X("fmask=OCTAL     ", file_mask, set_mask, "permissions to take from files (0)") \
     X("dmask=OCTAL     ", folder_mask, set_mask, "permissions to take from folders (0)") \
     X("allow_other     ", shared, NULL, "let others in, as far as the source's permissions do")
@@ -199,11 +199,12 @@ int corefs_options_set(struct corefs_options *options, const char *option,
     }
     struct error transient = {0};
     int outer = transient_watch();
-    const char *wrong = row->set ? row->set(field, equals ? equals + 1 : "") : "it takes no value";
+    const char *problem =
+        row->set ? row->set(field, equals ? equals + 1 : "") : "it takes no value";
     int code = transient_seen(outer, &transient) ? transient.code : EINVAL;
-    if (wrong)
-        snprintf(message, COREFS_MESSAGE_SIZE, "bad option '%s': %s", option, wrong);
-    return wrong ? -code : 0;
+    if (problem)
+        snprintf(message, COREFS_MESSAGE_SIZE, "bad option '%s': %s", option, problem);
+    return problem ? -code : 0;
 }
 
 void corefs_options_set_logger(struct corefs_options *options, corefs_logger *log, void *argument)

@@ -23,7 +23,7 @@ struct corefs {
     struct oodle_library oodle;
 
     struct source *root;
-    struct source *beside; /* when SOURCE is one file: the whole of its folder, for companions */
+    struct source *beside; /* if SOURCE is one file: its whole folder, for related files */
     struct source *base;   /* base=, or NULL */
 
     atomic_uint_fast64_t logged[REMEMBERED_LOG_LINES];

@@ -25,7 +25,7 @@ static bool is_wanted(const struct survey *survey, const struct published_file *
     return wants_all;
 }
 
-/* A list that is too short to count may be the user's own work. */
+/* A usable file of the same name may be the user's own list, so it is not overwritten. */
 static bool may_replace(const struct data_inventory *inventory, const char *folder,
                         const char *name)
 {
@@ -37,7 +37,7 @@ static bool may_replace(const struct data_inventory *inventory, const char *fold
     return true;
 }
 
-/* What the default folder has, and can use, stays as it is. Returns whether anything came. */
+/* Skips what is already usable in the default folder. Returns whether anything was fetched. */
 static bool fetch_lacking(const struct survey *survey, bool wants_all)
 {
     bool is_default_in_use = survey->uses_default_folder;

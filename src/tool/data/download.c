@@ -35,8 +35,8 @@ static int show_progress(void *name, curl_off_t total, curl_off_t done, curl_off
     return 0;
 }
 
-bool download_to_file(const char *url, const char *name, size_t max_size, struct buffer *content,
-                      struct error *error)
+bool download_to_buffer(const char *url, const char *name, size_t max_size, struct buffer *content,
+                        struct error *error)
 {
     *content = buffer_empty(max_size + 1); /* with its terminator */
     if (!dynamic_library_load(&libcurl, error))

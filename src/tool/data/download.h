@@ -4,9 +4,8 @@
 
 #include "base/buffer.h"
 
-/* Sets up `content`; free it also on failure. The progress line on a terminal shows `name`.
- */
-bool download_to_file(const char *url, const char *name, size_t max_size, struct buffer *content,
-                      struct error *error);
+/* Initialises `content`; free it also on failure. `name` is for the progress bar. */
+bool download_to_buffer(const char *url, const char *name, size_t max_size, struct buffer *content,
+                        struct error *error);
 
 #endif

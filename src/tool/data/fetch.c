@@ -62,7 +62,7 @@ static bool check_loads(const struct published_file *file, struct bytes content,
     return loads || format_error(error, NO_OFFSET, "it is not %s", file->purpose->kind->name);
 }
 
-/* Its descriptor, or a negated errno. The user's own folder may lie behind links. */
+/* Like mkdir -p, following links. Returns the folder's descriptor, or a negated errno. */
 static int open_folder(const char *folder)
 {
     char path[PATH_MAX];
@@ -90,7 +90,7 @@ static bool save(const char *folder, const char *name, struct bytes content)
     };
     int result = file.folder;
     if (file.folder >= 0) {
-        /* Ctrl-C waits for the moment that this takes, so that it leaves no draft behind. */
+        /* Blocks signals briefly, so that Ctrl-C leaves no temporary file behind. */
         sigset_t all;
         sigset_t before;
         sigfillset(&all);
@@ -113,7 +113,7 @@ bool fetch_file(const struct published_file *file, const char *folder)
     struct buffer content;
     size_t max_size = file->sha256 ? (size_t)file->size : MAX_UNKNOWN_SIZE;
     bool is_fetched =
-        download_to_file(buffer_string(&url), file->name, max_size, &content, &error) &&
+        download_to_buffer(buffer_string(&url), file->name, max_size, &content, &error) &&
         (file->sha256 ? check_digest : check_loads)(file, buffer_bytes(&content), &error);
     if (!is_fetched) {
         char text[ERROR_TEXT_SIZE];

@@ -1,6 +1,6 @@
 /*
- * Takes the tree's JSON views apart without converting them, so that numbers keep their digits.
- * A value is the run of text that spells it. Other input gives nonsense, but safely.
+ * Takes the tree's JSON views apart without converting them, so that numbers keep their digits. A
+ * value is a slice of the text. Invalid JSON gives meaningless results, but is safe.
  */
 #ifndef TOOL_DIFF_JSON_TEXT_H
 #define TOOL_DIFF_JSON_TEXT_H

@@ -22,8 +22,8 @@ struct location {
 struct mod_file {
     struct location own;
     struct location original; /* the best so far; its path is NULL if there is none */
-    size_t likeness;
-    struct mod_file *namesake;
+    size_t match_score;
+    struct mod_file *next_same_name;
 };
 
 /* The mod is indexed and the game searched, because the mod is by far the smaller. */
@@ -107,7 +107,7 @@ static void index_by_name(struct matching *matching)
     for (size_t i = 0; i < matching->count; i++) {
         struct mod_file *file = &matching->files[i];
         uint32_t number = add_name(&matching->names, file->own.path);
-        file->namesake = matching->first_by_name[number];
+        file->next_same_name = matching->first_by_name[number];
         matching->first_by_name[number] = file;
     }
 }
@@ -125,8 +125,8 @@ static bool ends_with(const char *path, const char *end)
     return path_ends_with(bytes_of_string(path), bytes_of_string(end));
 }
 
-/* 0 if they are different files, and otherwise how many of their last names agree. */
-static size_t likeness(const struct location *first, const struct location *second)
+/* 0 if they are different files, and otherwise how many trailing path components match. */
+static size_t match_score(const struct location *first, const struct location *second)
 {
     if (!ends_with(first->path, game_path(second)) && !ends_with(second->path, game_path(first)))
         return 0;
@@ -136,11 +136,11 @@ static size_t likeness(const struct location *first, const struct location *seco
     return count;
 }
 
-/* A tie goes to the shorter path, and never to the thread that came first. */
+/* The shorter path wins a tie, so that the result does not depend on thread timing. */
 static bool is_better(const struct mod_file *file, const char *path, size_t score)
 {
-    if (!file->original.path || score != file->likeness)
-        return score > file->likeness;
+    if (!file->original.path || score != file->match_score)
+        return score > file->match_score;
     size_t length = strlen(path);
     size_t best = strlen(file->original.path);
     return length != best ? length < best : strcmp(path, file->original.path) < 0;
@@ -148,13 +148,13 @@ static bool is_better(const struct mod_file *file, const char *path, size_t scor
 
 static void offer(struct matching *matching, struct mod_file *file, struct location original)
 {
-    size_t score = likeness(&file->own, &original);
+    size_t score = match_score(&file->own, &original);
     if (score == 0)
         return;
     pthread_mutex_lock(&matching->lock);
     if (is_better(file, original.path, score)) {
         file->original = kept(matching, original);
-        file->likeness = score;
+        file->match_score = score;
     }
     pthread_mutex_unlock(&matching->lock);
 }
@@ -173,7 +173,7 @@ static enum walk_verdict search(void *argument, const struct step *step)
         return WALK_ON;
     uint32_t number = find_name(&matching->names, step->path);
     struct mod_file *file = number != STRING_SET_NONE ? matching->first_by_name[number] : NULL;
-    for (; file; file = file->namesake)
+    for (; file; file = file->next_same_name)
         offer(matching, file, location_of(step));
     return WALK_PAST;
 }

@@ -18,7 +18,7 @@ struct pair {
     const struct kept_entry *old, *new;
 };
 
-/* What an item's JSON has said, which decides whether its bytes can say more. */
+/* What comparing an item has found so far, which decides whether to compare its bytes too. */
 struct findings {
     bool is_stored_equal;
     bool has_changed_values;
@@ -47,8 +47,8 @@ static bool holds_objects(const struct kept_entry *container)
     return is_stored(container) && !(container->origin.flags & COREFS_ARCHIVE);
 }
 
-/* The files in a folder are named one by one, but a container is one entry. */
-static void report_lone(struct tree_diff *diff, const struct kept_entry *entry, bool is_new)
+/* Reports an added or removed entry: a folder file by file, but a container as one entry. */
+static void report_unpaired(struct tree_diff *diff, const struct kept_entry *entry, bool is_new)
 {
     if (!is_new && diff->ignores_removals)
         return;
@@ -125,7 +125,7 @@ static corefs_node find_strings(struct corefs *tree, corefs_node container)
     return is_found && stat.type == COREFS_FOLDER ? stat.node : NO_FOLDER;
 }
 
-/* A string table repeats what decoded objects say, so it is asked only when they say nothing. */
+/* A string table repeats decoded values, so it is compared only if none of those changed. */
 static void compare_strings(struct tree_diff *diff, struct pair pair)
 {
     corefs_node old = find_strings(diff->old_tree, pair.old->node);
@@ -147,7 +147,7 @@ static void compare_folders(struct tree_diff *diff, struct pair pair)
         compare_strings(diff, pair);
 }
 
-/* A payload holds table indexes, which move without any change of meaning. */
+/* Payloads hold table indexes that shift harmlessly, so decoded fields are preferred. */
 static void compare_payloads(struct tree_diff *diff, struct pair pair,
                              const struct findings *findings)
 {
@@ -161,9 +161,9 @@ static void compare_pair(struct tree_diff *diff, struct pair pair, struct findin
 {
     if (!pair.old || !pair.new || pair.old->type != pair.new->type) {
         if (pair.old)
-            report_lone(diff, pair.old, false);
+            report_unpaired(diff, pair.old, false);
         if (pair.new)
-            report_lone(diff, pair.new, true);
+            report_unpaired(diff, pair.new, true);
         return;
     }
     const char *suffix = pair.new->origin.suffix ? pair.new->origin.suffix : "";
@@ -198,7 +198,7 @@ static void compare_entry(struct tree_diff *diff, struct pair pair, struct findi
 }
 
 /* The entry that stands for the whole item. */
-static const struct kept_entry *principal(struct item item)
+static const struct kept_entry *main_entry(struct item item)
 {
     const struct kept_entry *entry = item_find(item, NULL);
     if (!entry)
@@ -206,7 +206,7 @@ static const struct kept_entry *principal(struct item item)
     return entry ? entry : item.entries;
 }
 
-/* What cannot be read counts as different, and is then complained of by name. */
+/* An unreadable file counts as different. The comparison that follows reports the error. */
 static bool have_equal_stored_bytes(const struct tree_diff *diff, struct pair pair)
 {
     bool are_equal = false;
@@ -218,7 +218,7 @@ static bool have_equal_stored_bytes(const struct tree_diff *diff, struct pair pa
 
 void tree_diff_items(struct tree_diff *diff, struct item old, struct item new)
 {
-    struct pair subjects = {principal(old), principal(new)};
+    struct pair subjects = {main_entry(old), main_entry(new)};
     struct findings findings = {0};
     /* The view beside a plain folder only lists what is in it. */
     if (!subjects.old || !subjects.new || subjects.old->type != subjects.new->type ||

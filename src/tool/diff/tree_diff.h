@@ -1,6 +1,6 @@
 /*
- * Compares two trees that list no media views. A change is told once, by its values where
- * a JSON view has them, and otherwise as a change of bytes.
+ * Compares two trees that list no media views. A change is reported once, by its values where a
+ * JSON view has them, and otherwise as a change of bytes.
  */
 #ifndef TOOL_DIFF_TREE_DIFF_H
 #define TOOL_DIFF_TREE_DIFF_H
@@ -13,7 +13,7 @@ struct tree_diff {
     bool ignores_removals;
     bool is_in_strings;
     struct changes changes;
-    struct buffer path; /* of the folder in hand, in the new tree */
+    struct buffer path; /* of the current folder, in the new tree */
     struct buffer old_content, new_content;
     size_t opaque_count; /* of the changes, those in objects that have no decoded values */
 };

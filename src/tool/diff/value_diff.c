@@ -10,7 +10,7 @@
 struct comparison {
     struct changes *changes;
     const char *path;
-    struct buffer field; /* of the values in hand, such as fields.Items[2].Name */
+    struct buffer field; /* of the current values, such as fields.Items[2].Name */
     bool ignores_lost_keys;
 };
 
@@ -66,9 +66,9 @@ static void compare_objects(struct comparison *comparison, struct json_parts old
     string_set_free(&keys);
 }
 
-/* An element goes by its new position or, if it was removed, by its old one. */
-static void compare_in_step(struct comparison *comparison, struct element_run old,
-                            struct element_run new)
+/* Compares pairwise. An element is reported by its new index or, if removed, by its old one. */
+static void compare_pairwise(struct comparison *comparison, struct element_run old,
+                             struct element_run new)
 {
     size_t mark = comparison->field.size;
     for (; old.first < old.end || new.first < new.end; old.first++, new.first++) {
@@ -101,12 +101,12 @@ static void compare_between_anchors(struct comparison *comparison, struct elemen
         size_t anchor = is_next ? old.first : positions[number];
         if (anchor < old.first)
             continue;
-        compare_in_step(comparison, (struct element_run){old.all, old.first, anchor},
-                        (struct element_run){new.all, new.first, i});
+        compare_pairwise(comparison, (struct element_run){old.all, old.first, anchor},
+                         (struct element_run){new.all, new.first, i});
         old.first = anchor + 1;
         new.first = i + 1;
     }
-    compare_in_step(comparison, old, new);
+    compare_pairwise(comparison, old, new);
     free(positions);
     string_set_free(&values);
 }
@@ -115,7 +115,7 @@ static void compare_arrays(struct comparison *comparison, struct element_run old
                            struct element_run new)
 {
     if (old.end == new.end) {
-        compare_in_step(comparison, old, new);
+        compare_pairwise(comparison, old, new);
         return;
     }
     while (old.first < MIN(old.end, new.end) &&

@@ -20,7 +20,7 @@ static int checked(int result)
     return result < 0 ? -errno : result;
 }
 
-/* Makes the folders on the way to `path`, which is cut up. Closes `folder`. */
+/* Like mkdir -p below `folder`. Returns a descriptor, closes `folder` and modifies `path`. */
 static int descend(int folder, char *path, int flags)
 {
     for (const char *name; folder >= 0 && (name = strsep(&path, "/"));) {
@@ -38,7 +38,7 @@ static int descend(int folder, char *path, int flags)
     return folder;
 }
 
-/* Goes by the nearest folder that exists, so that nothing is made in the source. */
+/* Tests the nearest ancestor that exists, so that nothing is created in the source. */
 static bool is_in_source(const char *path, const char *source)
 {
     char real_source[PATH_MAX];
@@ -87,7 +87,7 @@ int destination_link(int folder, const char *name, const char *target, bool over
 
 static const char *current_name(const struct new_file *file)
 {
-    return file->draft_name[0] != '\0' ? file->draft_name : file->name;
+    return file->temp_name[0] != '\0' ? file->temp_name : file->name;
 }
 
 static int open_new(struct new_file *file)
@@ -105,10 +105,10 @@ static bool name_is_taken(const struct new_file *file)
     return fstatat(file->folder, file->name, &status, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
-/* A file whose bytes are all at hand is spared the rename, which costs as much as writing it. */
+/* A file that takes one write skips the rename, which costs as much as the write. */
 static int create(struct new_file *file)
 {
-    static atomic_uint draft_count;
+    static atomic_uint temp_count;
     if (file->stat.size <= READ_STEP && !file->is_atomic) {
         int result = open_new(file);
         if (result != -EEXIST || !file->overwrites)
@@ -118,8 +118,8 @@ static int create(struct new_file *file)
     }
     int result;
     do {
-        snprintf(file->draft_name, sizeof file->draft_name, ".corefs-%d-%u.part", getpid(),
-                 draft_count++);
+        snprintf(file->temp_name, sizeof file->temp_name, ".corefs-%d-%u.part", getpid(),
+                 temp_count++);
         result = open_new(file);
     } while (result == -EEXIST);
     return result;
@@ -147,14 +147,14 @@ void new_file_write(void *file, const struct iovec *pieces, int count)
 
 static int publish(const struct new_file *file)
 {
-    int result = checked(renameat2(file->folder, file->draft_name, file->folder, file->name,
+    int result = checked(renameat2(file->folder, file->temp_name, file->folder, file->name,
                                    file->overwrites ? 0 : RENAME_NOREPLACE));
     if (result != -EINVAL)
         return result;
     /* NFS and some others lack RENAME_NOREPLACE. */
     return name_is_taken(file)
                ? -EEXIST
-               : checked(renameat(file->folder, file->draft_name, file->folder, file->name));
+               : checked(renameat(file->folder, file->temp_name, file->folder, file->name));
 }
 
 int new_file_finish(struct new_file *file)
@@ -168,7 +168,7 @@ int new_file_finish(struct new_file *file)
     int result = checked(close(file->descriptor));
     if (file->result != 0)
         result = file->result;
-    if (result == 0 && file->draft_name[0] != '\0')
+    if (result == 0 && file->temp_name[0] != '\0')
         result = publish(file);
     if (result != 0)
         unlinkat(file->folder, current_name(file), 0);

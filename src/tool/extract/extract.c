@@ -19,7 +19,7 @@ struct extraction {
     atomic_bool is_full;
 };
 
-/* Where the files of one leg go. It is made for the first that is picked. */
+/* The destination of one work item. It is created when the first entry matches. */
 struct target_folder {
     bool is_open;
     int descriptor;
@@ -32,7 +32,7 @@ static void note_signal(int number)
     caught_signal = number;
 }
 
-/* The file in hand must be finished or removed before the program ends. */
+/* The file being written must be finished or removed before the program ends. */
 static void defer_signals(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
@@ -142,13 +142,13 @@ static enum walk_verdict count_entry(void *argument, const struct step *step)
     return verdict_on(extraction, step);
 }
 
-/* The extraction will meet it again, and say so. */
+/* For the counting pass. The extracting pass will report the same failure. */
 static void ignore_failure(void *argument, const char *path, int result)
 {
     (void)argument, (void)path, (void)result;
 }
 
-static void sum_up(const struct extraction *extraction)
+static void report_totals(const struct extraction *extraction)
 {
     if (extraction->existing_count > 1)
         complain("%zu files in all existed already, and were left alone",
@@ -175,10 +175,10 @@ static void extract(struct extraction *extraction, struct corefs *tree)
         signal(caught_signal, SIG_DFL);
         raise(caught_signal);
     }
-    sum_up(extraction);
+    report_totals(extraction);
 }
 
-/* Taking it at its word would pour the whole game into a folder called `*.png`. */
+/* Catches a forgotten DEST, which would extract the whole game into a folder called `*.png`. */
 static bool is_glob_for_destination(const char *destination)
 {
     return strpbrk(destination, "*?") && access(destination, F_OK) != 0;

@@ -194,7 +194,7 @@ static void note_missing(struct refs_search *search, const struct corefs_referen
 static void find_relations(struct refs_search *search, struct corefs *tree)
 {
     walk_tree(tree, &(struct walker){.visit = locate, .argument = search, .guesses_folders = true});
-    /* A mod may well use what only its game has. */
+    /* Search for uses even so: a mod may refer to an id that only its game has. */
     if (search->count == 0)
         add_mention(search, (struct mention){{true, search->id, "", "", ""},
                                              bytes_of("", 0),

@@ -45,7 +45,7 @@ static int compare_faults(const void *a, const void *b)
     return order != 0 ? order : strverscmp(first->text, second->text);
 }
 
-/* Every view of a damaged document tells of the same fault. */
+/* Every view of a damaged document reports the same fault. */
 static void sort_distinct(struct faults *faults)
 {
     if (faults->count == 0)

@@ -15,7 +15,7 @@ struct fault {
     bool is_logged;
 };
 
-/* Starts zeroed, but for the lock. */
+/* Starts zeroed, except for the lock. */
 struct faults {
     pthread_mutex_t lock;
     struct string_set shown; /* the texts of those that files show */

@@ -17,7 +17,7 @@ struct tally {
     uint64_t counts[TALLY_COLUMNS];
 };
 
-/* Starts zeroed, but for the lock. Release `tallies` with free(). */
+/* Starts zeroed, except for the lock. Release `tallies` with free(). */
 struct summary {
     pthread_mutex_t lock;
     struct tally *tallies; /* sorted by format */

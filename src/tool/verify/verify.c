@@ -111,9 +111,9 @@ static void handle_fault(void *argument, const struct corefs_fault *fault)
         warn_user("%s: %s", fault->path, fault->message);
 }
 
-/* No faults is little comfort if little was decoded. */
-static void tell_what_is_lacking(const struct verification *verification,
-                                 const struct survey *survey, const char *source)
+/* Warns if little was decoded, since finding no faults then proves little. */
+static void warn_if_undecoded(const struct verification *verification, const struct survey *survey,
+                              const char *source)
 {
     fflush(stdout);
     notice_unusable(survey, warn_user);
@@ -151,7 +151,7 @@ enum exit_status run_verify(const struct invocation *invocation)
         summary_print_json(&verification.summary, &verification.faults);
     else
         summary_print(&verification.summary, &verification.faults);
-    tell_what_is_lacking(&verification, &survey, invocation->operands[0]);
+    warn_if_undecoded(&verification, &survey, invocation->operands[0]);
     survey_free(&survey);
     enum exit_status status = verification.faults.count > 0 ? EXIT_FINDING : EXIT_OK;
     faults_free(&verification.faults);

@@ -48,10 +48,10 @@ void corefs_entry_origin(const struct corefs_entry *entry, struct corefs_origin 
 {
     const struct open_node *node = entry_node(entry);
     const struct reader *reader = reader_of(node);
-    const struct directory *holder = node->row != ROOT_ROW ? node->directory : NULL;
+    const struct directory *directory = node->row != ROOT_ROW ? node->directory : NULL;
     *origin = (struct corefs_origin){
         .format = reader ? reader->name : NULL,
-        .container = holder ? holder->reader->name : NULL,
+        .container = directory ? directory->reader->name : NULL,
         .suffix = node->view ? node->view->suffix : NULL,
         .role = role_of(node),
     };
@@ -59,18 +59,18 @@ void corefs_entry_origin(const struct corefs_entry *entry, struct corefs_origin 
         origin->flags |= COREFS_STORED;
     if (reader && reader->is_archive && node->type == COREFS_FOLDER && !node->view)
         origin->flags |= COREFS_ARCHIVE;
-    if (holder && holder->by_id_row != NO_ROW)
+    if (directory && directory->by_id_row != NO_ROW)
         origin->flags |= COREFS_HAS_ID;
 }
 
-static void hand_over(const struct open_node *node, const struct error *faults, size_t count,
-                      corefs_fault_handler *handle, void *argument)
+static void report_faults(const struct open_node *node, const struct error *faults, size_t count,
+                          corefs_fault_handler *handle, void *argument)
 {
     char storage[PATH_MAX];
     struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
     node_append_path(node, &path);
     for (size_t i = 0; i < count; i++)
-        log_hand_over(buffer_string(&path), &faults[i], handle, argument);
+        log_call_handler(buffer_string(&path), &faults[i], handle, argument);
 }
 
 int corefs_entry_check(const struct corefs_entry *entry, enum corefs_status *status,
@@ -94,10 +94,10 @@ int corefs_entry_check(const struct corefs_entry *entry, enum corefs_status *sta
         shown.fault = error;
     }
     if (node->view->role == VIEW_IS_FAULTS)
-        hand_over(node, node->directory->catalog.faults, node->directory->catalog.fault_count,
-                  handle, argument);
+        report_faults(node, node->directory->catalog.faults, node->directory->catalog.fault_count,
+                      handle, argument);
     else if (shown.fault.code != 0)
-        hand_over(node, &shown.fault, 1, handle, argument);
+        report_faults(node, &shown.fault, 1, handle, argument);
     return 0;
 }
 

@@ -9,7 +9,7 @@
 #include "tree/nodes/lookup.h"
 #include "tree/state.h"
 
-/* A position is a child's number in its folder and a facet, packed like the end of a node. */
+/* A position is a list index and a view slot, packed like the low bits of a node number. */
 struct lister {
     const struct open_node *inside;
     corefs_visitor *visit;
@@ -24,7 +24,7 @@ static bool is_listed(const struct corefs *tree, unsigned listing)
     return tree->options.listed >> listing & 1;
 }
 
-/* Whether the name of a view leads to something else. */
+/* Whether a sibling with a longer stem takes the name of this view. */
 static bool is_hidden(const struct lister *lister, struct bytes name, size_t stem_length)
 {
     struct lookup lookup = {.name = name, .min_stem_length = stem_length + 1};
@@ -34,7 +34,7 @@ static bool is_hidden(const struct lister *lister, struct bytes name, size_t ste
            lookup_child(lister->inside, &lookup, &other, lister->error);
 }
 
-/* A file that has just changed is listed as far as it can be; the change will be announced. */
+/* Ignores ESTALE: a changed file is listed as far as possible, and the watcher will report it. */
 static bool has_failed(struct error *error)
 {
     if (error->code == ESTALE)
@@ -42,7 +42,7 @@ static bool has_failed(struct error *error)
     return error->code != 0;
 }
 
-/* Hands the walk's error, if there is one, on to the entry. */
+/* Calls the visitor. A pending error is moved into the entry. */
 static bool visit_node(struct lister *lister, const struct open_node *node, const char *name,
                        uint64_t next)
 {
@@ -74,9 +74,9 @@ static bool visit_slot(struct lister *lister, const struct open_node *node, stru
     return !(is_there || has_failed(lister->error)) || visit_node(lister, node, name, next);
 }
 
-/* A member that could not be sniffed is one bare name. A listing cannot go on from within it. */
-static bool visit_unknown(struct lister *lister, const struct open_node *node, const char *name,
-                          uint64_t number)
+/* A member whose format could not be found is listed once, without views. */
+static bool visit_unidentified(struct lister *lister, const struct open_node *node,
+                               const char *name, uint64_t number)
 {
     return lister->position <= (number << SLOT_BITS | SLOT_MAIN) &&
            visit_node(lister, node, name, (number + 1) << SLOT_BITS);
@@ -91,8 +91,8 @@ static bool visit_row(struct lister *lister, row_id row, uint64_t number)
         return true;
     char storage[NAME_SIZE];
     struct bytes stem = row_name(catalog, row, storage);
-    if (!node_describe(&node, lister->error) && has_failed(lister->error))
-        return visit_unknown(lister, &node, (const char *)stem.data, number);
+    if (!node_identify(&node, lister->error) && has_failed(lister->error))
+        return visit_unidentified(lister, &node, (const char *)stem.data, number);
     for (const unsigned *run = runs; *run < SLOT_COUNT; run++) {
         for (unsigned slot = run[0]; slot < run[1] && node_select(&node, slot); slot++) {
             uint64_t position = number << SLOT_BITS | slot;
@@ -140,6 +140,6 @@ int corefs_entry_stat(const struct corefs_entry *entry, struct corefs_stat *stat
     if (entry->error != 0)
         return entry->error;
     struct error error = {0};
-    stat_describe(entry_node(entry), stat, &error);
+    stat_fill(entry_node(entry), stat, &error);
     return node_result(entry_node(entry), &error);
 }

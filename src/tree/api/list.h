@@ -1,4 +1,4 @@
-/* What stands behind a struct corefs_entry while it is being visited. */
+/* The open node behind a struct corefs_entry, valid while the entry is being visited. */
 #ifndef TREE_API_LIST_H
 #define TREE_API_LIST_H
 

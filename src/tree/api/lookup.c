@@ -25,9 +25,9 @@ static int look_up(struct corefs *tree, corefs_node id, const char *name, struct
     else if (!node_enter(&folder, &inside, &error) ||
              !lookup_child(&inside, &lookup, &found, &error))
         result = error.code != 0 ? node_result(found.range ? &found : &folder, &error) : -ENOENT;
-    else if (!stat_describe(&found, stat, &error))
+    else if (!stat_fill(&found, stat, &error))
         result = node_result(&found, &error);
-    /* A change is announced only under the exact name. */
+    /* The watcher invalidates only the exact name, so an inexact match must not be cached. */
     stat->flags = lookup.was_inexact ? COREFS_VOLATILE : 0;
     node_close(&inside);
     node_close(&folder);
@@ -41,7 +41,7 @@ int corefs_lookup(struct corefs *tree, corefs_node folder, const char *name,
         (folder == COREFS_ROOT && strcmp(name, STATS_FOLDER_NAME) == 0))
         return stats_file_lookup(tree, folder, name, stat);
     int result = look_up(tree, folder, name, stat);
-    /* Finding a file changed marks its folder, so a second try sees the new state. */
+    /* ESTALE has marked the folder dirty, so a second try sees the new state. */
     return result == -ESTALE ? look_up(tree, folder, name, stat) : result;
 }
 
@@ -58,7 +58,7 @@ static int step(struct corefs *tree, const char *name, struct corefs_stat *stat)
     return result == 0 ? corefs_stat(tree, parent, stat) : result;
 }
 
-/* Puts the link's target, and then `after`, in `rest`. */
+/* Writes "TARGET/after" to `rest`. */
 static int expand_link(struct corefs *tree, corefs_node link, const char *after,
                        char rest[PATH_MAX])
 {

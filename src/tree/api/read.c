@@ -63,7 +63,7 @@ static int lend_node(const struct open_node *node, const struct request *request
         node->range->slots_read |= slot_bit;
     struct error error = {0};
     struct content content = {0};
-    /* Checked after the mark, so that either this read fails or its bytes get announced. */
+    /* Checked after setting the bit, so either this read fails or the watcher invalidates it. */
     if (node->range->is_retired)
         error_stale(&error);
     else if (!content_open(node, &content, &error) || !lend_content(&content, *request, &error))
@@ -101,7 +101,7 @@ int corefs_entry_lend(const struct corefs_entry *entry, uint64_t offset, size_t 
 void corefs_entry_done(const struct corefs_entry *entry)
 {
     const struct open_node *node = entry_node(entry);
-    if (node->view || !node->reader) /* a document's views are still to come */
+    if (node->view || !node->reader) /* a document's views will need its bytes */
         content_discard(node);
 }
 

@@ -42,7 +42,7 @@ void stat_link_target(const struct open_node *link, struct buffer *target)
         buffer_append_string(target, link->view->suffix);
 }
 
-bool stat_describe(const struct open_node *node, struct corefs_stat *stat, struct error *error)
+bool stat_fill(const struct open_node *node, struct corefs_stat *stat, struct error *error)
 {
     const struct source *source = source_of(node->range);
     *stat = (struct corefs_stat){
@@ -51,7 +51,7 @@ bool stat_describe(const struct open_node *node, struct corefs_stat *stat, struc
         .view = stat_view(node),
         .mtime_ns = source->mtime_ns,
     };
-    permissions_describe(&node->tree->options, source, stat);
+    permissions_fill(&node->tree->options, source, stat);
     if (node->type == COREFS_LINK) {
         struct buffer target = buffer_empty(SIZE_MAX);
         stat_link_target(node, &target);
@@ -82,7 +82,7 @@ int corefs_stat(struct corefs *tree, corefs_node node, struct corefs_stat *stat)
     int result = 0;
     if (!node_open(tree, node, &opened, &error))
         result = -error_errno(&error);
-    else if (!stat_describe(&opened, stat, &error))
+    else if (!stat_fill(&opened, stat, &error))
         result = node_result(&opened, &error);
     node_close(&opened);
     return result;

@@ -1,4 +1,4 @@
-/* What stat says of a place. */
+/* The attributes of an open node. */
 #ifndef TREE_API_STAT_H
 #define TREE_API_STAT_H
 
@@ -7,12 +7,11 @@
 enum listing stat_listing(const struct open_node *node);
 enum corefs_view stat_view(const struct open_node *node);
 
-bool stat_describe(const struct open_node *node, struct corefs_stat *stat, struct error *error);
+bool stat_fill(const struct open_node *node, struct corefs_stat *stat, struct error *error);
 
-/* Appends the target of a link. */
 void stat_link_target(const struct open_node *link, struct buffer *target);
 
-/* Ends a public call: logs its error, if any, and gives the value to return. */
+/* Logs the error, if any, and returns 0 or its negated errno. */
 int node_result(const struct open_node *node, const struct error *error);
 
 #endif

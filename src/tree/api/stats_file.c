@@ -109,7 +109,7 @@ int stats_file_stat(struct corefs *tree, corefs_node node, struct corefs_stat *s
         .mtime_ns = tree->root->mtime_ns,
         .flags = node == STATS_FOLDER ? 0 : COREFS_VOLATILE,
     };
-    permissions_describe(&tree->options, tree->root, stat);
+    permissions_fill(&tree->options, tree->root, stat);
     return 0;
 }
 

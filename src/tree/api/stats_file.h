@@ -1,6 +1,6 @@
 /*
- * `.corefs/stats.json`. Each lookup takes a reading under a node of its own, so that the size
- * stated for it stays true and no cache of an earlier reading applies.
+ * `.corefs/stats.json`. Each lookup takes a sample with a new node number, so that its size stays
+ * exact and no cached copy of an earlier sample is served.
  */
 #ifndef TREE_API_STATS_FILE_H
 #define TREE_API_STATS_FILE_H
@@ -17,7 +17,7 @@ enum {
 struct stats_file *stats_file_new(void);
 void stats_file_free(struct stats_file *stats_file);
 
-/* As the public calls, for the control unit's nodes and for STATS_FOLDER_NAME in the root. */
+/* Like the public calls, for the nodes of STATS_RANGE and for STATS_FOLDER_NAME in the root. */
 int stats_file_lookup(struct corefs *tree, corefs_node folder, const char *name,
                       struct corefs_stat *stat);
 int stats_file_stat(struct corefs *tree, corefs_node node, struct corefs_stat *stat);

@@ -1,6 +1,6 @@
 /*
- * Folders take their names as they are added, and files only at the end. So a folder keeps its own
- * name whichever came first, and a stored "a~2" is never displaced by the second "a".
+ * Folders claim their names as they are added, and files only at the end. So a folder wins a clash
+ * with a file, and a stored "a~2" is never displaced by a second "a".
  */
 #include "tree/catalog/build.h"
 
@@ -13,11 +13,11 @@
 #include "tree/identify.h"
 
 enum {
-    SPARE_ROWS = 1 << 17, /* beyond the limit on entries: groups, tables and the tree's own files */
+    SPARE_ROWS = 1 << 17, /* beyond MAX_ENTRY_COUNT, for generated folders and files */
     TREE_ROWS = 8,
     MAX_LISTED_FAULTS = 100,
     NUMBER_ROOM = sizeof "~4294967295",
-    SUFFIX_ROOM = 32, /* a name shorter by this much than the longest has room for any suffix */
+    SUFFIX_ROOM = 32, /* at least the length of any view's suffix */
 };
 
 static bool has_failed(const struct catalog *catalog)
@@ -40,21 +40,22 @@ static bool set_name(struct catalog *catalog, struct row *row, const char *name,
     return !catalog->names.failed;
 }
 
-static bool set_shape(struct catalog *catalog, struct row *row, const struct view *views)
+static bool set_views(struct catalog *catalog, struct row *row, const struct view *views)
 {
-    size_t shape = 0;
-    while (shape < catalog->shape_count && catalog->shapes[shape] != views)
-        shape++;
-    if (shape > UINT8_MAX || !ARRAY_RESERVE(catalog->shapes, catalog->shape_capacity, shape + 1))
+    size_t view_list = 0;
+    while (view_list < catalog->view_list_count && catalog->view_lists[view_list] != views)
+        view_list++;
+    if (view_list > UINT8_MAX ||
+        !ARRAY_RESERVE(catalog->view_lists, catalog->view_list_capacity, view_list + 1))
         return false;
-    assert(shape < catalog->shape_count || view_count(views) <= MAX_ENTRY_VIEWS);
-    catalog->shapes[shape] = views;
-    catalog->shape_count = MAX(catalog->shape_count, shape + 1);
-    row->shape = (uint8_t)shape;
+    assert(view_list < catalog->view_list_count || view_count(views) <= MAX_ENTRY_VIEWS);
+    catalog->view_lists[view_list] = views;
+    catalog->view_list_count = MAX(catalog->view_list_count, view_list + 1);
+    row->view_list = (uint8_t)view_list;
     return true;
 }
 
-/* The name is taken as it is. */
+/* Does not escape the name. */
 static row_id add_row(struct catalog *catalog, const struct entry *entry, unsigned flags,
                       enum listing listing)
 {
@@ -72,7 +73,7 @@ static row_id add_row(struct catalog *catalog, const struct entry *entry, unsign
     };
     if ((entry->name.data &&
          !set_name(catalog, row, (const char *)entry->name.data, entry->name.size)) ||
-        !set_shape(catalog, row, entry->views))
+        !set_views(catalog, row, entry->views))
         return out_of_memory(catalog);
     return (row_id)catalog->row_count++;
 }
@@ -85,7 +86,7 @@ static size_t max_suffix_length(const struct view *views)
     return longest;
 }
 
-/* How long a stem may be, if all its views are to have names. */
+/* The longest stem that still fits a file name with each view's suffix. */
 static size_t stem_limit(const char *stem, const struct view *views, unsigned flags)
 {
     const struct reader *reader =
@@ -130,14 +131,14 @@ static bool count_clash(struct catalog_draft *draft, row_id holder, unsigned *nu
     return true;
 }
 
-/* Adding a name may move the others. */
+/* A copy is needed because adding a name may reallocate `names`. */
 static void copy_name(const struct catalog *catalog, row_id row, char copy[NAME_SIZE])
 {
     struct bytes name = row_name(catalog, row, copy);
     memmove(copy, name.data, name.size + 1);
 }
 
-static bool settle_name(struct catalog *catalog, row_id id)
+static bool make_name_unique(struct catalog *catalog, row_id id)
 {
     row_id holder = rows_claim_name(catalog, id);
     if (holder == NO_ROW)
@@ -154,14 +155,14 @@ static bool settle_name(struct catalog *catalog, row_id id)
         name_add_number(wanted, number, row->flags & ROW_MEMBER, limit, numbered);
         if (!set_name(catalog, row, numbered, strlen(numbered)))
             return false;
-        /* Names that differ only where they are cut would each try the same numbers in turn. */
+        /* Names that are equal once truncated share one counter, to avoid quadratic retries. */
         if (strlen(wanted) + NUMBER_ROOM > limit)
             holder = ROOT_ROW;
     } while (rows_claim_name(catalog, id) != NO_ROW);
     return true;
 }
 
-/* Makes the index anew, with the folders among the first `count` rows. */
+/* Rebuilds the index with only the folders among the first `count` rows. */
 static bool index_folders(struct catalog *catalog, size_t count, size_t room)
 {
     if (!hash_index_reset(&catalog->index, room))
@@ -182,7 +183,7 @@ static row_id add_folder(struct catalog *catalog, const struct entry *entry, uns
     size_t count = ++catalog->draft->folder_count;
     if (count > catalog->index.room && !index_folders(catalog, row, 2 * count + TREE_ROWS))
         return out_of_memory(catalog);
-    return settle_name(catalog, row) ? row : out_of_memory(catalog);
+    return make_name_unique(catalog, row) ? row : out_of_memory(catalog);
 }
 
 row_id catalog_add_folder(struct catalog *catalog, const struct entry *entry, enum listing listing)
@@ -333,41 +334,41 @@ static void add_unwrapped_rows(struct catalog *catalog)
         char name[NAME_SIZE];
         copy_name(catalog, (row_id)id, name);
         name[name_length_unwrapped(name)] = '\0';
-        struct entry entry = {stored->parent, bytes_of_string(name), catalog->shapes[stored->shape],
-                              stored->item};
+        struct entry entry = {stored->parent, bytes_of_string(name),
+                              catalog->view_lists[stored->view_list], stored->item};
         row_id row = add_row(catalog, &entry, ROW_MEMBER, (enum listing)stored->listing);
         if (row == NO_ROW)
             return;
         catalog->rows[row].format_id = format_of_name(name, true);
         catalog->rows[id].format_id = FORMAT_PLAIN;
         catalog->rows[id].listing = LIST_NEVER;
-        catalog->rows[id].shape = 0;
+        catalog->rows[id].view_list = 0;
     }
 }
 
-static bool settle_file_names(struct catalog *catalog)
+static bool make_file_names_unique(struct catalog *catalog)
 {
     row_id *clashing = NULL;
     size_t count = 0;
     size_t capacity = 0;
-    bool settled = index_folders(catalog, catalog->row_count, catalog->row_count);
-    for (row_id row = 1; settled && row < catalog->row_count; row++) {
+    bool has_memory = index_folders(catalog, catalog->row_count, catalog->row_count);
+    for (row_id row = 1; has_memory && row < catalog->row_count; row++) {
         if (catalog->rows[row].flags & ROW_FOLDER || rows_claim_name(catalog, row) == NO_ROW)
             continue;
-        settled = ARRAY_RESERVE(clashing, capacity, count + 1);
-        if (settled)
+        has_memory = ARRAY_RESERVE(clashing, capacity, count + 1);
+        if (has_memory)
             clashing[count++] = row;
     }
-    for (size_t i = 0; settled && i < count; i++)
-        settled = settle_name(catalog, clashing[i]);
+    for (size_t i = 0; has_memory && i < count; i++)
+        has_memory = make_name_unique(catalog, clashing[i]);
     free(clashing);
-    return settled;
+    return has_memory;
 }
 
 bool catalog_finish(struct catalog *catalog, struct error *error)
 {
     add_unwrapped_rows(catalog);
-    bool finished = !has_failed(catalog) && settle_file_names(catalog) && rows_sort(catalog);
+    bool finished = !has_failed(catalog) && make_file_names_unique(catalog) && rows_sort(catalog);
     free(catalog->draft->clashes);
     catalog->draft = NULL;
     if (!finished)
@@ -384,14 +385,14 @@ size_t catalog_footprint(const struct catalog *catalog)
     return catalog->row_count * (sizeof *catalog->rows + sizeof *catalog->order) +
            catalog->names.capacity + catalog->fault_capacity * sizeof *catalog->faults +
            catalog->range_capacity * sizeof *catalog->ranges +
-           catalog->shape_capacity * sizeof *catalog->shapes +
+           catalog->view_list_capacity * sizeof *catalog->view_lists +
            hash_index_footprint(&catalog->index);
 }
 
 void catalog_free(struct catalog *catalog)
 {
     free(catalog->rows);
-    free(catalog->shapes);
+    free(catalog->view_lists);
     free(catalog->order);
     buffer_free(&catalog->names);
     free(catalog->faults);

@@ -4,17 +4,19 @@
 
 #include "tree/catalog/rows.h"
 
-/* `draft` and `file_name` must last until catalog_finish. */
+/* `draft` must last until catalog_finish. */
 void catalog_begin(struct catalog *catalog, struct catalog_draft *draft);
 
-/* A file or folder of the source, whose name is left alone. */
+/* Adds a file or folder of the source. Its name is not escaped. */
 void catalog_add_source(struct catalog *catalog, const char *name, uint32_t item, bool has_content,
                         enum listing listing);
 
-/* Turns a limit that the reader ran into into a fault, so that the tree can add its own rows. */
+/*
+ * Call it after the reader. Records an exceeded limit as a fault, and makes room for our own rows.
+ */
 void catalog_end_reading(struct catalog *catalog);
 
-/* Settles every name. Call it once, whatever has failed; it fails only for want of memory. */
+/* Makes all names unique. Call it once, even after a failure. It fails only if memory is short. */
 bool catalog_finish(struct catalog *catalog, struct error *error);
 
 size_t catalog_footprint(const struct catalog *catalog);

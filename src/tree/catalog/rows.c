@@ -1,6 +1,6 @@
 /*
- * One index serves exact and case-blind lookup. The first row with a given folded name is filed
- * under that; any others are filed under their exact names, so that no chain grows long.
+ * One index serves both exact and case-insensitive lookup. The first row with a given lower-case
+ * name is hashed by that, and any others by their exact names, so that no chain grows long.
  */
 #include "tree/catalog/rows.h"
 

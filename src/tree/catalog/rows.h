@@ -1,4 +1,4 @@
-/* A catalog from the tree's side: flat arrays of rows, with their names, order and hash index. */
+/* A catalog's storage: a flat array of rows, with their names, order and hash index. */
 #ifndef TREE_CATALOG_ROWS_H
 #define TREE_CATALOG_ROWS_H
 
@@ -10,7 +10,7 @@
 enum row_flags {
     ROW_FOLDER = 1,
     ROW_MEMBER = 2,
-    ROW_GENERATED = 4, /* a name of ours, which must differ from its siblings' by more than case */
+    ROW_GENERATED = 4, /* named by corefs; must differ from its siblings by more than case */
     ROW_STORED = 8,    /* X.zs, unlisted; another row shows it as X */
     ROW_HAS_DOTS = 16, /* some child has a dot in its name, and so may hide a sibling's view */
 };
@@ -20,7 +20,7 @@ struct row {
     uint32_t name; /* offset in `names`, or NAMED_ON_DEMAND */
     uint32_t item;
     uint8_t name_length;
-    uint8_t shape; /* index in `shapes` */
+    uint8_t view_list; /* index in `view_lists` */
     uint8_t flags : 5;
     uint8_t listing : 3;
     _Atomic uint8_t format_id; /* the only field that changes once the catalog is finished */
@@ -33,8 +33,8 @@ struct catalog {
     bool has_case_twins; /* some siblings' names differ only by case */
     catalog_namer *namer;
     const void *namer_state;
-    const struct view **shapes; /* the distinct lists of views */
-    size_t shape_count, shape_capacity;
+    const struct view **view_lists; /* the distinct lists of views */
+    size_t view_list_count, view_list_capacity;
     struct range *ranges; /* by item, from catalog_add_range */
     size_t range_capacity;
     struct hash_index index;
@@ -48,7 +48,7 @@ struct catalog {
     struct catalog_draft *draft; /* until finished */
 };
 
-/* What is needed only while rows are added. */
+/* State that is needed only until catalog_finish. */
 struct catalog_draft {
     enum title_rule title_rule;
     struct error failure;
@@ -57,7 +57,7 @@ struct catalog_draft {
     size_t clash_capacity;
 };
 
-/* Terminated. It may be put in `storage`. */
+/* The name is NUL-terminated, and may point into `storage`. */
 static inline struct bytes row_name(const struct catalog *catalog, row_id id,
                                     char storage[NAME_SIZE])
 {
@@ -71,20 +71,19 @@ static inline struct bytes row_name(const struct catalog *catalog, row_id id,
 
 static inline const struct view *row_views(const struct catalog *catalog, row_id row)
 {
-    return catalog->shapes[catalog->rows[row].shape];
+    return catalog->view_lists[catalog->rows[row].view_list];
 }
 
-/* The child named exactly so; failing that, if `ignore_case`, the first that differs only by case.
- */
+/* The child with this exact name or, with `ignore_case`, the first that differs only by case. */
 row_id rows_find(const struct catalog *catalog, row_id parent, struct bytes name, bool ignore_case);
 
 /*
- * The next child whose name differs from `name` by case alone, or NO_ROW. `*position` starts at 0.
+ * The next child whose name differs from `name` only by case, or NO_ROW. `*position` starts at 0.
  */
 row_id rows_next_twin(const struct catalog *catalog, row_id parent, struct bytes name,
                       size_t *position);
 
-/* Makes `row` findable, or returns the row that has its name. The index must have room. */
+/* Indexes `row`; there must be room. Returns NO_ROW, or the row that has its name. */
 row_id rows_claim_name(struct catalog *catalog, row_id row);
 
 /* Fills in `order`. */

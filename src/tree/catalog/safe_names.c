@@ -10,7 +10,7 @@
 #include "text/text.h"
 
 enum {
-    MAX_EXTENSION = 24, /* more than that after the last dot is not one */
+    MAX_EXTENSION = 24, /* a longer tail does not count as an extension */
     ESCAPE_SIZE = 3,
     MAX_ESCAPED_TITLE = 180, /* leaves room for an id and any suffix */
 };

@@ -1,4 +1,4 @@
-/* Making names from files safe to list, and comparing them without regard to case. */
+/* Turning stored names into safe file names, and comparing them ignoring case. */
 #ifndef TREE_CATALOG_SAFE_NAMES_H
 #define TREE_CATALOG_SAFE_NAMES_H
 
@@ -19,8 +19,7 @@ struct bytes name_cut_title(struct bytes title, enum title_rule rule);
 void name_add_number(const char *name, unsigned number, bool keep_extension, size_t limit,
                      char numbered[NAME_SIZE]);
 
-/* Lower case, as one spelling of all the names that differ only by case. At most MAX_NAME_LENGTH.
- */
+/* Converts to lower case, for comparing. `name` has at most MAX_NAME_LENGTH bytes. */
 struct bytes name_fold(struct bytes name, uint8_t folded[FOLDED_NAME_SIZE]);
 
 #endif

@@ -26,27 +26,27 @@ bool data_default_folder(char path[PATH_MAX])
 }
 
 /* `member` is its path in the archive, or empty. */
-static struct data_file *add_file(struct data_files *files, const struct data_file *like,
+static struct data_file *add_file(struct data_files *files, const struct data_file *prototype,
                                   const char *member)
 {
-    const char *path = like->location.path;
+    const char *path = prototype->location.path;
     char *label = arena_new(&files->arena, strlen(path) + 1 + strlen(member) + 1, 1);
     if (!label || !ARRAY_RESERVE(files->all, files->capacity, files->count + 1))
         return NULL;
     stpcpy(stpcpy(stpcpy(label, path), member[0] != '\0' ? "/" : ""), member);
 
     struct data_file *file = &files->all[files->count++];
-    *file = *like;
+    *file = *prototype;
     file->label = label;
     file->name = basename(label);
     file->published = published_file_named(file->name);
     return file;
 }
 
-static void add_faulty(struct data_files *files, const struct data_file *like, const char *member,
-                       const struct error *fault)
+static void add_faulty(struct data_files *files, const struct data_file *prototype,
+                       const char *member, const struct error *fault)
 {
-    struct data_file *file = add_file(files, like, member);
+    struct data_file *file = add_file(files, prototype, member);
     struct error *copy = arena_new(&files->arena, 1, sizeof *copy);
     if (file && copy) {
         *copy = *fault;
@@ -67,17 +67,17 @@ static kind_set recognise(struct buffer *head, const char *name, bool is_text)
     return kinds;
 }
 
-static void add_recognised(struct data_files *files, const struct data_file *like,
+static void add_recognised(struct data_files *files, const struct data_file *prototype,
                            const char *member, struct buffer *head)
 {
-    struct data_file *file = add_file(files, like, member);
+    struct data_file *file = add_file(files, prototype, member);
     if (file) {
         file->kinds = recognise(head, file->name, false);
         file->kinds |= recognise(head, file->name, true);
     }
 }
 
-/* Without reading them, which in a solid archive would decompress them all. */
+/* Does not read the members, which in a solid archive would decompress them all. */
 static unsigned count_members(const char *path, struct error *error)
 {
     unsigned count = 0;
@@ -104,64 +104,69 @@ static bool check_packed_once(struct bytes head, const char *member, struct erro
     return error_remedy(error, "take it out of the outer archive");
 }
 
-static void add_members(struct data_files *files, struct data_file *like)
+static void add_members(struct data_files *files, struct data_file *prototype)
 {
     struct error fault = {0};
-    unsigned count = count_members(like->location.path, &fault);
-    struct unpacker *unpacker = fault.code == 0 ? unpack_open(like->location.path, &fault) : NULL;
-    like->location.is_packed = true;
+    unsigned count = count_members(prototype->location.path, &fault);
+    struct unpacker *unpacker =
+        fault.code == 0 ? unpack_open(prototype->location.path, &fault) : NULL;
+    prototype->location.is_packed = true;
 
     for (const char *member;
-         unpacker && like->location.member < count && (member = unpack_next(unpacker, &fault));
-         like->location.member++) {
+         unpacker && prototype->location.member < count && (member = unpack_next(unpacker, &fault));
+         prototype->location.member++) {
         struct error own_fault = {0};
         struct buffer head = buffer_empty(SIZE_MAX);
         if (unpack_read(unpacker, DATA_HEAD_SIZE, &head, &own_fault) &&
             check_packed_once(buffer_bytes(&head), member, &own_fault))
-            add_recognised(files, like, member, &head);
+            add_recognised(files, prototype, member, &head);
         else
-            add_faulty(files, like, member, &own_fault);
+            add_faulty(files, prototype, member, &own_fault);
         buffer_free(&head);
     }
     unpack_close(unpacker);
     if (fault.code != 0)
-        add_faulty(files, like, "", &fault);
+        add_faulty(files, prototype, "", &fault);
     else if (count == 0)
-        add_file(files, like, "");
+        add_file(files, prototype, "");
 }
 
-static void add_unread(struct data_files *files, struct data_file *like,
+static void add_unread(struct data_files *files, struct data_file *prototype,
                        const struct published_file *published)
 {
-    like->kinds = data_kind_bit(published->purpose->kind);
-    add_file(files, like, "");
+    prototype->kinds = data_kind_bit(published->purpose->kind);
+    add_file(files, prototype, "");
 }
 
 /* `path` lasts as long as `files`. */
 static void add_stored(struct data_files *files, const char *path, uint64_t size)
 {
-    struct data_file like = {.location.path = path, .size = size};
+    struct data_file prototype = {.location.path = path, .size = size};
     const struct published_file *published = published_file_named(basename(path));
     if (files->is_quick && published && size == published->size) {
-        add_unread(files, &like, published);
+        add_unread(files, &prototype, published);
         return;
     }
 
-    /* A cut download shows only at its end. Sizes compare only if it was published as gzip too. */
+    /*
+     * Truncation shows only at the end, so read all of a .gz that is smaller than the published
+     * one.
+     */
     bool may_be_cut = published && size < published->size && text_ends_with_nocase(path, ".gz") &&
                       text_ends_with_nocase(published->name, ".gz");
     struct error fault = {0};
     struct buffer head;
-    bool is_read = data_read(&like.location, may_be_cut ? SIZE_MAX : DATA_HEAD_SIZE, &head, &fault);
+    bool is_read =
+        data_read(&prototype.location, may_be_cut ? SIZE_MAX : DATA_HEAD_SIZE, &head, &fault);
     head.size = MIN(head.size, DATA_HEAD_SIZE);
     if (!is_read)
-        add_faulty(files, &like, "", &fault);
+        add_faulty(files, &prototype, "", &fault);
     else if (!unpack_recognises(buffer_bytes(&head), path))
-        add_recognised(files, &like, "", &head);
+        add_recognised(files, &prototype, "", &head);
     else if (!files->is_quick)
-        add_members(files, &like);
+        add_members(files, &prototype);
     else if (published)
-        add_unread(files, &like, published);
+        add_unread(files, &prototype, published);
     else
         files->is_incomplete = true;
     buffer_free(&head);

@@ -1,4 +1,4 @@
-/* Finding the user's data files, and telling by their first bytes which kinds they may be of. */
+/* Finds the user's data files, and guesses their kinds from their first bytes. */
 #ifndef TREE_DATA_DATA_FILES_H
 #define TREE_DATA_DATA_FILES_H
 
@@ -21,12 +21,12 @@ struct data_file {
     const struct error *fault; /* why it could not be read; or NULL */
 };
 
-/* Starts zeroed but for the first two. */
+/* Starts zeroed, except for `server` and `is_quick`. */
 struct data_files {
-    const struct corefs_server *server; /* whose mount is not to be entered; or NULL */
+    const struct corefs_server *server; /* its mount point is skipped; may be NULL */
     /*
      * Bounds the time: trusts a published name with the published size, opens no archive and gives
-     * up on large folders. `is_incomplete` then says whether anything was passed over.
+     * up on large folders. `is_incomplete` then says whether anything was skipped.
      */
     bool is_quick;
     bool is_incomplete;
@@ -39,7 +39,7 @@ struct data_files {
 /* $XDG_DATA_HOME/corefs, or its default. False if there is no home folder. */
 bool data_default_folder(char path[PATH_MAX]);
 
-/* Adds a file, or those below a folder. A want of memory is only noted as trouble. */
+/* Adds a file, or those below a folder. A failed allocation is only noted as a transient error. */
 void data_files_add(struct data_files *files, const char *path);
 /* The same for each of `count` paths or, if there are none, for the default folder. */
 void data_files_add_all(struct data_files *files, char *const *paths, size_t count);

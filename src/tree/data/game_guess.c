@@ -16,14 +16,14 @@
 #include "tree/source/folder.h"
 #include "tree/state.h"
 
-/* The limits of a quick look. */
+/* The limits of a quick guess. */
 #define MAX_BYTES (2 * MIB)
 enum {
     MAX_FOLDERS = 64,
     MAX_FILES = 32,
     MAX_ENTRIES_PER_FOLDER = 200,
     MAX_FILES_PER_FOLDER = 8,
-    MAX_HITS_PER_FOLDER = 4, /* files that tell a game */
+    MAX_HITS_PER_FOLDER = 4, /* files that identify a game */
     MAX_SUBFOLDERS = 12,
     THOROUGH_FACTOR = 32,
 };
@@ -90,7 +90,7 @@ static bool holds_dictionaries(const char *folder)
     return false;
 }
 
-/* Whether the game's own are above the file, within the source, or else in base=. */
+/* Whether the game's zstd dictionaries are in a source folder above the file, or in base=. */
 static bool has_dictionaries(const struct corefs *tree, const char *file)
 {
     char folder[PATH_MAX];
@@ -152,7 +152,7 @@ static unsigned char type_of(const struct sampler *sampler, const char *path, un
                                                             : DT_UNKNOWN;
 }
 
-/* Samples its files, and goes down into its first subfolder. The others wait for their turn. */
+/* Samples the folder's files, descends into its first subfolder, and queues the others. */
 static void sample_folder(struct sampler *sampler, const char *path)
 {
     DIR *folder = sampler->folders_left > 0 && sampler->files_left > 0 ? opendir(path) : NULL;

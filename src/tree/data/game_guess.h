@@ -1,5 +1,4 @@
-/* Which games a source is of, by a look at a few of its files. The work does not grow with its
- * size. */
+/* Guesses which games a source is from, by sampling a bounded number of its files. */
 #ifndef TREE_DATA_GAME_GUESS_H
 #define TREE_DATA_GAME_GUESS_H
 
@@ -17,10 +16,10 @@ struct game_guess {
     size_t count;
 };
 
-/* A quick look takes a few milliseconds. A thorough one may read 32 times as much. */
+/* A quick guess takes a few milliseconds. A thorough one may read 32 times as much. */
 struct game_guess game_guess_make(const struct corefs *tree, bool is_thorough);
 
-/* All of its sets, joined. */
+/* The union of its sets. */
 game_set game_guess_any(const struct game_guess *guess);
 
 /* Appends the games' names, joined by " or ". */

@@ -3,10 +3,10 @@
 #include "base/memory.h"
 
 enum {
-    MAX_PACKING_GAIN = 6, /* a list so much smaller than the published one is only a part of it */
+    MAX_COMPRESSION_RATIO = 6, /* a file under 1/6 of the published size is incomplete */
 };
 
-/* Whether `kind` loads it. If it gives a reason why not, that is kept. */
+/* Whether `kind` loads the file. If not, keeps the error in `surveyed`. */
 static bool try_kind(struct surveyed_file *surveyed, const struct data_kind *kind)
 {
     size_t size;
@@ -36,7 +36,7 @@ static void explain_unusable(struct surveyed_file *surveyed, const struct data_p
                  "use the file as its project publishes it, or take it out of the data folder");
 }
 
-static void judge(struct surveyed_file *surveyed, enum survey_depth depth)
+static void classify(struct surveyed_file *surveyed, enum survey_depth depth)
 {
     const struct data_file *file = surveyed->file;
     const struct data_purpose *purpose = file->published ? file->published->purpose : NULL;
@@ -69,7 +69,7 @@ bool data_inventory_make(struct data_inventory *inventory, char *const *paths, s
     inventory->files = memory_zeroed(inventory->found.count, sizeof *inventory->files);
     for (size_t i = 0; inventory->files && i < inventory->found.count; i++) {
         inventory->files[i].file = &inventory->found.all[i];
-        judge(&inventory->files[i], depth);
+        classify(&inventory->files[i], depth);
     }
     return !transient_seen(outer, &(struct error){0});
 }
@@ -90,7 +90,7 @@ static bool provides(const struct surveyed_file *surveyed, const struct publishe
         return false;
     if (file->published && file->published != wanted)
         return false;
-    return kind->games || file->size >= wanted->size / MAX_PACKING_GAIN;
+    return kind->games || file->size >= wanted->size / MAX_COMPRESSION_RATIO;
 }
 
 bool data_inventory_provides(const struct data_inventory *inventory,

@@ -26,7 +26,7 @@ bool data_finish(struct buffer *content, bool is_text, struct error *error)
     return buffer_check(content, error);
 }
 
-static bool report(gzFile file, size_t offset, struct error *error)
+static bool check_gzip(gzFile file, size_t offset, struct error *error)
 {
     int code;
     gzerror(file, &code);
@@ -55,8 +55,8 @@ static bool read_file(const char *path, size_t wanted, struct buffer *content, s
         count = to ? gzread(file, to, (unsigned)step) : 0;
         content->size += (size_t)MAX(count, 0);
     }
-    /* zlib reads ahead, and damage beyond the head is no concern of the head's. */
-    bool is_read = content->size == wanted || report(file, content->size, error);
+    /* zlib reads ahead, so ignore an error that lies beyond the wanted bytes. */
+    bool is_read = content->size == wanted || check_gzip(file, content->size, error);
     gzclose(file);
     return is_read;
 }

@@ -6,16 +6,16 @@
 
 struct data_location {
     const char *path;
-    bool is_packed;  /* in one of the ways of unpack.h; gzip needs no mention */
-    unsigned member; /* then its number among the archive's regular files */
+    bool is_packed;  /* needs unpack.h; gzip is detected without this */
+    unsigned member; /* if packed: its index among the archive's regular files */
 };
 
-/* Up to `wanted` bytes as they are. These two set up `content`; free it also on failure. */
+/* Reads up to `wanted` bytes, unconverted. Both initialise `content`; free it also on failure. */
 bool data_read(const struct data_location *location, size_t wanted, struct buffer *content,
                struct error *error);
 bool data_read_stream(struct stream *stream, struct buffer *content, struct error *error);
 
-/* Makes `content` what a knowledge_kind expects. */
+/* Adds a NUL and, with `is_text`, converts to UTF-8 with no byte-order mark. */
 bool data_finish(struct buffer *content, bool is_text, struct error *error);
 
 /* Reads the file, and gives what `kind` loads from it. */

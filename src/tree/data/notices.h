@@ -1,4 +1,4 @@
-/* What a survey has found, as lines for the user. */
+/* Prints the results of a survey as warnings. */
 #ifndef TREE_DATA_NOTICES_H
 #define TREE_DATA_NOTICES_H
 

@@ -1,4 +1,4 @@
-/* They derive from the games, so corefs fetches them for its user and never ships them. */
+/* These files derive from the games, so corefs fetches them for its user and never ships them. */
 #include "tree/data/published.h"
 
 #include <strings.h>

@@ -4,10 +4,10 @@
 
 #include "format/context.h"
 
-/* Files that give the same thing for different games share a purpose. */
+/* Shared by the files that do the same job for different games. */
 struct data_purpose {
     const char *gives;
-    const char *loss;             /* what holds without it */
+    const char *loss;             /* the consequence of lacking it */
     const struct data_kind *kind; /* NULL if nothing reads it yet */
     game_set only_if;             /* a NEEDS_ flag, or 0 */
 };
@@ -25,7 +25,7 @@ struct published_file {
 /* Ends with one that has no name. */
 extern const struct published_file published_files[];
 
-/* The one that a file of this name is, however it has been packed or unpacked; or NULL. */
+/* The published file with this name, ignoring case and any compression suffix; or NULL. */
 const struct published_file *published_file_named(const char *name);
 
 #endif

@@ -7,7 +7,7 @@
 
 struct lazy_file {
     const struct data_file *file;
-    pthread_mutex_t lock; /* held while it loads, so that other books need not wait */
+    pthread_mutex_t lock; /* held while it loads; one each, so that other files need not wait */
     bool is_loaded;
     void *value;
     struct error fault;
@@ -22,7 +22,7 @@ struct file_list {
 };
 
 struct data_registry {
-    pthread_mutex_t lock; /* guards the search for files and games, and the adding of shelves */
+    pthread_mutex_t lock; /* guards the search for files and games, and the adding of lists */
     struct data_files files;
     struct game_guess games;
     bool has_files, has_games;

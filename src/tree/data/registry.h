@@ -9,11 +9,11 @@
 struct data_registry *data_registry_new(void);
 void data_registry_free(struct data_registry *registry);
 
-/* As context_data_file. Trouble also ends the list, and is noted. */
+/* Like context_data_file. A transient error is noted, and also gives false. */
 bool data_registry_get(struct corefs *tree, const struct data_kind *kind, size_t number,
                        struct loaded_data *data);
 
-/* By a quick look at the source, which is taken once. Their type databases are tried first. */
+/* A quick guess at the source's games, made once. Their data files are tried first. */
 struct game_guess data_registry_games(struct corefs *tree);
 
 size_t data_registry_footprint(const struct data_registry *registry);

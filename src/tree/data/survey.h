@@ -1,4 +1,4 @@
-/* Holds the data files at hand against what a source needs. For corefs and corefs-tool. */
+/* Compares the user's data files with those that a source needs. For corefs and corefs-tool. */
 #ifndef TREE_DATA_SURVEY_H
 #define TREE_DATA_SURVEY_H
 
@@ -7,9 +7,9 @@
 
 struct lack {
     const struct published_file *file;
-    /* The source may be one of several games, and the file of another of them is at hand. */
+    /* The source may be one of several games, and the file for another of them is present. */
     bool is_optional;
-    bool is_in_default_folder; /* which data= hides */
+    bool is_in_default_folder; /* it is there, but data= overrides that folder */
 };
 
 struct survey {
@@ -18,7 +18,7 @@ struct survey {
     struct lack *lacks;
     size_t lack_count, lack_capacity;
     char default_folder[PATH_MAX]; /* empty if there is none */
-    bool uses_default_folder;      /* no data= hides it */
+    bool uses_default_folder;      /* there is no data= option */
 };
 
 /* These give false if memory is short. Free the survey either way. */

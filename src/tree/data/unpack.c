@@ -96,7 +96,7 @@ const char *unpack_next(struct unpacker *unpacker, struct error *error)
             return NULL;
         }
         if (api.archive_format(unpacker->archive) == ARCHIVE_FORMAT_RAW) {
-            /* Anything passes for that format, so one of the filters must have taken it. */
+            /* Any input matches the raw format, so require that xz or zstd decoded it. */
             if (api.archive_filter_count(unpacker->archive) > 1)
                 return "";
             fail(unpacker, error);

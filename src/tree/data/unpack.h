@@ -4,12 +4,11 @@
 
 #include "base/buffer.h"
 
-/* Whether a file that starts so, and has this name, is one. */
+/* Whether a file with this head and name is packed in one of these formats. */
 bool unpack_recognises(struct bytes head, const char *name);
 
 struct unpacker;
 
-/* NULL is a failure. */
 struct unpacker *unpack_open(const char *path, struct error *error);
 /* Accepts NULL. */
 void unpack_close(struct unpacker *unpacker);
@@ -20,7 +19,7 @@ void unpack_close(struct unpacker *unpacker);
  */
 const char *unpack_next(struct unpacker *unpacker, struct error *error);
 
-/* Appends that file, up to `wanted` bytes of it. */
+/* Appends up to `wanted` bytes of the current file. */
 bool unpack_read(struct unpacker *unpacker, size_t wanted, struct buffer *content,
                  struct error *error);
 

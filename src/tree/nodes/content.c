@@ -88,7 +88,7 @@ bool content_open(const struct open_node *node, struct content *content, struct 
         content->stream = item->value;
         content->range.size = content->stream->size;
     }
-    /* A companion may just have changed. Never serve bytes of another size than stated. */
+    /* A related file may just have changed. The size must match what stat reported. */
     uint64_t stated;
     return !size_memo_get(node->range, node->row, node->slot, &stated) ||
            stated == content->range.size || error_stale(error);
@@ -136,7 +136,7 @@ static bool measure(const struct open_node *node, uint64_t *size, struct error *
         return error_copy(error, &fault);
     if (fault.code != 0)
         node_log(node, &fault);
-    /* Bytes that cannot be had keep a size, so that a read is tried and gives the error. */
+    /* An unreadable file keeps its stored size, so that callers try a read and get the error. */
     if (!is_open)
         *size = node->view ? SIZE_ABSENT : member_stored_size(node);
     size_memo_set(node->range, node->row, node->slot, *size);

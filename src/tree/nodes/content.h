@@ -5,7 +5,7 @@
 #include "tree/nodes/open_node.h"
 #include "tree/size_memo.h"
 
-/* A range of a stream, or memory. Valid while its place is, and until content_close. */
+/* A range of a stream, or memory. Valid while its node is open, and until content_close. */
 struct content {
     struct stream *stream;
     const uint8_t *memory;
@@ -16,19 +16,19 @@ struct content {
 /* For a container, this is its unwrapped bytes. Close it also on failure. */
 bool content_open(const struct open_node *node, struct content *content, struct error *error);
 void content_close(struct content *content);
-/* Takes it out of the cache, unless it is open. */
+/* Evicts the content from the cache, unless it is in use. */
 void content_discard(const struct open_node *node);
 
-/* The content as a stream of the caller's own. */
+/* The content as a stream, which the caller releases. */
 struct stream *content_stream(const struct open_node *node, struct error *error);
 
-/* Calls the `open` of the place's view. NULL with no error if the subject has no such view. */
+/* Calls the `open` of the node's view. NULL with no error if the subject has no such view. */
 struct stream *content_open_view(const struct open_node *node, struct error *error);
 
-/* Makes the view if it must, once. SIZE_ABSENT if the subject turns out not to have it. */
+/* May have to make the view, once. SIZE_ABSENT if the subject has no such view. */
 bool content_size(const struct open_node *node, uint64_t *size, struct error *error);
 
-/* The same question, without rendering anything. */
+/* Whether the subject has the view. Renders nothing. */
 bool content_exists(const struct open_node *node, bool *exists, struct error *error);
 
 #endif

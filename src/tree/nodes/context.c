@@ -29,7 +29,7 @@ bool context_data_file(struct context *context, const struct data_kind *kind, si
     return data_registry_get(context->node->tree, kind, number, data);
 }
 
-/* A key part for what a constant descriptor makes of a node. No other part has the top bit. */
+/* The cache key part for a parser's or data kind's result. No other part has the top bit. */
 static uint64_t part_of(const void *descriptor)
 {
     return (uintptr_t)descriptor | (uint64_t)1 << 63;

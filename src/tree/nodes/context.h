@@ -1,10 +1,10 @@
-/* A context from the tree's side. */
+/* The struct behind format/context.h. */
 #ifndef TREE_NODES_CONTEXT_H
 #define TREE_NODES_CONTEXT_H
 
 #include "tree/nodes/open_node.h"
 
-/* What kind of work is in hand. It may only wait for work of a lower rank, so there is no cycle. */
+/* The kind of work being done. To avoid deadlock, it may wait only for work of a lower stage. */
 enum stage {
     STAGE_WRAPPER,
     STAGE_INDEX,
@@ -14,7 +14,7 @@ enum stage {
 
 struct context {
     const struct open_node *node;
-    bool is_for_container; /* the file that asks is not the place, but the container it is in */
+    bool is_for_container; /* the request is from the container that holds `node` */
     enum stage stage;
     struct cache_entry *parsed; /* pinned by context_parsed until view_call_end */
 };

@@ -156,7 +156,7 @@ static bool index_content(const struct node_range *range, struct directory *dire
     return directory->reader->index(container, error);
 }
 
-/* Damage ends up in the table, as ERROR.txt and unsplit.bin. Returns the size of the state. */
+/* A format error becomes ERROR.txt and unsplit.bin. Returns the size of the reader's state. */
 static size_t read_container(const struct open_node *origin, const struct node_range *range,
                              struct directory *directory)
 {
@@ -199,7 +199,7 @@ static size_t read_container(const struct open_node *origin, const struct node_r
     return container.state_size;
 }
 
-/* Node numbers are row numbers, so a table that is made again must come out the same. */
+/* Node numbers contain row numbers, so a rebuilt directory must have the same rows. */
 static bool check_rows(struct node_range *range, const struct directory *directory,
                        struct error *error)
 {

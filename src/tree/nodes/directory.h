@@ -1,4 +1,4 @@
-/* The rows of one unit, kept in the cache: a container's tables, or a snapshot of a folder. */
+/* The rows of one node range, kept in the cache: a container's entries, or a folder's snapshot. */
 #ifndef TREE_NODES_DIRECTORY_H
 #define TREE_NODES_DIRECTORY_H
 
@@ -11,7 +11,7 @@ struct directory {
 
     /* For a folder of the source. */
     struct snapshot *snapshot;
-    row_id *listed_rows; /* the row that is listed in each slot, or ROOT_ROW */
+    row_id *listed_rows; /* the row at each list index, or ROOT_ROW for a gap */
 
     /* For a container. */
     const struct reader *reader;
@@ -21,18 +21,18 @@ struct directory {
     char name[];
 };
 
-/* The second half of a cache key whose first is a node. */
+/* The `part` of a cache key whose `owner` is a node number. */
 enum {
     PART_CONTENT,
     PART_HEAD,
     PART_DIRECTORY, /* plus the version of a snapshot */
 };
 
-/* Pins the table, which is the entry's value. A damaged container has one too. */
+/* A pinned cache entry whose value is the directory. A damaged container has one too. */
 struct cache_entry *directory_get(struct corefs *tree, struct node_range *range,
                                   struct error *error);
 
-/* What a container's reader is handed for the row of `entry`. */
+/* The subject to pass to the container's reader for the row of `entry`. */
 struct subject directory_subject(const struct open_node *entry, struct context *context);
 
 #endif

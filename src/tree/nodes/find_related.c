@@ -14,7 +14,7 @@
 
 struct file_search {
     const struct context *context;
-    const struct source *asker;
+    const struct source *requester;
     struct error *error;
     /* Looks in one folder, and returns whether the search is over. */
     bool (*look_in)(struct file_search *search, const struct open_node *folder);
@@ -26,24 +26,27 @@ struct file_search {
     void *result;
 };
 
-/* Comes before the look into the folder, so that no change can fall between the two. */
-static bool record(const struct file_search *search, const struct open_node *folder,
-                   struct bytes name)
+/* Call it before looking in the folder, so that no change in between is missed. */
+static bool record_dependency(const struct file_search *search, const struct open_node *folder,
+                              struct bytes name)
 {
     return folder->range->kind != RANGE_FOLDER ||
-           folder_add_dependant(source_of(folder->range), name, search->asker) ||
+           folder_add_dependant(source_of(folder->range), name, search->requester) ||
            error_no_memory(search->error);
 }
 
-/* What the asker's readers could not read themselves, or a link leads out to, is not there. */
+/*
+ * Hides a file that is unreadable, that some who may read the requester may not read, or that lies
+ * behind a link out of the root.
+ */
 static bool may_use(const struct file_search *search, const struct open_node *found)
 {
     const struct source *source = node_source(found);
-    if (!source || source == search->asker)
+    if (!source || source == search->requester)
         return true;
-    if (source->is_outside && !search->asker->is_outside)
+    if (source->is_outside && !search->requester->is_outside)
         return false;
-    if (found->tree->options.shared && !permissions_imply(search->asker, source))
+    if (found->tree->options.shared && !permissions_imply(search->requester, source))
         return false;
     char storage[PATH_MAX];
     struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
@@ -51,17 +54,17 @@ static bool may_use(const struct file_search *search, const struct open_node *fo
     return faccessat(directory, buffer_string(&path), R_OK, 0) == 0 || errno != EACCES;
 }
 
-/* No lookup leads to base=, so may_use never judges that folder itself. */
+/* No lookup returns the root of base=, so may_use never checks it. */
 static bool may_search(const struct file_search *search, const struct open_node *folder)
 {
     const struct corefs *tree = folder->tree;
     return !tree->options.shared || !tree->base || folder->range != &tree->base->range ||
-           permissions_imply(search->asker, tree->base);
+           permissions_imply(search->requester, tree->base);
 }
 
-/* Below STAGE_ENTRY nothing is sniffed or entered, since that may be the very work in hand. */
-static bool find_undescribed(const struct file_search *search, const struct open_node *inside,
-                             struct bytes name, struct open_node *found)
+/* For stages below STAGE_ENTRY, where sniffing or entering a file could wait on the caller. */
+static bool find_without_sniffing(const struct file_search *search, const struct open_node *inside,
+                                  struct bytes name, struct open_node *found)
 {
     row_id row = rows_find(&inside->directory->catalog, inside->row, name, true);
     if (row == NO_ROW)
@@ -81,7 +84,7 @@ static bool find(const struct file_search *search, const struct open_node *insid
 {
     enum stage stage = search->context->stage;
     if (stage < STAGE_ENTRY)
-        return find_undescribed(search, inside, name, found);
+        return find_without_sniffing(search, inside, name, found);
     struct lookup lookup = {.name = name,
                             .ignore_case = true,
                             .skips_document_views = true,
@@ -95,7 +98,7 @@ static bool find(const struct file_search *search, const struct open_node *insid
 static bool walk(struct file_search *search, const struct open_node *folder, const char *path,
                  unsigned depth);
 
-/* Goes to the child `name` of a folder that has been entered, and on along `rest`. */
+/* Looks up `name` in `inside`, and then the path `rest` below it. */
 static bool walk_child(struct file_search *search, const struct open_node *inside,
                        struct bytes name, const char *rest, unsigned depth)
 {
@@ -110,7 +113,7 @@ static bool walk_child(struct file_search *search, const struct open_node *insid
     return true;
 }
 
-/* To a game that ignores case, `lumps` and `Lumps` are one folder. */
+/* Tries the twins of `name`, which differ only by case. To a game they are all one folder. */
 static bool walk_twins(struct file_search *search, const struct open_node *inside,
                        struct bytes name, const char *rest, unsigned depth)
 {
@@ -136,8 +139,8 @@ static bool walk(struct file_search *search, const struct open_node *folder, con
 
     const char *rest = path + name.size;
     struct open_node inside = {0};
-    bool is_over = record(search, folder, name) && node_enter(folder, &inside, search->error) &&
-                   may_search(search, folder) &&
+    bool is_over = record_dependency(search, folder, name) &&
+                   node_enter(folder, &inside, search->error) && may_search(search, folder) &&
                    (walk_child(search, &inside, name, rest, depth) ||
                     (*rest != '\0' && walk_twins(search, &inside, name, rest, depth)));
     node_close(&inside);
@@ -152,8 +155,8 @@ static bool look_for_path(struct file_search *search, const struct open_node *fo
 static bool look_at_names(struct file_search *search, const struct open_node *folder)
 {
     struct open_node inside = {0};
-    bool is_over =
-        !record(search, folder, bytes_of("", 0)) || !node_enter(folder, &inside, search->error);
+    bool is_over = !record_dependency(search, folder, bytes_of("", 0)) ||
+                   !node_enter(folder, &inside, search->error);
     if (!is_over) {
         const struct catalog *catalog = &inside.directory->catalog;
         char storage[NAME_SIZE];
@@ -166,7 +169,7 @@ static bool look_at_names(struct file_search *search, const struct open_node *fo
     return is_over;
 }
 
-/* Looks in the folder `*node`, and leaves its parent there. */
+/* Looks in the folder `*id`, and sets `*id` to its parent. */
 static bool look_in_node(struct file_search *search, corefs_node *id)
 {
     struct open_node folder;
@@ -204,20 +207,20 @@ static bool find_start(const struct context *context, corefs_node *id, struct er
     return is_open;
 }
 
-/* `search->path` starts with a folder's name, and is sought only in the twins of that folder. */
+/* Looks for `search->path`, but only in the case twins of its first component. */
 static bool look_in_twins(struct file_search *search, const struct open_node *parent)
 {
     struct bytes name = bytes_of(search->path, strcspn(search->path, "/"));
     struct open_node inside = {0};
-    bool is_over = !node_enter(parent, &inside, search->error) ||
-                   (inside.directory->catalog.has_case_twins && record(search, parent, name) &&
-                    walk_twins(search, &inside, name, search->path + name.size, 0));
+    bool is_over =
+        !node_enter(parent, &inside, search->error) ||
+        (inside.directory->catalog.has_case_twins && record_dependency(search, parent, name) &&
+         walk_twins(search, &inside, name, search->path + name.size, 0));
     node_close(&inside);
     return is_over;
 }
 
-/* Looks at the same path in the twins of the folder `id` and of each above it, in one container.
- */
+/* Repeats the search in the case twins of folder `id` and of its ancestors in one container. */
 static void run_in_twin_folders(struct file_search *search, corefs_node id)
 {
     char storage[PATH_MAX];
@@ -250,7 +253,7 @@ static void run_in_twin_folders(struct file_search *search, corefs_node id)
 static void run(struct file_search *search, enum find_scope scope)
 {
     const struct corefs *tree = search->context->node->tree;
-    search->asker = source_of(search->context->node->range);
+    search->requester = source_of(search->context->node->range);
     corefs_node id;
     if (!find_start(search->context, &id, search->error))
         return;
@@ -280,7 +283,7 @@ static void run_at_same_path_in_base(struct file_search *search)
         return;
     char storage[PATH_MAX];
     struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
-    source_append_path(source_parent(search->asker), false, &path);
+    source_append_path(source_parent(search->requester), false, &path);
     buffer_printf(&path, "/%s", search->path);
     search->path = buffer_string(&path);
     look_in_node(search, &(corefs_node){id_of_root(node->tree->base)});

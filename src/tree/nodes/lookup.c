@@ -32,7 +32,7 @@ static bool find_slot(const struct lookup *lookup, struct open_node *node, struc
     bool ignore_case = lookup->was_inexact;
     if (node->slot == SLOT_STORED)
         return suffix.size == 0 && node_select(node, SLOT_STORED);
-    if (!node_describe(node, error))
+    if (!node_identify(node, error))
         return false;
     if (suffix.size == 0 && node_select(node, SLOT_MAIN))
         return true;

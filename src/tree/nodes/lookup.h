@@ -1,4 +1,4 @@
-/* Finding a name in a folder: a row's stem, and then one of its facets' suffixes. */
+/* Finding a name in a folder: first a row by its stem, and then a view by its suffix. */
 #ifndef TREE_NODES_LOOKUP_H
 #define TREE_NODES_LOOKUP_H
 
@@ -6,7 +6,7 @@
 
 struct lookup {
     struct bytes name;
-    bool ignore_case; /* try without regard to case, if there is no exact match */
+    bool ignore_case; /* fall back to ignoring case, if there is no exact match */
     bool skips_document_views, skips_entry_views;
     size_t min_stem_length;
 

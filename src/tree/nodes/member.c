@@ -48,7 +48,7 @@ struct stream *member_open(const struct open_node *member, struct wrapping *wrap
     struct stream *stream = member_open_stored(member, error);
     if (!stream || member_known_format(member) == FORMAT_PLAIN)
         return stream;
-    /* One layer only: a look for a second would decompress what a mere stat has no need of. */
+    /* One layer only: checking for a second would make every stat decompress. */
     const struct reader *wrapper = find_wrapper(stream, error);
     if (!wrapper && error->code == 0)
         return stream;
@@ -83,7 +83,7 @@ uint8_t member_known_format(const struct open_node *member)
     if (member_stored_size(member) == 0)
         format_id = FORMAT_PLAIN;
     else if (node_source(member) ||
-             !text_ends_with_nocase(name, ".txt")) /* mods pack documents so */
+             !text_ends_with_nocase(name, ".txt")) /* mods store documents as .txt */
         format_id = format_of_name(name, had_wrapper_suffix(member));
     if (format_id != FORMAT_UNKNOWN)
         *memo = format_id;
@@ -123,7 +123,7 @@ bool member_find_format(const struct open_node *member, uint8_t *format_id, stru
     struct error fault = {0};
     int outer = transient_watch();
     *format_id = sniff(member, &fault);
-    /* What cannot be read is a plain file, whose reads give the reason. */
+    /* An unreadable file counts as plain. Reading it reports the error. */
     if (fault.code == EACCES)
         transient_dismiss(outer);
     else if (transient_seen(outer, &fault))

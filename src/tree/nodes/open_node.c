@@ -33,7 +33,7 @@ bool node_open(struct corefs *tree, corefs_node id, struct open_node *node, stru
     if (!node->range)
         return error_stale(error);
     if (node->row != ROOT_ROW) {
-        /* A unit's row count is known before any node of a row is handed out. */
+        /* A range's row count is known before any node of a row is handed out. */
         if (node->row >= node->range->row_count)
             return no_such_node(error);
         if (!load_directory(node, error))
@@ -41,7 +41,7 @@ bool node_open(struct corefs *tree, corefs_node id, struct open_node *node, stru
     } else if (node->range->kind == RANGE_NESTED || node->is_link) {
         return no_such_node(error);
     }
-    return node_describe(node, error) &&
+    return node_identify(node, error) &&
            (node_select(node, node_id_slot(id)) || no_such_node(error));
 }
 
@@ -94,7 +94,7 @@ bool node_is_member(const struct open_node *node)
     return node->directory->catalog.rows[node->row].flags & ROW_MEMBER;
 }
 
-bool node_describe(struct open_node *node, struct error *error)
+bool node_identify(struct open_node *node, struct error *error)
 {
     if (node_is_member(node) && !member_find_format(node, &node->format_id, error))
         return false;
@@ -152,7 +152,7 @@ bool node_select(struct open_node *node, unsigned slot)
     return exists;
 }
 
-/* The node of the folder that a row of a unit is. */
+/* The node number of a folder row. The root of a nested range is a node of the parent range. */
 static corefs_node folder_node(const struct node_range *range, row_id row)
 {
     if (row == ROOT_ROW && range->parent && range->kind == RANGE_NESTED)

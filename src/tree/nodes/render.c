@@ -18,8 +18,10 @@ void view_call_begin_entry(struct view_call *call, const struct open_node *node)
     call->document = (struct content){0};
 }
 
-/* The extension fixed the list of views. If the magic is another reader's, use its view of the same
- * suffix. */
+/*
+ * The extension fixed the list of views. If the magic is another reader's, use its view of the same
+ * suffix.
+ */
 static void pick_view(struct subject *subject, struct bytes head)
 {
     head.size = MIN(head.size, PROBE_SIZE);
@@ -87,7 +89,7 @@ enum presence view_presence(const struct open_node *node)
     if (!node->view->exists)
         return VIEW_UNKNOWN;
     struct view_call call;
-    struct error error = {0}; /* opening the view will meet the same, and report it */
+    struct error error = {0}; /* opening the view will report it */
     struct cache_entry *pin = NULL;
     struct cache_key key = {node_id_make(node->range->id, node->row, SLOT_MAIN), PART_HEAD};
     struct bytes head = bytes_of("", 0);
@@ -157,7 +159,7 @@ bool render_into(const struct open_node *node, struct buffer *out, struct view_s
     call.subject.status = status;
     bool written = is_open && write_view(&call.subject, out, error);
     if (out->over_limit && is_format_error(error))
-        error_clear(error); /* only a consequence */
+        error_clear(error); /* it was caused by the size limit */
     written = buffer_check(out, error) && written;
     if (!written) {
         format_error(error, NO_OFFSET, "it cannot be decoded");

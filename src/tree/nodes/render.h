@@ -14,9 +14,9 @@ struct view_call {
     char name[NAME_SIZE];
 };
 
-/* For any view. End it also on failure. */
+/* For any view. Call view_call_end also on failure. */
 bool view_call_begin(struct view_call *call, const struct open_node *node, struct error *error);
-/* For a view of a container's entry, which cannot fail and needs no end. */
+/* For a view of a container's entry. It cannot fail, and needs no view_call_end. */
 void view_call_begin_entry(struct view_call *call, const struct open_node *node);
 void view_call_end(struct view_call *call);
 
@@ -36,7 +36,7 @@ static inline bool node_is_rendered(const struct open_node *node)
 bool render_into(const struct open_node *node, struct buffer *out, struct view_status *status,
                  struct error *error);
 
-/* A cache_fill for the JSON or text view at a place. Damage becomes the view's text. */
+/* A cache_fill for a node's JSON or text view. A format error becomes the view's text. */
 bool render_view(void *node, struct cache_item *item, struct error *error);
 
 #endif

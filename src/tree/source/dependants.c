@@ -15,7 +15,7 @@ static uint32_t hash_name(struct bytes name)
     return name.size == 0 ? WHOLE_LISTING : (uint32_t)hash_bytes(0, name_fold(name, folded));
 }
 
-/* Growing is also when units that have been retired are dropped. */
+/* Grows the set, and drops the ranges that have been retired. */
 static bool make_room(struct dependants *set, struct range_registry *ranges)
 {
     struct dependants live = {.items = memory_zeroed(2 * set->count + 4, sizeof *set->items)};
@@ -65,7 +65,7 @@ void dependants_visit(const struct dependants *set, const struct string_set *nam
 {
     if (set->count == 0 || (names && names->count == 0))
         return;
-    /* Short of memory, all are visited: too many renewals are harmless, too few are not. */
+    /* If memory is short, visit all: a needless renewal is harmless, a missed one is not. */
     uint32_t *hashes = names ? calloc(names->count, sizeof *hashes) : NULL;
     for (size_t i = 0; hashes && i < names->count; i++)
         hashes[i] = hash_name(names->strings[i]);

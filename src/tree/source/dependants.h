@@ -1,4 +1,4 @@
-/* Which files were made with the help of which names in one folder. The caller does the locking. */
+/* Which files depend on which names in one folder. The caller does the locking. */
 #ifndef TREE_SOURCE_DEPENDANTS_H
 #define TREE_SOURCE_DEPENDANTS_H
 

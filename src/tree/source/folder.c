@@ -102,7 +102,7 @@ void folder_retire(struct corefs *tree, struct source *source)
     watcher_announce_retired(tree->watcher, retired);
 }
 
-/* For builds that delete their output folder and make it again. Streams keep the same number. */
+/* For builds that delete and recreate their output folder. dup3 keeps the streams' descriptor. */
 static void reopen_if_removed(const struct source *root)
 {
     struct stat status;
@@ -150,38 +150,39 @@ static int open_folder(struct corefs *tree, struct source *source, struct stat *
     return -1;
 }
 
-/* Puts `next` in the place of the folder's snapshot, and takes it over. */
+/* Replaces the folder's snapshot, and takes over the reference to `next`. */
 static bool replace_snapshot(struct corefs *tree, struct folder *folder, struct snapshot *next,
                              bool is_touched, struct error *error)
 {
     struct snapshot *previous = folder->snapshot;
-    struct snapshot_diff *changes = snapshot_diff_new(previous, next, error);
-    if (!changes) {
+    struct snapshot_diff *diff = snapshot_diff_new(previous, next, error);
+    if (!diff) {
         snapshot_abandon(next, previous);
         return false;
     }
-    if (changes->names.count == 0) {
-        snapshot_release(next); /* the table made from the old one stays good */
+    if (diff->names.count == 0) {
+        snapshot_release(next); /* the cached directory stays valid */
     } else {
         folder->snapshot = next;
         for (size_t i = 0; i < previous->count; i++) {
-            if (!snapshot_holds(next, previous->entries[i]))
+            if (!snapshot_contains(next, previous->entries[i]))
                 folder_retire(tree, previous->entries[i]);
         }
         snapshot_release(previous);
-        renew_dependants(tree, folder, &changes->altered);
+        renew_dependants(tree, folder, &diff->altered);
         file_pool_flush(tree->files);
     }
-    changes->folder = node_id_make(folder->source->range.id, ROOT_ROW, SLOT_MAIN);
-    if (changes->names.count > 0 || is_touched)
-        watcher_announce_changes(tree->watcher, changes);
+    diff->folder = node_id_make(folder->source->range.id, ROOT_ROW, SLOT_MAIN);
+    if (diff->names.count > 0 || is_touched)
+        watcher_announce_changes(tree->watcher, diff);
     else
-        snapshot_diff_free(changes);
+        snapshot_diff_free(diff);
     return true;
 }
 
-/* Any other folder gets a new unit when these change. Returns whether they have. */
-static bool follow_root_rights(struct corefs *tree, struct source *root, const struct stat *status)
+/* A root cannot be renewed, so its owner and mode change in place. Returns whether they did. */
+static bool update_root_permissions(struct corefs *tree, struct source *root,
+                                    const struct stat *status)
 {
     uint16_t mode = status->st_mode & ACCESSPERMS;
     if (root->mode == mode && root->uid == status->st_uid && root->gid == status->st_gid)
@@ -198,7 +199,7 @@ static bool scan_folder(struct corefs *tree, struct source *source, struct error
 {
     struct folder *folder = source->folder;
     struct stat status;
-    /* Under allow_other, whoever made the path again could have it lead to a closed folder. */
+    /* Not under allow_other: whoever recreated the path could point it at a private folder. */
     if (!source->range.parent && !tree->options.shared)
         reopen_if_removed(source);
     int descriptor = open_folder(tree, source, &status, error);
@@ -216,12 +217,12 @@ static bool scan_folder(struct corefs *tree, struct source *source, struct error
     if (!next)
         return false;
 
-    /* The removal of a folder that is held open is not reported. */
+    /* inotify does not report the removal of a folder that is held open. */
     bool may_vanish = !source->range.parent && next->count == 0;
     watcher_set_polled(tree->watcher, folder, !is_watched || next->needs_polling || may_vanish);
     bool is_touched =
         atomic_exchange(&source->mtime_ns, source_mtime(&status)) != source_mtime(&status);
-    is_touched |= !source->range.parent && follow_root_rights(tree, source, &status);
+    is_touched |= !source->range.parent && update_root_permissions(tree, source, &status);
     if (!folder->snapshot)
         folder->snapshot = snapshot_retain(next);
     return replace_snapshot(tree, folder, next, is_touched, error);

@@ -1,6 +1,7 @@
 /*
- * A folder of the source over time. It is scanned when first needed and again after it is marked
- * dirty. Whatever has changed then gets a new unit, and so does whatever was made with its help.
+ * The changing state of a folder of the source. It is scanned when first needed, and again after it
+ * is marked dirty. Each entry that has changed is then renewed, which means that it gets a new node
+ * range. So are the files that depend on it.
  */
 #ifndef TREE_SOURCE_FOLDER_H
 #define TREE_SOURCE_FOLDER_H
@@ -21,7 +22,7 @@ struct folder {
     pthread_mutex_t dependants_lock;
     struct dependants dependants;
 
-    /* The watcher's, under its lock. */
+    /* Owned by the watcher, and guarded by its lock. */
     int watch;
     struct list watch_link, dirty_link, poll_link;
     struct string_set *written;
@@ -33,16 +34,16 @@ void folder_make_root(struct folder *folder, int descriptor, char *only_name);
 /* Accepts NULL. */
 void folder_free(struct folder *folder);
 
-/* Its current state: a new reference, or NULL. */
+/* A new reference to the current snapshot, after a scan if one is due. NULL on failure. */
 struct snapshot *folder_snapshot(struct corefs *tree, struct source *source, struct error *error);
 
-/* Has the next use look again at the folder that holds this unit. */
+/* Marks the range's parent folder dirty, so that the next access rescans it. */
 void folder_mark_parent_dirty(struct corefs *tree, uint32_t range_id);
 
 /* Renews `dependant` when `name` changes in `folder`; with an empty name, when anything does. */
 bool folder_add_dependant(struct source *folder, struct bytes name, const struct source *dependant);
 
-/* Retires a unit of the source and everything below it. */
+/* Retires a range of the source and everything below it. */
 void folder_retire(struct corefs *tree, struct source *source);
 
 #endif

@@ -30,7 +30,7 @@ void watches_close(struct watches *watches)
         close(watches->descriptor);
 }
 
-/* These accept a watch, but report only the changes that this kernel makes. */
+/* These filesystems accept a watch, but report only the changes made through this kernel. */
 static bool is_remote(int descriptor)
 {
     static const uint32_t remote[] = {
@@ -115,7 +115,7 @@ static void note_written(struct folder *folder, const char *name)
 }
 
 /* A write may keep the size and the times, and without inode numbers all folders look alike. */
-static bool may_escape_stat(const struct inotify_event *event, const struct folder *folder)
+static bool stat_may_miss(const struct inotify_event *event, const struct folder *folder)
 {
     if (!(event->mask & IN_ISDIR))
         return event->mask & IN_MODIFY;
@@ -133,7 +133,7 @@ static void report_event(struct watches *watches, const struct inotify_event *ev
             struct folder *folder = folder_at(link);
             if (!some_were_lost && folder->watch != event->wd)
                 continue;
-            if (event->len > 0 && may_escape_stat(event, folder))
+            if (event->len > 0 && stat_may_miss(event, folder))
                 note_written(folder, event->name);
             report(argument, folder);
         }
@@ -152,5 +152,5 @@ void watches_read(struct watches *watches, void (*report)(void *argument, struct
             report_event(watches, event, report, argument);
             done += (ssize_t)(sizeof *event + event->len);
         }
-    } while (size > (ssize_t)(sizeof events / 2)); /* a writer that never rests must not hold us */
+    } while (size > (ssize_t)(sizeof events / 2)); /* a busy writer must not keep us here */
 }

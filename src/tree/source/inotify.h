@@ -9,7 +9,7 @@ enum {
 };
 
 struct watches {
-    int descriptor; /* -1 if inotify is not to be had */
+    int descriptor; /* -1 if inotify is unavailable */
     struct list buckets[WATCH_BUCKETS];
 };
 
@@ -22,11 +22,11 @@ bool watches_add(struct watches *watches, struct folder *folder, int descriptor,
                  struct error *fault);
 void watches_remove(struct watches *watches, struct folder *folder);
 
-/* Takes the events that are waiting, and reports each folder that they concern. */
+/* Reads the pending events, and calls `report` for each folder that they concern. */
 void watches_read(struct watches *watches, void (*report)(void *argument, struct folder *folder),
                   void *argument);
 
-/* Moves out the names that were written to, which a coarse clock may hide from stat. */
+/* Hands over the names that were written to. Coarse timestamps may hide such a write from stat. */
 void watches_take_written(struct folder *folder, struct string_set *written);
 
 #endif

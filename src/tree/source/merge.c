@@ -12,7 +12,7 @@ struct part {
     const struct source *package;
 };
 
-/* Goes by the stored bytes alone: unwrapping could ask for the folder that is being scanned. */
+/* Probes only the stored bytes: unwrapping could wait on the folder that is being scanned. */
 static bool is_package_of(const struct scan *scan, const struct source *file,
                           const struct reader *reader)
 {
@@ -99,12 +99,12 @@ bool merge_packages(struct snapshot *snapshot, const struct scan *scan, struct e
     size_t count = 0;
     size_t capacity = 0;
     int outer = transient_watch();
-    snapshot->is_merged_away = memory_zeroed(snapshot->stored_count, sizeof(bool));
-    for (size_t i = 0; snapshot->is_merged_away && i < snapshot->stored_count; i++) {
+    snapshot->is_merged_part = memory_zeroed(snapshot->stored_count, sizeof(bool));
+    for (size_t i = 0; snapshot->is_merged_part && i < snapshot->stored_count; i++) {
         if (!ARRAY_RESERVE(parts, capacity, count + 1))
             break;
-        snapshot->is_merged_away[i] = find_part(scan, snapshot->entries[i], &parts[count]);
-        count += snapshot->is_merged_away[i];
+        snapshot->is_merged_part[i] = find_part(scan, snapshot->entries[i], &parts[count]);
+        count += snapshot->is_merged_part[i];
     }
     if (count > 0)
         qsort(parts, count, sizeof *parts, compare_parts);

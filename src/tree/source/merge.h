@@ -1,4 +1,4 @@
-/* `-o merge`: the folders that stand for several packages each. */
+/* `-o merge`: folders that each combine several packages. */
 #ifndef TREE_SOURCE_MERGE_H
 #define TREE_SOURCE_MERGE_H
 

@@ -5,29 +5,29 @@ enum {
     SEARCH_BITS = S_IXUSR | S_IXGRP | S_IXOTH,
 };
 
-/* The rights that owner, group and others all have, given to all three. */
-static uint32_t common_rights(uint32_t mode)
+/* The permissions that owner, group and others all have, given to all three. */
+static uint32_t common_permissions(uint32_t mode)
 {
     return (mode & mode >> 3 & mode >> 6 & S_IRWXO) * SEARCH_BITS;
 }
 
-static uint32_t shared_rights(const struct source *source, const struct corefs_stat *stat)
+static uint32_t shared_permissions(const struct source *source, const struct corefs_stat *stat)
 {
-    /* Another owner or group than the source's gains nothing by it. */
+    /* An owner or group set by uid= or gid= gets only what everyone has. */
     uint32_t mode = source->mode;
     if (stat->uid == source->uid && stat->gid == source->gid)
         return mode;
     if (stat->uid == source->uid)
-        return (mode & S_IRWXU) | (common_rights(mode) & ~(uint32_t)S_IRWXU);
-    return common_rights(mode);
+        return (mode & S_IRWXU) | (common_permissions(mode) & ~(uint32_t)S_IRWXU);
+    return common_permissions(mode);
 }
 
-void permissions_describe(const struct corefs_options *options, const struct source *source,
-                          struct corefs_stat *stat)
+void permissions_fill(const struct corefs_options *options, const struct source *source,
+                      struct corefs_stat *stat)
 {
     stat->uid = options->uid != NO_ID ? options->uid : source->uid;
     stat->gid = options->gid != NO_ID ? options->gid : source->gid;
-    uint32_t mode = options->shared ? shared_rights(source, stat) : source->mode | S_IRWXU;
+    uint32_t mode = options->shared ? shared_permissions(source, stat) : source->mode | S_IRWXU;
     if (stat->type == COREFS_LINK)
         stat->permissions = ACCESSPERMS;
     else if (stat->type == COREFS_FILE)

@@ -6,10 +6,10 @@
 #include "tree/source/source.h"
 
 /* For a node of `stat->type` that comes from `source`. */
-void permissions_describe(const struct corefs_options *options, const struct source *source,
-                          struct corefs_stat *stat);
+void permissions_fill(const struct corefs_options *options, const struct source *source,
+                      struct corefs_stat *stat);
 
-/* Whether everyone who may read `known` may also use `other`, given the way to it. */
+/* Whether everyone who may read `known` may also use `other`, ignoring its ancestors. */
 bool permissions_imply(const struct source *known, const struct source *other);
 
 #endif

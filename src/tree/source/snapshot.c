@@ -32,7 +32,7 @@ void snapshot_release(struct snapshot *snapshot)
     for (size_t i = 0; i < snapshot->count; i++)
         node_range_release(&snapshot->entries[i]->range);
     free(snapshot->entries);
-    free(snapshot->is_merged_away);
+    free(snapshot->is_merged_part);
     free(snapshot);
 }
 
@@ -52,7 +52,7 @@ static struct source *find_entry(const struct snapshot *snapshot, const char *na
     return found ? *found : NULL;
 }
 
-bool snapshot_holds(const struct snapshot *snapshot, const struct source *entry)
+bool snapshot_contains(const struct snapshot *snapshot, const struct source *entry)
 {
     return find_entry(snapshot, entry->name, entry->range.kind == RANGE_MERGED) == entry;
 }
@@ -61,15 +61,15 @@ void snapshot_abandon(struct snapshot *snapshot, const struct snapshot *previous
 {
     for (size_t i = 0; i < snapshot->count; i++) {
         struct node_range *retired = NULL;
-        if (!snapshot_holds(previous, snapshot->entries[i]))
+        if (!snapshot_contains(previous, snapshot->entries[i]))
             node_range_retire(&snapshot->entries[i]->range, &retired);
         node_range_release(retired);
     }
     snapshot_release(snapshot);
 }
 
-static bool still_holds(const struct scan *scan, const struct source *old,
-                        const struct stat_entry *entry)
+static bool is_unchanged(const struct scan *scan, const struct source *old,
+                         const struct stat_entry *entry)
 {
     if (old->stamp != entry->stamp || old->needs_renewal)
         return false;
@@ -88,7 +88,7 @@ bool snapshot_add(struct snapshot *snapshot, const struct scan *scan,
         return false;
     struct source *source = find_entry(scan->previous, entry->name, entry->kind == RANGE_MERGED);
     uint32_t list_index = source ? source->list_index : NO_LIST_INDEX;
-    if (source && still_holds(scan, source, entry))
+    if (source && is_unchanged(scan, source, entry))
         node_range_retain(&source->range);
     else if ((source = source_new(scan->tree, scan->folder, entry)))
         source->list_index = list_index;
@@ -168,7 +168,7 @@ static int add_stored(struct snapshot *snapshot, const struct scan *scan, const 
             log_left_out(&scan_context, scan->tree, sorted[i], failure);
             snapshot->needs_polling = true;
         }
-        failure = 0; /* one bad entry leaves its siblings alone */
+        failure = 0; /* one bad entry does not fail the scan */
     }
     free(sorted);
     snapshot->stored_count = snapshot->count;
@@ -176,9 +176,9 @@ static int add_stored(struct snapshot *snapshot, const struct scan *scan, const 
     return failure;
 }
 
-/* New names take the free slots, so that a listing under way skips and repeats no other name. */
-static bool fill_slots(struct snapshot *snapshot, const struct snapshot *previous,
-                       struct error *error)
+/* New names take the free indexes, so a listing in progress skips or repeats no other name. */
+static bool assign_list_indexes(struct snapshot *snapshot, const struct snapshot *previous,
+                                struct error *error)
 {
     snapshot->list_size = MAX(snapshot->count, previous ? previous->list_size : 0);
     bool *is_taken = memory_zeroed(snapshot->list_size, sizeof *is_taken);
@@ -220,7 +220,7 @@ struct snapshot *snapshot_take(const struct scan *scan, struct error *error)
     if (failure != 0)
         transient_error(error, failure, "cannot list the folder: %s", strerror(failure));
     else if ((!scan->tree->options.merge || merge_packages(snapshot, scan, error)) &&
-             fill_slots(snapshot, scan->previous, error))
+             assign_list_indexes(snapshot, scan->previous, error))
         return snapshot;
     snapshot_abandon(snapshot, scan->previous);
     return NULL;
@@ -233,7 +233,7 @@ bool snapshot_catalog(const struct snapshot *snapshot, struct catalog *catalog, 
     for (uint32_t i = 0; i < snapshot->count; i++) {
         const struct source *entry = snapshot->entries[i];
         bool is_part =
-            snapshot->is_merged_away && i < snapshot->stored_count && snapshot->is_merged_away[i];
+            snapshot->is_merged_part && i < snapshot->stored_count && snapshot->is_merged_part[i];
         catalog_add_source(catalog, entry->name, i,
                            entry->range.kind == RANGE_FILE && entry->size > 0,
                            is_part ? LIST_NEVER : LIST_ALWAYS);

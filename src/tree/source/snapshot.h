@@ -12,8 +12,8 @@ struct snapshot {
     uint32_t version;
     struct source **entries; /* stored ones by name, then merged ones by name */
     size_t count, capacity, stored_count, list_size;
-    bool *is_merged_away; /* for each stored entry; NULL without `-o merge` */
-    bool needs_polling;   /* no watch covers the far end of a link, or the end of trouble */
+    bool *is_merged_part; /* for each stored entry; NULL without `-o merge` */
+    bool needs_polling;   /* it has a link, or an entry that failed transiently */
 };
 
 struct scan {
@@ -21,7 +21,7 @@ struct scan {
     struct source *folder;
     int descriptor;
     dev_t device;
-    const struct snapshot *previous;  /* or NULL; its units carry over where nothing changed */
+    const struct snapshot *previous;  /* or NULL; its unchanged ranges are reused */
     const struct string_set *written; /* names that count as changed whatever stat says */
 };
 
@@ -30,15 +30,15 @@ struct snapshot *snapshot_retain(struct snapshot *snapshot);
 /* Accepts NULL. */
 void snapshot_release(struct snapshot *snapshot);
 
-/* Gives up a snapshot that was never shown, and retires the units that are new in it. */
+/* Releases a snapshot that was never used, and retires the ranges that are new in it. */
 void snapshot_abandon(struct snapshot *snapshot, const struct snapshot *previous);
 
-/* Adds a unit for the sighting: the previous snapshot's, if it still holds. */
+/* Adds a range for the entry. Reuses that of the previous snapshot if nothing changed. */
 bool snapshot_add(struct snapshot *snapshot, const struct scan *scan,
                   const struct stat_entry *entry);
 
-/* Whether it has this very unit. Accepts a NULL snapshot. */
-bool snapshot_holds(const struct snapshot *snapshot, const struct source *entry);
+/* Compares by identity, not by name. Accepts a NULL snapshot. */
+bool snapshot_contains(const struct snapshot *snapshot, const struct source *entry);
 
 /* Makes a finished catalog whose items index `entries`. Free it also on failure. */
 bool snapshot_catalog(const struct snapshot *snapshot, struct catalog *catalog,

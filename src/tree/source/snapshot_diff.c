@@ -16,7 +16,7 @@ static const struct source *entry_at(const struct listed_snapshot *side, row_id 
     return row == NO_ROW ? NULL : side->snapshot->entries[side->catalog.rows[row].item];
 }
 
-static void add_differing(struct snapshot_diff *changes, const struct listed_snapshot *from,
+static void add_differing(struct snapshot_diff *diff, const struct listed_snapshot *from,
                           const struct listed_snapshot *to)
 {
     for (row_id row = 1; row < from->catalog.row_count; row++) {
@@ -26,11 +26,11 @@ static void add_differing(struct snapshot_diff *changes, const struct listed_sna
         const struct source *other = entry_at(to, rows_find(&to->catalog, ROOT_ROW, name, false));
         if (entry == other)
             continue;
-        string_set_add(&changes->names, name);
-        /* A mere renewal must not spread, or two files that use each other would never settle. */
+        string_set_add(&diff->names, name);
+        /* A renewal alone must not spread, or two files that use each other would renew forever. */
         if (!other || other->stamp != entry->stamp ||
             !(other->needs_renewal || entry->needs_renewal))
-            string_set_add(&changes->altered, name);
+            string_set_add(&diff->altered, name);
     }
 }
 
@@ -44,20 +44,19 @@ struct snapshot_diff *snapshot_diff_new(const struct snapshot *before, const str
                                         struct error *error)
 {
     int outer = transient_watch();
-    struct snapshot_diff *changes = memory_zeroed(1, sizeof *changes);
+    struct snapshot_diff *diff = memory_zeroed(1, sizeof *diff);
     struct listed_snapshot old = {.snapshot = before};
     struct listed_snapshot new = {.snapshot = after};
-    if (changes && !has_same_entries(before, after) &&
-        snapshot_catalog(before, &old.catalog, error) &&
+    if (diff && !has_same_entries(before, after) && snapshot_catalog(before, &old.catalog, error) &&
         snapshot_catalog(after, &new.catalog, error)) {
-        add_differing(changes, &old, &new);
-        add_differing(changes, &new, &old);
+        add_differing(diff, &old, &new);
+        add_differing(diff, &new, &old);
     }
     catalog_free(&old.catalog);
     catalog_free(&new.catalog);
     if (!transient_seen(outer, error))
-        return changes;
-    snapshot_diff_free(changes);
+        return diff;
+    snapshot_diff_free(diff);
     return NULL;
 }
 
@@ -72,37 +71,37 @@ static bool is_first_use(const struct view *view)
     return false;
 }
 
-static void announce_suffix(const struct snapshot_diff *changes, const struct corefs_server *server,
+static void announce_suffix(const struct snapshot_diff *diff, const struct corefs_server *server,
                             const char *suffix)
 {
-    for (size_t i = 0; i < changes->names.count; i++) {
+    for (size_t i = 0; i < diff->names.count; i++) {
         char name[NAME_SIZE];
-        const char *stem = (const char *)changes->names.strings[i].data;
+        const char *stem = (const char *)diff->names.strings[i].data;
         if (snprintf(name, sizeof name, "%s%s", stem, suffix) < NAME_SIZE)
-            server->name_changed(server->argument, changes->folder, name);
+            server->name_changed(server->argument, diff->folder, name);
     }
 }
 
-void snapshot_diff_announce(const struct snapshot_diff *changes, const struct corefs_server *server)
+void snapshot_diff_announce(const struct snapshot_diff *diff, const struct corefs_server *server)
 {
     if (server->name_changed) {
-        announce_suffix(changes, server, "");
+        announce_suffix(diff, server, "");
         for (size_t i = 0; reader_at(i); i++) {
             for (const struct view *view = reader_at(i)->views; view && view->suffix; view++) {
                 if (is_first_use(view))
-                    announce_suffix(changes, server, view->suffix);
+                    announce_suffix(diff, server, view->suffix);
             }
         }
     }
     if (server->node_changed)
-        server->node_changed(server->argument, changes->folder);
+        server->node_changed(server->argument, diff->folder);
 }
 
-void snapshot_diff_free(struct snapshot_diff *changes)
+void snapshot_diff_free(struct snapshot_diff *diff)
 {
-    if (!changes)
+    if (!diff)
         return;
-    string_set_free(&changes->names);
-    string_set_free(&changes->altered);
-    free(changes);
+    string_set_free(&diff->names);
+    string_set_free(&diff->altered);
+    free(diff);
 }

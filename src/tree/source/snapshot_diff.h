@@ -9,17 +9,16 @@
 struct snapshot_diff {
     struct list link;
     corefs_node folder;
-    struct string_set names;   /* those that lead to another unit than before, or to none */
+    struct string_set names;   /* added, removed, or with a new node range */
     struct string_set altered; /* of these, the ones whose stored bytes may differ */
 };
 
 struct snapshot_diff *snapshot_diff_new(const struct snapshot *before, const struct snapshot *after,
                                         struct error *error);
 
-/* Tells the server of each name, of each name that a view of it could have, and of the folder. */
-void snapshot_diff_announce(const struct snapshot_diff *changes,
-                            const struct corefs_server *server);
+/* Invalidates each name, each name that a view of it could have, and the folder. */
+void snapshot_diff_announce(const struct snapshot_diff *diff, const struct corefs_server *server);
 
-void snapshot_diff_free(struct snapshot_diff *changes);
+void snapshot_diff_free(struct snapshot_diff *diff);
 
 #endif

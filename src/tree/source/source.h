@@ -1,4 +1,4 @@
-/* The units that mirror the source: one state of a file, a folder or a link. */
+/* The node ranges of the source. Each is one state of a file, a folder or a link. */
 #ifndef TREE_SOURCE_SOURCE_H
 #define TREE_SOURCE_SOURCE_H
 
@@ -11,7 +11,7 @@ struct corefs;
 
 struct source {
     struct node_range range;
-    uint64_t stamp; /* a different stamp needs a different unit */
+    uint64_t stamp; /* from stat; when it changes, the range is replaced */
     uint64_t size;
     _Atomic int64_t mtime_ns; /* changes only for a folder */
     /*
@@ -21,8 +21,8 @@ struct source {
     char *target;
     struct folder *folder;
     struct file_identity *identity; /* of a file whose stamp lacks the inode number */
-    uint32_t list_index;            /* its place in listings, which a name keeps while it lasts */
-    _Atomic uint32_t uid, gid;      /* these and `mode` change only for a root */
+    uint32_t list_index;       /* its index in listings, fixed for as long as the name exists */
+    _Atomic uint32_t uid, gid; /* these and `mode` change only for a root */
     _Atomic uint16_t mode;
     _Atomic uint8_t format_id;
     uint8_t stamp_kind;
@@ -31,7 +31,7 @@ struct source {
     char name[];
 };
 
-/* What a name in a folder is at this moment. */
+/* The result of stat for one name in a folder. */
 struct stat_entry {
     const char *name;
     enum range_kind kind;
@@ -42,7 +42,7 @@ struct stat_entry {
     bool is_outside;
 };
 
-/* A folder, or the folder of one file with only that file in it. */
+/* If `path` is a file, the root is its folder, showing only that file. */
 struct source *source_open_root(struct corefs *tree, const char *path, struct error *error);
 
 struct source *source_new(struct corefs *tree, struct source *parent,
@@ -50,14 +50,14 @@ struct source *source_new(struct corefs *tree, struct source *parent,
 /* For range_registry_init. */
 void source_destroy(struct node_range *range);
 
-/* The unit itself, or the one in the source that it is nested in. */
+/* The range itself or, if it is nested, the source that contains it. */
 struct source *source_of(struct node_range *range);
 struct source *source_parent(const struct source *source);
 
 /* Appends its path in the source, or with `real` its absolute path with no links. */
 void source_append_path(const struct source *source, bool real, struct buffer *path);
 
-/* Writes what to hand to openat, and returns the directory to hand with it. */
+/* Writes the path for openat, and returns the directory descriptor that it is relative to. */
 int source_locate(const struct source *source, struct buffer *path);
 
 struct stream *source_open_file(struct corefs *tree, const struct source *source,

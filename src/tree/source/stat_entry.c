@@ -33,7 +33,7 @@ static bool expand_link(char done[PATH_MAX], char rest[PATH_MAX], const char *af
     return true;
 }
 
-/* realpath, except that it gives up before it would ask our own mount and wait on ourselves. */
+/* Like realpath, but fails rather than enter our own mount, which would deadlock. */
 static bool resolve(const struct corefs *tree, const char *path, char done[PATH_MAX])
 {
     char rest[PATH_MAX];
@@ -69,8 +69,8 @@ static const struct source *root_of(const struct source *source)
     return source;
 }
 
-/* Whether following a link to this folder would lead back to where we are. */
-static bool leads_back(const struct scan_context *scan_context, const char *real)
+/* Whether the folder `real` overlaps the root or a link target above us, which would loop. */
+static bool would_loop(const struct scan_context *scan_context, const char *real)
 {
     for (const struct source *above = scan_context->folder; above; above = source_parent(above)) {
         if (above->target &&
@@ -81,7 +81,7 @@ static bool leads_back(const struct scan_context *scan_context, const char *real
 }
 
 /* A link's text for the tree: relative where that keeps it within the mount, else absolute. */
-static void spell_link(struct scan_context *scan_context, const char *real)
+static void write_link_text(struct scan_context *scan_context, const char *real)
 {
     const char *root = root_of(scan_context->folder)->target;
     struct buffer text = buffer_over(scan_context->target, PATH_MAX, PATH_MAX);
@@ -97,8 +97,7 @@ static void spell_link(struct scan_context *scan_context, const char *real)
         memcpy(scan_context->target, ".", sizeof ".");
 }
 
-static int look_through_link(struct scan_context *scan_context, const char *path,
-                             struct stat_entry *entry)
+static int stat_link(struct scan_context *scan_context, const char *path, struct stat_entry *entry)
 {
     char real[PATH_MAX];
     struct stat status;
@@ -112,8 +111,8 @@ static int look_through_link(struct scan_context *scan_context, const char *path
     } else if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) {
         return ENOENT;
     } else if (scan_context->tree->options.shared ||
-               (S_ISDIR(status.st_mode) && leads_back(scan_context, real))) {
-        spell_link(scan_context, real);
+               (S_ISDIR(status.st_mode) && would_loop(scan_context, real))) {
+        write_link_text(scan_context, real);
     } else {
         memcpy(scan_context->target, real, strlen(real) + 1);
         entry->status = status;
@@ -142,11 +141,11 @@ int stat_entry_read(struct scan_context *scan_context, const char *name, struct 
         return ENOENT;
     if (fstatat(scan_context->descriptor, name, status, AT_SYMLINK_NOFOLLOW) != 0)
         return errno;
-    int failure = S_ISLNK(status->st_mode) ? look_through_link(scan_context, path, entry) : 0;
+    int failure = S_ISLNK(status->st_mode) ? stat_link(scan_context, path, entry) : 0;
     if (failure != 0)
         return failure;
     if (tree->server.mount_point && status->st_dev == tree->server.mount_device)
-        return ENOENT; /* bound into the source */
+        return ENOENT; /* our own mount, bind-mounted into the source */
     if (tree->options.shared)
         stat_entry_apply_acl(status, scan_context->descriptor, name);
     entry->stamp_kind = status->st_dev == scan_context->device ? scan_context->folder->stamp_kind

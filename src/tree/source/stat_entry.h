@@ -1,10 +1,10 @@
 /*
- * Looking at one name in a folder of the source, without opening it.
+ * Calls stat on one name in a folder of the source, without opening it.
  *
  * A link to a file is followed, and so is one to a folder outside the root, since mod managers
  * build whole trees of them. Other links stay links: dangling ones, loops, those to a folder that
- * is in the tree anyway, and all of them under allow_other, where the kernel must judge each
- * reader's right to the target.
+ * is in the tree anyway, and all of them under allow_other, where the kernel must check each user's
+ * access to the target.
  */
 #ifndef TREE_SOURCE_STAT_ENTRY_H
 #define TREE_SOURCE_STAT_ENTRY_H
@@ -27,8 +27,8 @@ struct scan_context {
 int stat_entry_read(struct scan_context *scan_context, const char *name, struct stat_entry *entry);
 
 /*
- * An access list may deny someone whom the mode lets in, so with one, or in doubt, only the owner
- * counts. An empty name stands for the folder itself.
+ * An ACL may deny someone whom the mode allows. So if there is one, or that is unknown, this clears
+ * the bits for group and others. An empty name means the folder itself.
  */
 void stat_entry_apply_acl(struct stat *status, int folder, const char *name);
 

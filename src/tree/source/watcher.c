@@ -14,7 +14,7 @@
 enum {
     SETTLE_MS = 50, /* lets a burst of events become one scan */
     POLL_MS = 1000,
-    POLL_REST = 4, /* polling rests this many times as long as it worked, if that is longer */
+    POLL_REST = 4, /* wait at least this many times as long as the last poll took */
 };
 
 struct watcher {
@@ -145,7 +145,7 @@ void watcher_announce_retired(struct watcher *watcher, struct node_range *retire
     }
 }
 
-/* Makes descriptors that are open on the unit's files fail, instead of serving kept pages. */
+/* Invalidates cached pages, so that reads of the range's open files fail. */
 static void announce_range(const struct node_range *range, const struct corefs_server *server)
 {
     for (unsigned slot = 0; server->node_changed && slot < SLOT_COUNT; slot++) {
@@ -155,7 +155,7 @@ static void announce_range(const struct node_range *range, const struct corefs_s
     }
 }
 
-/* Names go first, so that the new state shows at once. False when there was nothing to tell. */
+/* Names go first, so that the new state shows at once. False if the queues are empty. */
 static bool announce_next(struct corefs *tree)
 {
     struct watcher *watcher = tree->watcher;
@@ -259,7 +259,7 @@ int corefs_serve(struct corefs *tree, const struct corefs_server *server)
     if (failure != 0)
         watcher->is_running = false;
     else if (tree->options.shared)
-        watcher_mark_dirty(watcher, tree->root->folder); /* its rights count before any lookup */
+        watcher_mark_dirty(watcher, tree->root->folder); /* its mode matters before any lookup */
     return -failure;
 }
 
