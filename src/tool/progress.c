@@ -69,12 +69,6 @@ static bool is_due(void)
            atomic_compare_exchange_strong(&progress.drawn_ms, &drawn, now);
 }
 
-static void draw_if_due(void)
-{
-    if (is_due())
-        draw("");
-}
-
 bool progress_begin(void)
 {
     const char *terminal = getenv("TERM");
@@ -86,7 +80,8 @@ bool progress_begin(void)
 void progress_expect_file(void)
 {
     progress.expected_files++;
-    draw_if_due();
+    if (is_due())
+        draw("");
 }
 
 void progress_start_work(void)
@@ -101,7 +96,8 @@ void progress_add(uint64_t files, uint64_t bytes)
         return;
     progress.files += files;
     progress.bytes += bytes;
-    draw_if_due();
+    if (is_due())
+        draw("");
 }
 
 void progress_end(void)

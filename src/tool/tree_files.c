@@ -12,12 +12,6 @@ size_t path_push(struct buffer *path, const char *name)
     return size;
 }
 
-const char *path_last_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 bool path_ends_with(struct bytes path, struct bytes end)
 {
     if (end.size == 0 || end.size > path.size)

@@ -10,7 +10,6 @@
 
 /* Adds a name to a path, and returns the size to rewind to. */
 size_t path_push(struct buffer *path, const char *name);
-const char *path_last_name(const char *path);
 /* Whether the last names of `path` are those of `end`, in any ASCII letter case. */
 bool path_ends_with(struct bytes path, struct bytes end);
 

@@ -118,6 +118,11 @@ uint8_t format_of_name(const char *name, bool had_suffix)
     return format_id == FORMAT_PLAIN && had_suffix ? FORMAT_UNWRAPPED : format_id;
 }
 
+const struct reader *reader_of_name(const char *name)
+{
+    return reader_of_format(format_of_name(name, false));
+}
+
 size_t name_length_unwrapped(const char *name)
 {
     size_t length = strlen(name);
@@ -130,6 +135,11 @@ size_t name_length_unwrapped(const char *name)
             return rest;
     }
     return length;
+}
+
+bool name_has_wrapper_suffix(const char *name)
+{
+    return name[name_length_unwrapped(name)] != '\0';
 }
 
 static bool passes(const struct reader *reader, struct bytes head, uint64_t size, unsigned roles)
@@ -154,9 +164,20 @@ const struct reader *reader_for_content(struct bytes head, uint64_t size, unsign
     return likely;
 }
 
-bool identify_read_head(struct stream *stream, uint8_t storage[PROBE_SIZE], struct bytes *head,
-                        struct error *error)
+const struct reader *reader_for_stream(struct stream *stream, unsigned roles,
+                                       const struct reader *likely, struct error *error)
 {
-    *head = bytes_of(storage, (size_t)MIN(stream->size, PROBE_SIZE));
-    return stream_read(stream, 0, storage, head->size, error);
+    uint8_t head[PROBE_SIZE];
+    size_t size = (size_t)MIN(stream->size, sizeof head);
+    if (!stream_read(stream, 0, head, size, error))
+        return NULL;
+    return reader_for_content(bytes_of(head, size), stream->size, roles, likely);
+}
+
+bool identify_probe(struct stream *stream, bool (*probe)(struct bytes head, uint64_t size),
+                    struct error *error)
+{
+    uint8_t head[PROBE_SIZE];
+    size_t size = (size_t)MIN(stream->size, sizeof head);
+    return stream_read(stream, 0, head, size, error) && probe(bytes_of(head, size), stream->size);
 }

@@ -27,9 +27,11 @@ uint8_t format_of_reader(const struct reader *reader);
 
 /* `name` is without its wrapper's suffix, and `had_suffix` says whether there was one. */
 uint8_t format_of_name(const char *name, bool had_suffix);
+const struct reader *reader_of_name(const char *name);
 
 /* The length of `name` without a suffix such as ".zs". */
 size_t name_length_unwrapped(const char *name);
+bool name_has_wrapper_suffix(const char *name);
 
 static inline bool reader_has_signature(const struct reader *reader)
 {
@@ -40,8 +42,12 @@ static inline bool reader_has_signature(const struct reader *reader)
 const struct reader *reader_for_content(struct bytes head, uint64_t size, unsigned roles,
                                         const struct reader *likely);
 
-/* Reads what probes look at. */
-bool identify_read_head(struct stream *stream, uint8_t storage[PROBE_SIZE], struct bytes *head,
-                        struct error *error);
+/* The same for the head of a stream. NULL also if that cannot be read. */
+const struct reader *reader_for_stream(struct stream *stream, unsigned roles,
+                                       const struct reader *likely, struct error *error);
+
+/* Whether the head of a stream can be read and passes `probe`. */
+bool identify_probe(struct stream *stream, bool (*probe)(struct bytes head, uint64_t size),
+                    struct error *error);
 
 #endif

@@ -78,24 +78,24 @@ static const char *set_names(void *field, const char *value)
     return NULL;
 }
 
-static const char *set_number(void *field, const char *value)
+static bool set_below(uint32_t *field, const char *value, int base, uint64_t limit)
 {
     uint64_t number;
     const char *end;
-    if (!parse_number(value, 10, &number, &end) || *end != '\0' || number >= UINT32_MAX)
-        return "give a whole number, from 0";
-    *(uint32_t *)field = (uint32_t)number;
-    return NULL;
+    if (!parse_number(value, base, &number, &end) || *end != '\0' || number >= limit)
+        return false;
+    *field = (uint32_t)number;
+    return true;
+}
+
+static const char *set_number(void *field, const char *value)
+{
+    return set_below(field, value, 10, UINT32_MAX) ? NULL : "give a whole number, from 0";
 }
 
 static const char *set_mask(void *field, const char *value)
 {
-    uint64_t number;
-    const char *end;
-    if (!parse_number(value, 8, &number, &end) || *end != '\0' || number > ACCESSPERMS)
-        return "give an octal mask such as 027";
-    *(uint32_t *)field = (uint32_t)number;
-    return NULL;
+    return set_below(field, value, 8, ACCESSPERMS + 1) ? NULL : "give an octal mask such as 027";
 }
 
 /* `type` is an S_IF constant, or 0 for any. */

@@ -4,15 +4,12 @@
 #include "tool/data/fetch.h"
 #include "tool/data/report.h"
 
-struct survey_input {
-    struct corefs *tree; /* NULL if there is no source */
-    struct corefs_options *options;
-};
-
-static void make_survey(struct survey *survey, const struct survey_input *input)
+/* Of `tree` or, if that is NULL, only of the data files that `options` name. */
+static void make_survey(struct survey *survey, struct corefs *tree,
+                        const struct corefs_options *options)
 {
-    need_memory(input->tree ? survey_source(survey, input->tree, SURVEY_FULL)
-                            : survey_data_files(survey, input->options, SURVEY_FULL));
+    need_memory(tree ? survey_source(survey, tree, SURVEY_FULL)
+                     : survey_data_files(survey, options, SURVEY_FULL));
 }
 
 static bool is_wanted(const struct survey *survey, const struct published_file *file,
@@ -72,24 +69,22 @@ enum exit_status run_data(const struct invocation *invocation)
 {
     const char *source = invocation->operand_count > 0 ? invocation->operands[0] : NULL;
     const struct tree_needs needs = {.surveys_data = true};
-    struct survey_input input = {
-        .tree = source ? open_tree(invocation, source, &needs) : NULL,
-        .options = source ? NULL : make_options(invocation, &needs),
-    };
-    if (!input.tree && !input.options)
+    struct corefs *tree = source ? open_tree(invocation, source, &needs) : NULL;
+    struct corefs_options *options = source ? NULL : make_options(invocation, &needs);
+    if (!tree && !options)
         return EXIT_ERROR;
 
     struct survey survey;
-    make_survey(&survey, &input);
+    make_survey(&survey, tree, options);
     if (invocation->fetches && fetch_lacking(&survey, !source)) {
         survey_free(&survey);
-        make_survey(&survey, &input);
+        make_survey(&survey, tree, options);
     }
     (invocation->wants_json ? data_report_print_json : data_report_print)(&survey, source);
 
     enum exit_status status = status_of(&survey);
     survey_free(&survey);
-    corefs_close(input.tree);
-    corefs_options_free(input.options);
+    corefs_close(tree);
+    corefs_options_free(options);
     return status;
 }

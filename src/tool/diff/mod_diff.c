@@ -39,7 +39,7 @@ struct matching {
 
 static struct bytes folded_name(const char *path, char storage[NAME_MAX + 1])
 {
-    const char *name = path_last_name(path);
+    const char *name = basename(path);
     return ascii_copy_lower(storage, bytes_of(name, strnlen(name, NAME_MAX)));
 }
 
@@ -116,7 +116,7 @@ static void index_by_name(struct matching *matching)
 static const char *game_path(const struct location *file)
 {
     if (file->has_id)
-        return path_last_name(file->path);
+        return basename(file->path);
     return file->path + (file->container_length > 0 ? file->container_length + 1 : 0);
 }
 
@@ -197,7 +197,7 @@ static void compare_file(struct tree_diff *diff, const struct mod_file *file)
 {
     struct entries old = {0};
     struct entries new = {0};
-    size_t name_start = (size_t)(path_last_name(file->own.path) - file->own.path);
+    size_t name_start = (size_t)(basename(file->own.path) - file->own.path);
     buffer_rewind(&diff->path, 0);
     buffer_append(&diff->path, file->own.path, name_start > 0 ? name_start - 1 : 0);
     if (read_item(diff->old_tree, &file->original, &old) &&

@@ -81,7 +81,7 @@ static int copy_entry(const struct extraction *extraction, const struct step *st
 {
     struct target_folder *target = step->local;
     if (!target->is_open) {
-        size_t length = (size_t)(path_last_name(step->path) - step->path);
+        size_t length = (size_t)(basename(step->path) - step->path);
         target->descriptor = destination_enter(extraction->root, step->path, length);
         target->is_open = target->descriptor >= 0;
     }

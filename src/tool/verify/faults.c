@@ -3,14 +3,12 @@
 #include "base/memory.h"
 #include "tool/output.h"
 
-static _Thread_local size_t logged_by_thread;
-
 static const char *keep(struct faults *faults, struct bytes text)
 {
     return allocated(arena_copy_text(&faults->strings, text.data, text.size));
 }
 
-static void append(struct faults *faults, struct bytes path, const char *text, bool is_logged)
+void faults_add(struct faults *faults, struct bytes path, const char *text, bool is_logged)
 {
     pthread_mutex_lock(&faults->lock);
     need_memory(ARRAY_RESERVE(faults->all, faults->capacity, faults->count + 1));
@@ -21,22 +19,6 @@ static void append(struct faults *faults, struct bytes path, const char *text, b
     pthread_mutex_unlock(&faults->lock);
 }
 
-void faults_add(struct faults *faults, struct bytes path, const char *text)
-{
-    append(faults, path, text, false);
-}
-
-void faults_log(struct faults *faults, const struct corefs_fault *fault)
-{
-    logged_by_thread++;
-    append(faults, bytes_of_string(fault->path), fault->message, true);
-}
-
-size_t faults_logged_by_thread(void)
-{
-    return logged_by_thread;
-}
-
 static int compare_faults(const void *a, const void *b)
 {
     const struct fault *first = a;
@@ -45,31 +27,22 @@ static int compare_faults(const void *a, const void *b)
     return order != 0 ? order : strverscmp(first->text, second->text);
 }
 
-/* Every view of a damaged document reports the same fault. */
-static void sort_distinct(struct faults *faults)
-{
-    if (faults->count == 0)
-        return;
-    qsort(faults->all, faults->count, sizeof *faults->all, compare_faults);
-    size_t kept = 1;
-    for (size_t i = 1; i < faults->count; i++) {
-        if (compare_faults(&faults->all[kept - 1], &faults->all[i]) != 0)
-            faults->all[kept++] = faults->all[i];
-    }
-    faults->count = kept;
-}
-
 void faults_finish(struct faults *faults)
 {
+    if (faults->count > 0)
+        qsort(faults->all, faults->count, sizeof *faults->all, compare_faults);
     size_t kept = 0;
     for (size_t i = 0; i < faults->count; i++) {
         struct fault fault = faults->all[i];
-        if (!fault.is_logged ||
-            string_set_find(&faults->shown, bytes_of_string(fault.text)) == STRING_SET_NONE)
+        bool is_also_shown =
+            fault.is_logged &&
+            string_set_find(&faults->shown, bytes_of_string(fault.text)) != STRING_SET_NONE;
+        /* Every view of a damaged document reports the same fault. */
+        bool is_repeat = kept > 0 && compare_faults(&faults->all[kept - 1], &fault) == 0;
+        if (!is_also_shown && !is_repeat)
             faults->all[kept++] = fault;
     }
     faults->count = kept;
-    sort_distinct(faults);
 }
 
 void faults_free(struct faults *faults)

@@ -24,11 +24,8 @@ struct faults {
     size_t count, capacity;
 };
 
-/* These may be called from any thread. */
-void faults_add(struct faults *faults, struct bytes path, const char *text);
-void faults_log(struct faults *faults, const struct corefs_fault *fault);
-/* Differs after the calling thread has logged a fault. */
-size_t faults_logged_by_thread(void);
+/* From any thread. */
+void faults_add(struct faults *faults, struct bytes path, const char *text, bool is_logged);
 
 /* Drops the logged faults that a file shows too, and sorts the rest. */
 void faults_finish(struct faults *faults);

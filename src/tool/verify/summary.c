@@ -71,7 +71,7 @@ void summary_print(const struct summary *summary, const struct faults *faults)
 
 static void write_faults(struct json *json, const struct faults *faults)
 {
-    json_begin_array(json);
+    json_put_array(json, "faults");
     for (size_t i = 0; i < faults->count; i++) {
         json_begin_line_object(json);
         json_put_string(json, "path", faults->all[i].path);
@@ -83,7 +83,7 @@ static void write_faults(struct json *json, const struct faults *faults)
 
 static void write_tallies(struct json *json, const struct summary *summary)
 {
-    json_begin_object(json);
+    json_put_object(json, "formats");
     for (size_t i = 0; i < summary->count; i++) {
         json_key(json, summary->tallies[i].format);
         json_begin_line_object(json);
@@ -100,9 +100,7 @@ void summary_print_json(const struct summary *summary, const struct faults *faul
     struct json json = json_writer(&out);
     json_begin_object(&json);
     json_put_string(&json, "version", COREFS_VERSION);
-    json_key(&json, "faults");
     write_faults(&json, faults);
-    json_key(&json, "formats");
     write_tallies(&json, summary);
     json_end_object(&json);
     json_finish(&json);

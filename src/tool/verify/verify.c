@@ -17,6 +17,8 @@ struct verification {
     atomic_size_t objects, objects_with_fields; /* of Decima cores */
 };
 
+static _Thread_local size_t logged_by_thread;
+
 struct shown_faults {
     struct faults *faults;
     const struct step *step;
@@ -32,7 +34,7 @@ static void add_shown(void *argument, const struct corefs_fault *fault)
         length -= strlen(step->origin.suffix);
     else if (step->origin.role == COREFS_ROLE_FAULTS)
         length = step->container_length;
-    faults_add(shown->faults, bytes_of(step->path, length), fault->message);
+    faults_add(shown->faults, bytes_of(step->path, length), fault->message, false);
 }
 
 static void count_object(struct summary *summary, const char *format, bool is_decoded)
@@ -74,16 +76,16 @@ static void note_failure(void *argument, const char *path, int result)
     struct verification *verification = argument;
     char text[ERROR_PART_SIZE];
     snprintf(text, sizeof text, "it cannot be read: %s", strerror(-result));
-    faults_add(&verification->faults, bytes_of_string(path[0] != '\0' ? path : "."), text);
+    faults_add(&verification->faults, bytes_of_string(path[0] != '\0' ? path : "."), text, false);
 }
 
 static void check_file(struct verification *verification, const struct step *step)
 {
-    size_t logged = faults_logged_by_thread();
+    size_t logged = logged_by_thread;
     int result = check_view(verification, step);
     if (result == -EINVAL)
         result = check_bytes(verification, step);
-    if (result != 0 && faults_logged_by_thread() == logged)
+    if (result != 0 && logged_by_thread == logged)
         note_failure(verification, step->path, result);
 }
 
@@ -105,10 +107,12 @@ static enum walk_verdict check_entry(void *argument, const struct step *step)
 static void handle_fault(void *argument, const struct corefs_fault *fault)
 {
     struct verification *verification = argument;
-    if (verification->is_open)
-        faults_log(&verification->faults, fault);
-    else
+    if (verification->is_open) {
+        logged_by_thread++;
+        faults_add(&verification->faults, bytes_of_string(fault->path), fault->message, true);
+    } else {
         warn_user("%s: %s", fault->path, fault->message);
+    }
 }
 
 /* Warns if little was decoded, since finding no faults then proves little. */

@@ -103,11 +103,8 @@ int corefs_entry_check(const struct corefs_entry *entry, enum corefs_status *sta
 
 static bool resembles(const struct open_node *folder, struct error *error)
 {
-    uint8_t storage[PROBE_SIZE];
-    struct bytes head;
     struct stream *content = content_open_view(folder, error);
-    bool is_alike = content && identify_read_head(content, storage, &head, error) &&
-                    folder->view->folder->resembles(head, content->size);
+    bool is_alike = content && identify_probe(content, folder->view->folder->resembles, error);
     stream_release(content);
     return is_alike;
 }

@@ -67,10 +67,8 @@ static bool visit_slot(struct lister *lister, const struct open_node *node, stru
         return true;
     char name[NAME_SIZE];
     memcpy(mempcpy(name, stem.data, stem.size), suffix, length - stem.size + 1);
-    bool exists = false;
     bool is_there = !is_hidden(lister, bytes_of(name, length), stem.size) &&
-                    lister->error->code == 0 && content_exists(node, &exists, lister->error) &&
-                    exists;
+                    lister->error->code == 0 && content_exists(node, lister->error);
     return !(is_there || has_failed(lister->error)) || visit_node(lister, node, name, next);
 }
 

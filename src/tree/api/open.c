@@ -76,7 +76,7 @@ void corefs_close(struct corefs *tree)
     }
     cache_free(tree->cache);
     oodle_library_close(&tree->oodle);
-    stats_file_free(tree->stats_file);
+    free(tree->stats_file);
     data_registry_free(tree->registry);
     watcher_free(tree->watcher);
     file_pool_free(tree->files);

@@ -30,7 +30,7 @@ enum corefs_view stat_view(const struct open_node *node)
     return views[stat_listing(node)];
 }
 
-void stat_link_target(const struct open_node *link, struct buffer *target)
+static void append_link_target(const struct open_node *link, struct buffer *target)
 {
     if (!link->is_link) {
         buffer_append_string(target, node_source(link)->target);
@@ -54,7 +54,7 @@ bool stat_fill(const struct open_node *node, struct corefs_stat *stat, struct er
     permissions_fill(&node->tree->options, source, stat);
     if (node->type == COREFS_LINK) {
         struct buffer target = buffer_empty(SIZE_MAX);
-        stat_link_target(node, &target);
+        append_link_target(node, &target);
         stat->size = target.size;
         bool is_whole = buffer_check(&target, error);
         buffer_free(&target);
@@ -114,7 +114,7 @@ int corefs_readlink(struct corefs *tree, corefs_node link, char *target, size_t 
         result = -error_errno(&error);
     } else if (node.type == COREFS_LINK) {
         struct buffer text = buffer_over(target, size, size);
-        stat_link_target(&node, &text);
+        append_link_target(&node, &text);
         buffer_string(&text);
         result = text.failed ? -ENAMETOOLONG : 0;
     }

@@ -9,8 +9,6 @@ enum corefs_view stat_view(const struct open_node *node);
 
 bool stat_fill(const struct open_node *node, struct corefs_stat *stat, struct error *error);
 
-void stat_link_target(const struct open_node *link, struct buffer *target);
-
 /* Logs the error, if any, and returns 0 or its negated errno. */
 int node_result(const struct open_node *node, const struct error *error);
 

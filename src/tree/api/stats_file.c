@@ -32,11 +32,6 @@ struct stats_file *stats_file_new(void)
     return stats_file;
 }
 
-void stats_file_free(struct stats_file *stats_file)
-{
-    free(stats_file);
-}
-
 static void put_counters(struct json *json, const char *key, const struct corefs_counter *counters,
                          size_t count)
 {

@@ -14,8 +14,8 @@ enum {
     STATS_TEXT_SIZE = 1024,
 };
 
+/* Release it with free(). */
 struct stats_file *stats_file_new(void);
-void stats_file_free(struct stats_file *stats_file);
 
 /* Like the public calls, for the nodes of STATS_RANGE and for STATS_FOLDER_NAME in the root. */
 int stats_file_lookup(struct corefs *tree, corefs_node folder, const char *name,

@@ -89,8 +89,7 @@ static size_t max_suffix_length(const struct view *views)
 /* The longest stem that still fits a file name with each view's suffix. */
 static size_t stem_limit(const char *stem, const struct view *views, unsigned flags)
 {
-    const struct reader *reader =
-        flags & ROW_MEMBER ? reader_of_format(format_of_name(stem, false)) : NULL;
+    const struct reader *reader = flags & ROW_MEMBER ? reader_of_name(stem) : NULL;
     return MAX_NAME_LENGTH -
            MAX(max_suffix_length(views), max_suffix_length(reader ? reader->views : NULL));
 }
@@ -231,13 +230,6 @@ row_id catalog_folder_at(struct catalog *catalog, row_id parent, struct bytes pa
     return has_failed(catalog) ? NO_ROW : parent;
 }
 
-static bool has_wrapper_suffix(const struct catalog *catalog, row_id row)
-{
-    char storage[NAME_SIZE];
-    struct bytes name = row_name(catalog, row, storage);
-    return name_length_unwrapped((const char *)name.data) < name.size;
-}
-
 row_id catalog_add_member(struct catalog *catalog, const struct entry *entry, uint64_t size,
                           unsigned flags)
 {
@@ -255,14 +247,14 @@ row_id catalog_add_member(struct catalog *catalog, const struct entry *entry, ui
     if (id == NO_ROW)
         return NO_ROW;
     struct row *row = &catalog->rows[id];
+    char storage[NAME_SIZE];
+    const char *name = (const char *)row_name(catalog, id, storage).data;
     if (size == 0) {
         row->format_id = FORMAT_PLAIN;
-    } else if (has_wrapper_suffix(catalog, id)) {
+    } else if (name_has_wrapper_suffix(name)) {
         row->flags |= ROW_STORED;
     } else if (flags & MEMBER_NOT_SNIFFED) {
-        char storage[NAME_SIZE];
-        uint8_t format_id =
-            format_of_name((const char *)row_name(catalog, id, storage).data, false);
+        uint8_t format_id = format_of_name(name, false);
         row->format_id = format_id == FORMAT_UNKNOWN ? FORMAT_PLAIN : format_id;
     }
     return id;
@@ -282,7 +274,7 @@ void catalog_add_source(struct catalog *catalog, const char *name, uint32_t item
 {
     struct entry entry = {.name = bytes_of_string(name), .item = item};
     row_id row = add_row(catalog, &entry, ROW_MEMBER, listing);
-    if (row != NO_ROW && has_content && has_wrapper_suffix(catalog, row))
+    if (row != NO_ROW && has_content && name_has_wrapper_suffix(name))
         catalog->rows[row].flags |= ROW_STORED;
 }
 

@@ -214,18 +214,13 @@ static void add_path(struct data_files *files, const char *path, int depth)
     free(entries);
 }
 
-void data_files_add(struct data_files *files, const char *path)
-{
-    add_path(files, path, 0);
-}
-
 void data_files_add_all(struct data_files *files, char *const *paths, size_t count)
 {
     char folder[PATH_MAX];
     for (size_t i = 0; i < count; i++)
-        data_files_add(files, paths[i]);
+        add_path(files, paths[i], 0);
     if (count == 0 && data_default_folder(folder))
-        data_files_add(files, folder);
+        add_path(files, folder, 0);
 }
 
 void data_files_free(struct data_files *files)

@@ -39,9 +39,10 @@ struct data_files {
 /* $XDG_DATA_HOME/corefs, or its default. False if there is no home folder. */
 bool data_default_folder(char path[PATH_MAX]);
 
-/* Adds a file, or those below a folder. A failed allocation is only noted as a transient error. */
-void data_files_add(struct data_files *files, const char *path);
-/* The same for each of `count` paths or, if there are none, for the default folder. */
+/*
+ * Adds the files at or below `count` paths or, if there are none, in the default folder. A failed
+ * allocation is only noted as a transient error.
+ */
 void data_files_add_all(struct data_files *files, char *const *paths, size_t count);
 void data_files_free(struct data_files *files);
 

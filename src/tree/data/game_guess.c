@@ -64,13 +64,10 @@ static game_set games_of_content(struct sampler *sampler, const char *path,
     if (fstat(file.descriptor, &status) == 0 && S_ISREG(status.st_mode))
         file.stream.size = (uint64_t)status.st_size;
 
-    uint8_t storage[PROBE_SIZE];
-    struct bytes head;
     const struct reader *reader = NULL;
-    if (file.stream.size > 0 &&
-        identify_read_head(&file.stream, storage, &head, &(struct error){0}))
-        reader = reader_for_content(head, file.stream.size,
-                                    ROLE_WRAPPER | ROLE_CONTAINER | ROLE_DOCUMENT, likely);
+    if (file.stream.size > 0)
+        reader = reader_for_stream(&file.stream, ROLE_WRAPPER | ROLE_CONTAINER | ROLE_DOCUMENT,
+                                   likely, &(struct error){0});
     game_set games = reader ? reader->games : 0;
     if (reader && reader->guess_games)
         games = reader->guess_games(basename(path), &file.stream);
@@ -115,11 +112,6 @@ static void add_evidence(struct game_guess *guess, game_set found)
         guess->games[guess->count++] = found;
 }
 
-static const struct reader *reader_of_name(const char *name)
-{
-    return reader_of_format(format_of_name(name, false));
-}
-
 static game_set sample_file(struct sampler *sampler, const char *path)
 {
     game_set games = games_of_content(sampler, path, reader_of_name(basename(path)));
@@ -136,7 +128,7 @@ static bool is_worth_sampling(const char *name)
     const struct reader *reader = reader_of_name(name);
     if (reader)
         return reader->games != 0 || reader->guess_games;
-    return text_ends_with_nocase(name, ".bin") || name_length_unwrapped(name) < strlen(name);
+    return text_ends_with_nocase(name, ".bin") || name_has_wrapper_suffix(name);
 }
 
 /* Once mounted, a link or a folder could lead into the mount itself, which would deadlock. */

@@ -155,18 +155,17 @@ bool content_size(const struct open_node *node, uint64_t *size, struct error *er
     return true;
 }
 
-bool content_exists(const struct open_node *node, bool *exists, struct error *error)
+bool content_exists(const struct open_node *node, struct error *error)
 {
-    uint64_t size = 0;
-    if (node->view && node->view->open &&
-        !size_memo_get(node->range, node->row, node->slot, &size)) {
-        enum presence presence = view_presence(node);
-        size = presence == VIEW_ABSENT ? SIZE_ABSENT : 0;
-        if (presence == VIEW_ABSENT)
-            size_memo_set(node->range, node->row, node->slot, size);
-        if (presence == VIEW_UNKNOWN && !measure(node, &size, error))
-            return false;
-    }
-    *exists = size != SIZE_ABSENT;
-    return true;
+    if (!node->view || !node->view->open)
+        return true;
+    uint64_t size;
+    if (size_memo_get(node->range, node->row, node->slot, &size))
+        return size != SIZE_ABSENT;
+    enum presence presence = view_presence(node);
+    if (presence == VIEW_UNKNOWN)
+        return measure(node, &size, error) && size != SIZE_ABSENT;
+    if (presence == VIEW_ABSENT)
+        size_memo_set(node->range, node->row, node->slot, SIZE_ABSENT);
+    return presence == VIEW_PRESENT;
 }

@@ -28,7 +28,7 @@ struct stream *content_open_view(const struct open_node *node, struct error *err
 /* May have to make the view, once. SIZE_ABSENT if the subject has no such view. */
 bool content_size(const struct open_node *node, uint64_t *size, struct error *error);
 
-/* Whether the subject has the view. Renders nothing. */
-bool content_exists(const struct open_node *node, bool *exists, struct error *error);
+/* Whether the subject has the view. False also after an error. Renders nothing. */
+bool content_exists(const struct open_node *node, struct error *error);
 
 #endif

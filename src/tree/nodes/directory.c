@@ -146,14 +146,13 @@ static bool index_content(const struct node_range *range, struct directory *dire
     if (node_range_depth(range) > MAX_CONTAINER_DEPTH)
         return format_error(error, NO_OFFSET, "containers are nested past the limit of %d",
                             MAX_CONTAINER_DEPTH);
-    uint8_t storage[PROBE_SIZE];
-    struct bytes head;
-    if (!identify_read_head(directory->content, storage, &head, error))
+    const struct reader *reader =
+        reader_for_stream(directory->content, ROLE_CONTAINER, directory->reader, error);
+    if (!reader)
         return false;
-    directory->reader =
-        reader_for_content(head, directory->content->size, ROLE_CONTAINER, directory->reader);
+    directory->reader = reader;
     container->content = directory->content;
-    return directory->reader->index(container, error);
+    return reader->index(container, error);
 }
 
 /* A format error becomes ERROR.txt and unsplit.bin. Returns the size of the reader's state. */

@@ -16,11 +16,8 @@ static bool has_suffix(const struct view *view, struct bytes suffix, bool ignore
 static bool find_view(struct open_node *node, unsigned first, unsigned end, struct bytes suffix,
                       bool ignore_case, struct error *error)
 {
-    for (unsigned slot = first; slot < end && node_select(node, slot); slot++) {
-        bool exists = has_suffix(node->view, suffix, ignore_case);
-        if (exists && !content_exists(node, &exists, error))
-            return false;
-        if (exists)
+    for (unsigned slot = first; slot < end && error->code == 0 && node_select(node, slot); slot++) {
+        if (has_suffix(node->view, suffix, ignore_case) && content_exists(node, error))
             return true;
     }
     return false;
@@ -39,7 +36,7 @@ static bool find_slot(const struct lookup *lookup, struct open_node *node, struc
     if (!lookup->skips_entry_views &&
         find_view(node, SLOT_ENTRY_VIEWS, SLOT_COUNT, suffix, ignore_case, error))
         return true;
-    return !lookup->skips_document_views && error->code == 0 &&
+    return !lookup->skips_document_views &&
            find_view(node, SLOT_DOCUMENT_VIEWS, SLOT_ENTRY_VIEWS, suffix, ignore_case, error);
 }
 

@@ -32,16 +32,6 @@ struct stream *member_open_stored(const struct open_node *member, struct error *
     return stream_slice(subject.content, range.offset, range.size, error);
 }
 
-/* The reader of the stream's outermost wrapper, or NULL. */
-static const struct reader *find_wrapper(struct stream *stream, struct error *error)
-{
-    uint8_t storage[PROBE_SIZE];
-    struct bytes head;
-    return identify_read_head(stream, storage, &head, error)
-               ? reader_for_content(head, stream->size, ROLE_WRAPPER, NULL)
-               : NULL;
-}
-
 struct stream *member_open(const struct open_node *member, struct wrapping *wrapping,
                            struct error *error)
 {
@@ -49,7 +39,7 @@ struct stream *member_open(const struct open_node *member, struct wrapping *wrap
     if (!stream || member_known_format(member) == FORMAT_PLAIN)
         return stream;
     /* One layer only: checking for a second would make every stat decompress. */
-    const struct reader *wrapper = find_wrapper(stream, error);
+    const struct reader *wrapper = reader_for_stream(stream, ROLE_WRAPPER, NULL, error);
     if (!wrapper && error->code == 0)
         return stream;
     struct context context = context_of_member(member, STAGE_WRAPPER);
@@ -64,12 +54,6 @@ static _Atomic uint8_t *memo_of(const struct open_node *member)
     return source ? &source->format_id : &member->directory->catalog.rows[member->row].format_id;
 }
 
-static bool had_wrapper_suffix(const struct open_node *member)
-{
-    const struct source *source = node_source(member);
-    return source && source->name[name_length_unwrapped(source->name)] != '\0';
-}
-
 uint8_t member_known_format(const struct open_node *member)
 {
     _Atomic uint8_t *memo = memo_of(member);
@@ -80,11 +64,11 @@ uint8_t member_known_format(const struct open_node *member)
     main.slot = SLOT_MAIN;
     char storage[NAME_SIZE];
     const char *name = node_stem(&main, storage);
+    const struct source *source = node_source(member);
     if (member_stored_size(member) == 0)
         format_id = FORMAT_PLAIN;
-    else if (node_source(member) ||
-             !text_ends_with_nocase(name, ".txt")) /* mods store documents as .txt */
-        format_id = format_of_name(name, had_wrapper_suffix(member));
+    else if (source || !text_ends_with_nocase(name, ".txt")) /* mods store documents as .txt */
+        format_id = format_of_name(name, source && name_has_wrapper_suffix(source->name));
     if (format_id != FORMAT_UNKNOWN)
         *memo = format_id;
     return format_id;
@@ -92,11 +76,7 @@ uint8_t member_known_format(const struct open_node *member)
 
 static const struct reader *probe(struct stream *stream, unsigned roles, struct error *error)
 {
-    uint8_t storage[PROBE_SIZE];
-    struct bytes head;
-    bool is_read = stream && identify_read_head(stream, storage, &head, error);
-    const struct reader *reader =
-        is_read ? reader_for_content(head, stream->size, roles, NULL) : NULL;
+    const struct reader *reader = stream ? reader_for_stream(stream, roles, NULL, error) : NULL;
     stream_release(stream);
     return reader;
 }

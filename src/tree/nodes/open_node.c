@@ -96,9 +96,10 @@ bool node_is_member(const struct open_node *node)
 
 bool node_identify(struct open_node *node, struct error *error)
 {
-    if (node_is_member(node) && !member_find_format(node, &node->format_id, error))
+    uint8_t format_id = FORMAT_UNKNOWN;
+    if (node_is_member(node) && !member_find_format(node, &format_id, error))
         return false;
-    node->reader = reader_of_format(node->format_id);
+    node->reader = reader_of_format(format_id);
     return true;
 }
 

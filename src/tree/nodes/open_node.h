@@ -20,13 +20,9 @@ struct open_node {
     unsigned slot;
     bool is_link; /* the `.by-id` link to this row and slot */
 
-    /* From node_identify. */
-    uint8_t format_id;           /* FORMAT_UNKNOWN unless the row is a member */
-    const struct reader *reader; /* of that format, or NULL */
-
-    /* From node_select. */
-    const struct view *view; /* NULL for SLOT_MAIN and SLOT_STORED */
-    enum corefs_type type;
+    const struct reader *reader; /* from node_identify; NULL unless the row is a member with one */
+    const struct view *view;     /* from node_select; NULL for SLOT_MAIN and SLOT_STORED */
+    enum corefs_type type;       /* from node_select */
 };
 
 /* After either of these, call node_close, also on failure. */

@@ -22,11 +22,8 @@ void view_call_begin_entry(struct view_call *call, const struct open_node *node)
  * The extension fixed the list of views. If the magic is another reader's, use its view of the same
  * suffix.
  */
-static void pick_view(struct subject *subject, struct bytes head)
+static void pick_view(struct subject *subject, const struct reader *reader)
 {
-    head.size = MIN(head.size, PROBE_SIZE);
-    const struct reader *reader =
-        reader_for_content(head, subject->content->size, ROLE_DOCUMENT, subject->reader);
     for (const struct view *view = reader->views; reader != subject->reader && view && view->suffix;
          view++) {
         if (strcmp(view->suffix, subject->view->suffix) == 0 &&
@@ -65,12 +62,11 @@ bool view_call_begin(struct view_call *call, const struct open_node *node, struc
         return false;
     if (node->slot >= SLOT_ENTRY_VIEWS || !reader_has_signature(node->reader))
         return true;
-    uint8_t storage[PROBE_SIZE];
-    struct bytes head;
-    if (!identify_read_head(call->subject.content, storage, &head, error))
-        return false;
-    pick_view(&call->subject, head);
-    return true;
+    const struct reader *reader =
+        reader_for_stream(call->subject.content, ROLE_DOCUMENT, node->reader, error);
+    if (reader)
+        pick_view(&call->subject, reader);
+    return reader != NULL;
 }
 
 static bool fill_head(void *argument, struct cache_item *item, struct error *error)
@@ -97,7 +93,9 @@ enum presence view_presence(const struct open_node *node)
     if (open_subject(&call, node, &error) && node->slot < SLOT_ENTRY_VIEWS &&
         (pin = cache_get(node->tree->cache, key, fill_head, call.subject.content, &error))) {
         head = bytes_of(cache_item(pin)->value, cache_item(pin)->size);
-        pick_view(&call.subject, head);
+        struct bytes probed = bytes_of(head.data, MIN(head.size, PROBE_SIZE));
+        pick_view(&call.subject, reader_for_content(probed, call.subject.content->size,
+                                                    ROLE_DOCUMENT, node->reader));
     }
     const struct view *view = call.subject.view;
     enum presence presence =

@@ -25,7 +25,7 @@ struct folder {
     /* Owned by the watcher, and guarded by its lock. */
     int watch;
     struct list watch_link, dirty_link, poll_link;
-    struct string_set *written;
+    struct string_set written; /* names written to since the last scan, which stat may miss */
 };
 
 struct folder *folder_new(void);

@@ -57,7 +57,7 @@ static struct folder *folder_at(struct list *link)
     return CONTAINER_OF(link, struct folder, watch_link);
 }
 
-static void drop_watch(struct watches *watches, struct folder *folder)
+void watches_remove(struct watches *watches, struct folder *folder)
 {
     int watch = folder->watch;
     if (watch < 0)
@@ -80,7 +80,7 @@ bool watches_add(struct watches *watches, struct folder *folder, int descriptor,
     snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
     int watch = inotify_add_watch(watches->descriptor, path, EVENTS);
     if (watch != folder->watch)
-        drop_watch(watches, folder);
+        watches_remove(watches, folder);
     if (watch < 0) {
         format_error(fault, NO_OFFSET, "inotify cannot watch every folder, so the rest are polled");
         return error_remedy(fault, "raise fs.inotify.max_user_watches or max_user_instances");
@@ -89,29 +89,6 @@ bool watches_add(struct watches *watches, struct folder *folder, int descriptor,
         list_append(bucket_of(watches, watch), &folder->watch_link);
     folder->watch = watch;
     return !is_remote(descriptor);
-}
-
-void watches_take_written(struct folder *folder, struct string_set *written)
-{
-    *written = folder->written ? *folder->written : (struct string_set){0};
-    free(folder->written);
-    folder->written = NULL;
-}
-
-void watches_remove(struct watches *watches, struct folder *folder)
-{
-    struct string_set written;
-    watches_take_written(folder, &written);
-    string_set_free(&written);
-    drop_watch(watches, folder);
-}
-
-static void note_written(struct folder *folder, const char *name)
-{
-    if (!folder->written)
-        folder->written = memory_zeroed(1, sizeof *folder->written);
-    if (folder->written)
-        string_set_add(folder->written, bytes_of_string(name));
 }
 
 /* A write may keep the size and the times, and without inode numbers all folders look alike. */
@@ -134,7 +111,7 @@ static void report_event(struct watches *watches, const struct inotify_event *ev
             if (!some_were_lost && folder->watch != event->wd)
                 continue;
             if (event->len > 0 && stat_may_miss(event, folder))
-                note_written(folder, event->name);
+                string_set_add(&folder->written, bytes_of_string(event->name));
             report(argument, folder);
         }
     }

@@ -26,7 +26,4 @@ void watches_remove(struct watches *watches, struct folder *folder);
 void watches_read(struct watches *watches, void (*report)(void *argument, struct folder *folder),
                   void *argument);
 
-/* Hands over the names that were written to. Coarse timestamps may hide such a write from stat. */
-void watches_take_written(struct folder *folder, struct string_set *written);
-
 #endif

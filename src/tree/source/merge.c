@@ -16,15 +16,12 @@ struct part {
 static bool is_package_of(const struct scan *scan, const struct source *file,
                           const struct reader *reader)
 {
-    if (reader_of_format(format_of_name(file->name, false)) == reader)
+    if (reader_of_name(file->name) == reader)
         return true;
     struct error error = {0};
-    uint8_t storage[PROBE_SIZE];
-    struct bytes head;
     int outer = transient_watch();
     struct stream *stream = reader->probe ? source_open_file(scan->tree, file, &error) : NULL;
-    bool passes = stream && identify_read_head(stream, storage, &head, &error) &&
-                  reader->probe(head, stream->size);
+    bool passes = stream && identify_probe(stream, reader->probe, &error);
     stream_release(stream);
     if (error.code == EACCES || error.code == ESTALE)
         transient_dismiss(outer); /* it stays a file of its own */

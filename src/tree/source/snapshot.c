@@ -14,7 +14,6 @@
 #include "tree/log.h"
 #include "tree/source/folder.h"
 #include "tree/source/merge.h"
-#include "tree/source/stat_entry.h"
 #include "tree/state.h"
 
 #define NO_LIST_INDEX UINT32_MAX
@@ -123,18 +122,16 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void log_left_out(const struct scan_context *scan_context, struct corefs *tree,
-                         const char *name, int code)
+static void log_left_out(const struct scan *scan, const char *name, int code)
 {
     char path[PATH_MAX];
     struct error fault = {0};
     format_error(&fault, NO_OFFSET, "left out for now: %s", strerror(code));
-    if (path_join(path, scan_context->real_path, name))
-        tree_log(tree, hash_bytes(0, bytes_of_string(path)), path, &fault);
+    if (path_join(path, scan->real_path, name))
+        tree_log(scan->tree, hash_bytes(0, bytes_of_string(path)), path, &fault);
 }
 
-static int add_stored(struct snapshot *snapshot, const struct scan *scan, const char *names,
-                      size_t count)
+static int add_stored(struct snapshot *snapshot, struct scan *scan, const char *names, size_t count)
 {
     const char **sorted = memory_zeroed(count, sizeof *sorted);
     if (!sorted)
@@ -143,36 +140,29 @@ static int add_stored(struct snapshot *snapshot, const struct scan *scan, const 
         sorted[i] = names;
     qsort(sorted, count, sizeof *sorted, compare_names);
 
-    char storage[PATH_MAX];
-    struct buffer path = buffer_over(storage, sizeof storage, sizeof storage);
+    struct buffer path = buffer_over(scan->real_path, PATH_MAX, PATH_MAX);
     source_append_path(scan->folder, true, &path);
-    struct scan_context scan_context = {
-        .tree = scan->tree,
-        .folder = scan->folder,
-        .descriptor = scan->descriptor,
-        .device = scan->device,
-        .real_path = buffer_string(&path),
-    };
+    buffer_string(&path);
     int failure = path.failed ? ENAMETOOLONG : 0;
     for (size_t i = 0; failure == 0 && i < count; i++) {
         struct stat_entry entry;
         if (i > 0 && strcmp(sorted[i - 1], sorted[i]) == 0)
             continue; /* renamed while it was being listed */
-        failure = stat_entry_read(&scan_context, sorted[i], &entry);
+        failure = stat_entry_read(scan, sorted[i], &entry);
         if (failure == 0 && !snapshot_add(snapshot, scan, &entry))
             failure = ENOMEM;
         bool is_closed = failure == EACCES && faccessat(scan->descriptor, ".", X_OK, 0) != 0;
         if (failure == ENOMEM || is_closed)
             break;
         if (failure != 0 && failure != ENOENT && failure != EACCES) {
-            log_left_out(&scan_context, scan->tree, sorted[i], failure);
+            log_left_out(scan, sorted[i], failure);
             snapshot->needs_polling = true;
         }
         failure = 0; /* one bad entry does not fail the scan */
     }
     free(sorted);
     snapshot->stored_count = snapshot->count;
-    snapshot->needs_polling |= scan_context.saw_link;
+    snapshot->needs_polling |= scan->saw_link;
     return failure;
 }
 
@@ -199,7 +189,7 @@ static bool assign_list_indexes(struct snapshot *snapshot, const struct snapshot
     return true;
 }
 
-struct snapshot *snapshot_take(const struct scan *scan, struct error *error)
+struct snapshot *snapshot_take(struct scan *scan, struct error *error)
 {
     struct snapshot *snapshot = memory_zeroed_or_error(1, sizeof *snapshot, error);
     if (!snapshot)
@@ -211,11 +201,9 @@ struct snapshot *snapshot_take(const struct scan *scan, struct error *error)
     struct buffer names = buffer_empty(SIZE_MAX);
     size_t count = only_name ? 1 : 0;
     int failure = only_name ? 0 : read_names(scan->descriptor, &names, &count);
+    const char *first = only_name ? only_name : (const char *)names.data;
     if (failure == 0)
-        failure = names.failed
-                      ? ENOMEM
-                      : add_stored(snapshot, scan, only_name ? only_name : (const char *)names.data,
-                                   count);
+        failure = names.failed ? ENOMEM : add_stored(snapshot, scan, first, count);
     buffer_free(&names);
     if (failure != 0)
         transient_error(error, failure, "cannot list the folder: %s", strerror(failure));

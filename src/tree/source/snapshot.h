@@ -2,8 +2,7 @@
 #ifndef TREE_SOURCE_SNAPSHOT_H
 #define TREE_SOURCE_SNAPSHOT_H
 
-#include "base/string_set.h"
-#include "tree/source/source.h"
+#include "tree/source/stat_entry.h"
 
 struct catalog;
 
@@ -16,16 +15,7 @@ struct snapshot {
     bool needs_polling;   /* it has a link, or an entry that failed transiently */
 };
 
-struct scan {
-    struct corefs *tree;
-    struct source *folder;
-    int descriptor;
-    dev_t device;
-    const struct snapshot *previous;  /* or NULL; its unchanged ranges are reused */
-    const struct string_set *written; /* names that count as changed whatever stat says */
-};
-
-struct snapshot *snapshot_take(const struct scan *scan, struct error *error);
+struct snapshot *snapshot_take(struct scan *scan, struct error *error);
 struct snapshot *snapshot_retain(struct snapshot *snapshot);
 /* Accepts NULL. */
 void snapshot_release(struct snapshot *snapshot);

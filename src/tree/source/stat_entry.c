@@ -70,9 +70,9 @@ static const struct source *root_of(const struct source *source)
 }
 
 /* Whether the folder `real` overlaps the root or a link target above us, which would loop. */
-static bool would_loop(const struct scan_context *scan_context, const char *real)
+static bool would_loop(const struct scan *scan, const char *real)
 {
-    for (const struct source *above = scan_context->folder; above; above = source_parent(above)) {
+    for (const struct source *above = scan->folder; above; above = source_parent(above)) {
         if (above->target &&
             (path_is_within(above->target, real) || path_is_within(real, above->target)))
             return true;
@@ -81,44 +81,41 @@ static bool would_loop(const struct scan_context *scan_context, const char *real
 }
 
 /* A link's text for the tree: relative where that keeps it within the mount, else absolute. */
-static void write_link_text(struct scan_context *scan_context, const char *real)
+static void write_link_text(struct scan *scan, const char *real)
 {
-    const char *root = root_of(scan_context->folder)->target;
-    struct buffer text = buffer_over(scan_context->target, PATH_MAX, PATH_MAX);
+    const char *root = root_of(scan->folder)->target;
+    struct buffer text = buffer_over(scan->target, PATH_MAX, PATH_MAX);
     if (path_is_within(real, root)) {
-        for (const struct source *at = scan_context->folder; at->range.parent;
-             at = source_parent(at))
+        for (const struct source *at = scan->folder; at->range.parent; at = source_parent(at))
             buffer_append_string(&text, "../");
         real += strlen(root);
         real += *real == '/';
     }
     buffer_append_string(&text, *real != '\0' ? real : ".");
     if (buffer_string(&text)[0] == '\0')
-        memcpy(scan_context->target, ".", sizeof ".");
+        memcpy(scan->target, ".", sizeof ".");
 }
 
-static int stat_link(struct scan_context *scan_context, const char *path, struct stat_entry *entry)
+static int stat_link(struct scan *scan, const char *path, struct stat_entry *entry)
 {
     char real[PATH_MAX];
     struct stat status;
-    scan_context->saw_link = true;
-    if (!resolve(scan_context->tree, path, real) || lstat(real, &status) != 0) {
-        ssize_t length =
-            readlinkat(scan_context->descriptor, entry->name, scan_context->target, PATH_MAX - 1);
+    scan->saw_link = true;
+    if (!resolve(scan->tree, path, real) || lstat(real, &status) != 0) {
+        ssize_t length = readlinkat(scan->descriptor, entry->name, scan->target, PATH_MAX - 1);
         if (length < 0)
             return errno == EINVAL ? ENOENT : errno;
-        scan_context->target[length] = '\0';
+        scan->target[length] = '\0';
     } else if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) {
         return ENOENT;
-    } else if (scan_context->tree->options.shared ||
-               (S_ISDIR(status.st_mode) && would_loop(scan_context, real))) {
-        write_link_text(scan_context, real);
+    } else if (scan->tree->options.shared || (S_ISDIR(status.st_mode) && would_loop(scan, real))) {
+        write_link_text(scan, real);
     } else {
-        memcpy(scan_context->target, real, strlen(real) + 1);
+        memcpy(scan->target, real, strlen(real) + 1);
         entry->status = status;
-        entry->is_outside = !path_is_within(real, root_of(scan_context->folder)->target);
+        entry->is_outside = !path_is_within(real, root_of(scan->folder)->target);
     }
-    entry->target = bytes_of(scan_context->target, strlen(scan_context->target) + 1);
+    entry->target = bytes_of(scan->target, strlen(scan->target) + 1);
     return 0;
 }
 
@@ -131,29 +128,29 @@ void stat_entry_apply_acl(struct stat *status, int folder, const char *name)
         status->st_mode &= ~(mode_t)(S_IRWXG | S_IRWXO);
 }
 
-int stat_entry_read(struct scan_context *scan_context, const char *name, struct stat_entry *entry)
+int stat_entry_read(struct scan *scan, const char *name, struct stat_entry *entry)
 {
-    const struct corefs *tree = scan_context->tree;
+    const struct corefs *tree = scan->tree;
     char path[PATH_MAX];
     *entry = (struct stat_entry){.name = name};
     struct stat *status = &entry->status;
-    if (!path_join(path, scan_context->real_path, name) || is_own_mount(tree, path))
+    if (!path_join(path, scan->real_path, name) || is_own_mount(tree, path))
         return ENOENT;
-    if (fstatat(scan_context->descriptor, name, status, AT_SYMLINK_NOFOLLOW) != 0)
+    if (fstatat(scan->descriptor, name, status, AT_SYMLINK_NOFOLLOW) != 0)
         return errno;
-    int failure = S_ISLNK(status->st_mode) ? stat_link(scan_context, path, entry) : 0;
+    int failure = S_ISLNK(status->st_mode) ? stat_link(scan, path, entry) : 0;
     if (failure != 0)
         return failure;
     if (tree->server.mount_point && status->st_dev == tree->server.mount_device)
         return ENOENT; /* our own mount, bind-mounted into the source */
     if (tree->options.shared)
-        stat_entry_apply_acl(status, scan_context->descriptor, name);
-    entry->stamp_kind = status->st_dev == scan_context->device ? scan_context->folder->stamp_kind
-                                                               : file_stamp_kind(path);
+        stat_entry_apply_acl(status, scan->descriptor, name);
+    entry->stamp_kind =
+        status->st_dev == scan->device ? scan->folder->stamp_kind : file_stamp_kind(path);
 
     switch (status->st_mode & S_IFMT) {
     case S_IFREG:
-        scan_context->saw_link |= status->st_nlink > 1;
+        scan->saw_link |= status->st_nlink > 1;
         entry->kind = RANGE_FILE;
         entry->stamp = file_stamp(status, entry->stamp_kind);
         return 0;

@@ -11,20 +11,25 @@
 
 #include <limits.h>
 
+#include "base/string_set.h"
 #include "tree/source/source.h"
 
-struct scan_context {
-    const struct corefs *tree;
-    const struct source *folder;
+/* One scan of a folder. The caller fills in the first part, and zeroes the rest. */
+struct scan {
+    struct corefs *tree;
+    struct source *folder;
     int descriptor;
     dev_t device;
-    const char *real_path;
-    bool saw_link; /* symbolic or hard: no watch covers its other end */
-    char target[PATH_MAX];
+    const struct snapshot *previous;  /* or NULL; its unchanged ranges are reused */
+    const struct string_set *written; /* names that count as changed whatever stat says */
+
+    char real_path[PATH_MAX]; /* of the folder */
+    char target[PATH_MAX];    /* holds the `target` of the latest stat entry */
+    bool saw_link;            /* symbolic or hard: no watch covers its other end */
 };
 
 /* 0, ENOENT for what is gone or left out (devices, FIFOs, the mount itself), or another errno. */
-int stat_entry_read(struct scan_context *scan_context, const char *name, struct stat_entry *entry);
+int stat_entry_read(struct scan *scan, const char *name, struct stat_entry *entry);
 
 /*
  * An ACL may deny someone whom the mode allows. So if there is one, or that is unknown, this clears

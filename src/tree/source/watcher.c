@@ -86,7 +86,8 @@ bool watcher_begin_scan(struct corefs *tree, struct folder *folder, int descript
         watcher->is_running && watches_add(&watcher->watches, folder, descriptor, &fault);
     if (is_watched)
         watches_read(&watcher->watches, mark_dirty, watcher);
-    watches_take_written(folder, written);
+    *written = folder->written;
+    folder->written = (struct string_set){0};
     folder->is_dirty = false;
     list_remove(&folder->dirty_link);
     pthread_mutex_unlock(&watcher->lock);
@@ -109,6 +110,7 @@ void watcher_forget(struct watcher *watcher, struct folder *folder)
 {
     pthread_mutex_lock(&watcher->lock);
     watches_remove(&watcher->watches, folder);
+    string_set_free(&folder->written);
     list_remove(&folder->dirty_link);
     list_remove(&folder->poll_link);
     pthread_mutex_unlock(&watcher->lock);
