@@ -1,7 +1,6 @@
 /* A core file as a folder. */
 
 #include "base/memory.h"
-#include "decima/media/media.h"
 #include "decima/versions/detect.h"
 #include "decima/versions/games.h"
 #include "decima/views/object.h"
@@ -9,20 +8,14 @@
 #include "decima/views/views.h"
 #include "format/formats.h"
 
-static bool probe(struct bytes head, uint64_t size)
-{
-    (void)size;
-    return core_has_signature(head);
-}
-
 static bool resembles(struct bytes head, uint64_t size)
 {
-    return core_has_signature(head) || core_starts_with_frame(head, size);
+    return core_has_signature(head, size) || core_starts_with_frame(head, size);
 }
 
 static size_t name_by_key(const void *core, uint32_t number, char *name)
 {
-    return (size_t)(core_key_write(name, &((const struct core *)core)->objects[number]) - name);
+    return core_key_text(name, &((const struct core *)core)->objects[number]).size;
 }
 
 static const struct view *object_views(const struct core *core, const struct object *object)
@@ -37,6 +30,7 @@ static const struct view *object_views(const struct core *core, const struct obj
         return with_media;
     return streams_may_hold(core, object) ? streamed : plain;
 }
+
 /* Objects come last, and in file order, so that an object's row follows from its number. */
 static void add_objects(struct container *container, struct core *core, const row_id *group_rows)
 {
@@ -120,7 +114,7 @@ const struct reader decima_core_reader = {
     .name = "Decima core",
     .guess_games = games_of_core_file,
     .extensions = EXTENSIONS(".core"),
-    .probe = probe,
+    .probe = core_has_signature,
     .resembles = resembles,
     .index = index_core,
     .free_state = free_state,

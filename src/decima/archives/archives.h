@@ -10,4 +10,16 @@
 /* Like context_open from the root, for a file of a pack whose `path` nothing had listed. */
 struct stream *pack_open_unnamed(struct context *context, const char *path, struct error *error);
 
+/* Adds `fault` to ERROR.txt if it is a format error. `source`, unless NULL, goes before the cause.
+ */
+static inline void archive_add_fault(struct catalog *catalog, const char *source,
+                                     struct error *fault)
+{
+    if (!is_format_error(fault))
+        return;
+    if (source)
+        error_prefix(fault, "%s: ", source);
+    catalog_add_fault(catalog, fault);
+}
+
 #endif

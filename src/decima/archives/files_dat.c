@@ -14,6 +14,7 @@
 #include "base/bounds.h"
 #include "base/cursor.h"
 #include "base/memory.h"
+#include "decima/archives/archives.h"
 #include "decima/archives/volumes.h"
 #include "format/formats.h"
 #include "stream/compose.h"
@@ -130,8 +131,7 @@ static void open_volume(struct container *container, unsigned number, uint64_t e
                      volume->size, end);
         error_remedy(&fault, "copy it again");
     }
-    if (is_format_error(&fault))
-        catalog_add_fault(container->catalog, &fault);
+    archive_add_fault(container->catalog, NULL, &fault);
     archive->volumes[number] = volume;
 }
 

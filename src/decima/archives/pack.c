@@ -23,8 +23,9 @@ struct pack_header {
     uint32_t chunk_count;
 };
 
-bool pack_has_magic(struct bytes head)
+bool pack_has_magic(struct bytes head, uint64_t size)
 {
+    (void)size;
     uint32_t magic = head.size >= sizeof magic ? load_u32(head.data, ORDER_LITTLE) : 0;
     return magic == PLAIN_MAGIC || magic == OBFUSCATED_MAGIC;
 }
@@ -32,7 +33,7 @@ bool pack_has_magic(struct bytes head)
 static bool read_header(struct cursor *in, struct pack_header *header)
 {
     struct bytes magic = cursor_bytes(in, sizeof(uint32_t));
-    if (!pack_has_magic(magic))
+    if (!pack_has_magic(magic, in->end))
         return format_error(in->error, 0, "it does not start like a pack");
     header->is_obfuscated = load_u32(magic.data, ORDER_LITTLE) == OBFUSCATED_MAGIC;
     uint32_t key = cursor_u32(in);

@@ -31,7 +31,7 @@ struct pack_files {
     size_t count, capacity;
 };
 
-bool pack_has_magic(struct bytes head);
+bool pack_has_magic(struct bytes head, uint64_t size);
 
 /*
  * Appends the pack's files, and returns the data that they point into. A pack that is cut short

@@ -11,15 +11,6 @@
 
 _Static_assert((int)BLOCK_SLACK >= (int)OODLE_OUTPUT_SLACK, "the decoder overshoots");
 
-/* The state of its own block stream, and so freed with that. */
-struct pack_data {
-    struct stream *stream;
-    struct chunk_table table;
-    const struct block *blocks; /* one for each chunk, with no gaps between them */
-    size_t left_out;
-    const struct oodle_library *library; /* or NULL */
-};
-
 static bool decompress(const struct block_job *job, struct bytes stream, struct error *error)
 {
     const struct pack_data *data = job->state;
@@ -140,16 +131,6 @@ void pack_data_free(struct pack_data *data)
         stream_release(data->stream);
 }
 
-size_t pack_data_footprint(const struct pack_data *data)
-{
-    return data->stream->footprint;
-}
-
-bool pack_data_is_obfuscated(const struct pack_data *data)
-{
-    return data->table.is_obfuscated;
-}
-
 bool pack_data_check(const struct pack_data *data, struct error *error)
 {
     return data->left_out == 0 ||
@@ -161,17 +142,14 @@ bool pack_data_check(const struct pack_data *data, struct error *error)
 /* Where the byte at `offset` is in the block stream. False if no chunk has it. */
 static bool locate(const struct pack_data *data, uint64_t offset, uint64_t *position)
 {
-    size_t low = 0;
-    for (size_t high = data->table.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (end_of(&data->table.chunks[middle]) <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == data->table.count || data->table.chunks[low].label.offset > offset)
+    const struct chunk_table *table = &data->table;
+    if (table->count == 0)
         return false;
-    *position = data->blocks[low].offset + (offset - data->table.chunks[low].label.offset);
+    size_t i = stream_find_part(table->chunks, table->count, sizeof *table->chunks, offset);
+    const struct pack_chunk *chunk = &table->chunks[i];
+    if (offset < chunk->label.offset || offset >= end_of(chunk))
+        return false;
+    *position = data->blocks[i].offset + (offset - chunk->label.offset);
     return true;
 }
 

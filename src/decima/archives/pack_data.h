@@ -6,7 +6,7 @@
 #include "format/context.h"
 
 struct pack_chunk {
-    struct chunk_label label;
+    struct chunk_label label; /* first, for stream_find_part */
     uint64_t stored_offset;
     uint32_t stored_size;
 };
@@ -17,15 +17,20 @@ struct chunk_table {
     bool is_obfuscated;
 };
 
-struct pack_data;
+/* The state of its own block stream, and so freed with that. */
+struct pack_data {
+    struct stream *stream;
+    struct chunk_table table;
+    const struct block *blocks; /* one for each chunk, with no gaps between them */
+    size_t left_out;
+    const struct oodle_library *library; /* or NULL */
+};
 
 /* Takes over the chunks, even when it fails. Those that cannot be right are left out. */
 struct pack_data *pack_data_new(struct context *context, struct stream *stored,
                                 const struct chunk_table *table, struct error *error);
 /* Accepts NULL. Ranges that are open stay valid. */
 void pack_data_free(struct pack_data *data);
-size_t pack_data_footprint(const struct pack_data *data);
-bool pack_data_is_obfuscated(const struct pack_data *data);
 
 /* Fails if any chunk was left out. Reads nothing. */
 bool pack_data_check(const struct pack_data *data, struct error *error);

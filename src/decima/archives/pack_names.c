@@ -16,6 +16,7 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "base/murmur3.h"
+#include "decima/archives/archives.h"
 #include "decima/archives/pack_order.h"
 #include "decima/archives/stream_paths.h"
 #include "decima/core/known_classes.h"
@@ -132,14 +133,6 @@ static void take_names(struct pack_names *names, struct stream *source,
     stream_release(source);
 }
 
-static void report(const struct pack_names *names, const char *source, struct error *fault)
-{
-    if (is_format_error(fault)) {
-        error_prefix(fault, "names from %s: ", source);
-        catalog_add_fault(names->container->catalog, fault);
-    }
-}
-
 static void use_index(struct pack_names *names, const char *pack_name)
 {
     if (!text_ends_with_nocase(pack_name, PACK_SUFFIX))
@@ -150,7 +143,8 @@ static void use_index(struct pack_names *names, const char *pack_name)
     struct error fault = {0};
     take_names(names, context_open(names->container->context, FIND_BESIDE, name, &fault),
                parse_index, &fault);
-    report(names, name, &fault);
+    error_prefix(&fault, "names from %s: ", name);
+    archive_add_fault(names->container->catalog, NULL, &fault);
 }
 
 static void use_lists(struct pack_names *names, bool guesses)
@@ -183,7 +177,7 @@ static void use_prefetch_list(struct pack_names *names, const struct pack_files 
     take_names(names, pack_file_open(list, &fault), parse_prefetch_list, &fault);
     /* A pack that cannot be read says why by itself. */
     if (fault.code != 0 && pack_data_check(list->data, &(struct error){0}))
-        report(names, "the prefetch list", &fault);
+        archive_add_fault(names->container->catalog, "names from the prefetch list", &fault);
 }
 
 static void offer_stream(void *names, struct bytes stem)
@@ -207,7 +201,7 @@ static void use_cores(struct pack_names *names, const struct pack_files *files)
 {
     uint64_t min_work = 0;
     for (size_t i = 0; i < files->count; i++) {
-        names->is_death_stranding |= pack_data_is_obfuscated(files->items[i].data);
+        names->is_death_stranding |= files->items[i].data->table.is_obfuscated;
         min_work += may_be_core(names, files, i) ? MIN(files->items[i].size, PACK_CHUNK_SIZE) : 0;
     }
     if (!names->is_death_stranding || min_work > MAX_SEARCHED_BYTES)
@@ -272,7 +266,7 @@ static void use_base(struct pack_names *names)
         take_names(names,
                    context_open(names->container->context, FIND_IN_BASE, PREFETCH_LIST, &fault),
                    parse_prefetch_list, &fault);
-    report(names, "the prefetch list in base=", &fault);
+    archive_add_fault(names->container->catalog, "names from the prefetch list in base=", &fault);
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         use_main_packs(names, FIND_IN_BASE, folders[i], use_base_pack);
 }

@@ -53,10 +53,7 @@ bool pack_name_resolve(struct pack_name *name, const char *stored)
 {
     name->stored = stored;
     snprintf(name->plain, sizeof name->plain, "%s", stored);
-    for (char *at = name->plain; *at != '\0'; at++) {
-        if (*at >= 'A' && *at <= 'Z')
-            *at += 'a' - 'A';
-    }
+    ascii_copy_lower(name->plain, bytes_of_string(name->plain));
     if (!text_ends_with_nocase(name->plain, PACK_SUFFIX) || strstr(name->plain, "debug"))
         return false;
     return !is_hidden(name->plain) || unhide(name->plain);

@@ -18,12 +18,6 @@ struct pack_folder {
     row_id *rows; /* by file; NULL until they are added */
 };
 
-static bool probe(struct bytes head, uint64_t size)
-{
-    (void)size;
-    return pack_has_magic(head);
-}
-
 static bool merged_name(const char *package_name, char folder_name[NAME_SIZE])
 {
     memcpy(folder_name, MERGED_FOLDER, sizeof MERGED_FOLDER);
@@ -76,15 +70,6 @@ static row_id find_id(const void *state, const char *name, size_t *id_length)
     return file != NO_ITEM ? folder->rows[file] : NO_ROW;
 }
 
-static void add_fault(struct container *container, const char *part, struct error *fault)
-{
-    if (!is_format_error(fault))
-        return;
-    if (part)
-        error_prefix(fault, "%s: ", part);
-    catalog_add_fault(container->catalog, fault);
-}
-
 /* `part` is the pack's name in a merged folder. Fails only if its tables cannot be read. */
 static bool add_pack(struct container *container, struct stream *stored, const char *part,
                      struct error *error)
@@ -94,10 +79,10 @@ static bool add_pack(struct container *container, struct stream *stored, const c
     const struct pack_data *data = pack_set_add(&folder->set, container->context, stored, &fault);
     if (!data)
         return error_copy(error, &fault);
-    add_fault(container, part, &fault);
+    archive_add_fault(container->catalog, part, &fault);
     error_clear(&fault);
-    if (!pack_data_check(data, &fault))
-        add_fault(container, part, &fault);
+    pack_data_check(data, &fault);
+    archive_add_fault(container->catalog, part, &fault);
     return true;
 }
 
@@ -108,7 +93,7 @@ static void add_part(struct container *container, const char *part)
     if (!stored || !add_pack(container, stored, part, &fault)) {
         format_error(&fault, NO_OFFSET, "it cannot be opened");
         error_remedy(&fault, "until it is restored, files that it replaces show an older version");
-        add_fault(container, part, &fault);
+        archive_add_fault(container->catalog, part, &fault);
     }
     stream_release(stored);
 }
@@ -190,7 +175,7 @@ static void free_folder(void *state)
 const struct reader decima_pack_reader = {
     .name = "Decima pack",
     .guess_games = pack_guess_games,
-    .probe = probe,
+    .probe = pack_has_magic,
     .index = index_packs,
     .free_state = free_folder,
     .is_archive = true,

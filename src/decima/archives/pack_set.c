@@ -70,7 +70,7 @@ size_t pack_set_footprint(const struct pack_set *set)
     size_t size =
         set->files.capacity * sizeof *set->files.items + hash_index_footprint(&set->index);
     for (size_t i = 0; i < set->count; i++)
-        size += pack_data_footprint(set->packs[i]);
+        size += set->packs[i]->stream->footprint;
     return size;
 }
 

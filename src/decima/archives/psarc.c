@@ -6,6 +6,7 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "codec/zlib.h"
+#include "decima/archives/archives.h"
 #include "decima/archives/volumes.h"
 #include "decima/versions/detect.h"
 #include "decima/versions/games.h"
@@ -185,8 +186,7 @@ static void check_length(const struct psarc *archive, struct catalog *catalog)
         }
     }
     free(table.blocks);
-    if (is_format_error(&fault))
-        catalog_add_fault(catalog, &fault);
+    archive_add_fault(catalog, NULL, &fault);
 }
 
 static bool add_members(const struct psarc *archive, struct container *container,
@@ -199,10 +199,7 @@ static bool add_members(const struct psarc *archive, struct container *container
         format_error(&fault, NO_OFFSET, "%" PRIu64 " bytes are too many", stream->size);
     else if (stream)
         stream_borrow_all(stream, &manifest, &fault);
-    if (is_format_error(&fault)) {
-        error_prefix(&fault, "the manifest of names: ");
-        catalog_add_fault(container->catalog, &fault);
-    }
+    archive_add_fault(container->catalog, "the manifest of names", &fault);
     bool added = psarc_add_members(archive, manifest.bytes, container->catalog, error);
     loan_return(&manifest);
     stream_release(stream);

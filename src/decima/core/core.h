@@ -140,6 +140,11 @@ char *core_key_write(char *to, const struct object *object);
 void core_sort_by_key(const struct core *core, const uint32_t *numbers, uint32_t *positions,
                       size_t count);
 
+static inline struct bytes core_key_text(char storage[KEY_SIZE], const struct object *object)
+{
+    return bytes_of(storage, (size_t)(core_key_write(storage, object) - storage));
+}
+
 static inline bool object_is_located(const struct object *object)
 {
     return object->offset != UNLOCATED;
@@ -148,6 +153,11 @@ static inline bool object_is_located(const struct object *object)
 static inline void object_locate(struct object *object, uint64_t offset)
 {
     object->offset = offset & UNLOCATED;
+}
+
+static inline const struct group *groups_end(const struct core *core)
+{
+    return core->groups + core->group_count;
 }
 
 static inline const struct group *group_of(const struct core *core, const struct object *object)

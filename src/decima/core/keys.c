@@ -101,8 +101,7 @@ static size_t parse_digits(const char *text, uint32_t *number)
 static const struct object *find_position(const struct core *core, uint32_t position)
 {
     const struct object *found = NULL;
-    for (const struct group *group = core->groups; group < core->groups + core->group_count;
-         group++) {
+    for (const struct group *group = core->groups; group < groups_end(core); group++) {
         if (position >= group->count || group_object(core, group, position)->has_uuid)
             continue;
         if (found)

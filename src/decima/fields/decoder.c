@@ -16,14 +16,16 @@ enum {
     MAX_EMPTY_ITEMS = 1 << 16,
 };
 
-void decoder_open(struct decoder *decoder, const struct core *core, struct error *error)
+void decoder_open(struct decoder *decoder, const struct core *core)
 {
     decoder->core = core;
     decoder->json = NULL;
     decoder->on_string = NULL;
     decoder->on_reference = NULL;
     decoder->wide_text = buffer_empty(MAX_VIEW_SIZE);
-    decoder->in = stream_cursor_open(&decoder->window, core->content, core->order, error);
+    decoder->speech.language.size = 0;
+    error_clear(&decoder->error);
+    decoder->in = stream_cursor_open(&decoder->window, core->content, core->order, &decoder->error);
 }
 
 void decoder_close(struct decoder *decoder)
@@ -135,22 +137,14 @@ static bool decode_class(struct decoder *decoder, const struct type *class)
     if (!decode_members(decoder, class, NULL))
         return false;
     if (class->tail_class) {
-        if (json) {
-            json_put_object(json, "extra");
-        }
+        tail_begin(decoder, "extra");
         if (!decoder_read_tail(decoder, class))
             return false;
-        if (json)
-            json_end_object(json);
+        tail_end(decoder);
     }
     if (json)
         json_end_object(json);
     return true;
-}
-
-static bool is_number(const struct type *type)
-{
-    return type->size > 0;
 }
 
 static size_t read_item_count(struct decoder *decoder, const struct type *item)
@@ -166,7 +160,7 @@ static bool decode_array(struct decoder *decoder, const struct type *array)
     const struct type *item = array->item;
     struct json *json = decoder->json;
     size_t count = read_item_count(decoder, item);
-    if (array->kind == TYPE_ARRAY && !json && is_number(item)) {
+    if (array->kind == TYPE_ARRAY && !json && item->size > 0) {
         cursor_skip(decoder->in, (uint64_t)count * item->size);
         return true;
     }
@@ -272,7 +266,7 @@ bool decoder_seek_tail(struct decoder *decoder, const struct object *object)
 
 struct error decoder_fault(const struct decoder *decoder)
 {
-    struct error shown = *decoder->in->error;
+    struct error shown = decoder->error;
     shown.offset = NO_OFFSET;
     error_prefix(
         &shown, "%s%s%soffset %" PRIu64 " of the payload: ", decoder->path[0] ? "field " : "",

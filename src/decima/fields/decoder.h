@@ -20,6 +20,17 @@ struct data_source {
     uint64_t data_size; /* if the object states it elsewhere, "to the end" is no more than this */
 };
 
+struct wave_format {
+    uint32_t encoding, channels, rate, bits;
+};
+
+/* What the tail of a localised sound says. */
+struct speech {
+    struct bytes language; /* set by the caller, as the stream files spell it; or empty */
+    struct wave_format format;
+    struct data_source source; /* of that language */
+};
+
 struct decoder {
     const struct core *core;
     struct cursor *in;
@@ -37,16 +48,18 @@ struct decoder {
     bool met_unknown;          /* it failed at a layout that is not known, rather than at damage */
     uint64_t tail_count;       /* the value of the field that the class's tail depends on */
     struct data_source source; /* the first that the object had */
+    struct speech speech;
 
     unsigned depth;
     uint64_t steps;
-    char path[160]; /* of the field that failed */
+    struct error error; /* cleared by the next start */
+    char path[160];     /* of the field that failed */
     struct buffer wide_text;
     struct stream_cursor window;
 };
 
-/* Failures are stored in `error`, and forgotten at the next start. The decoder must not move. */
-void decoder_open(struct decoder *decoder, const struct core *core, struct error *error);
+/* The decoder must not move while it is open. */
+void decoder_open(struct decoder *decoder, const struct core *core);
 void decoder_close(struct decoder *decoder);
 
 /* Goes to the start of a located object. */

@@ -20,30 +20,14 @@ enum {
 
 static void begin_list(struct decoder *decoder, const char *key)
 {
-    if (decoder->json) {
+    if (decoder->json)
         json_put_array(decoder->json, key);
-    }
 }
 
 static void end_list(struct decoder *decoder)
 {
     if (decoder->json)
         json_end_array(decoder->json);
-}
-
-/* The decoder keeps an object's first source, and `source` gets this one. */
-static void read_source(struct decoder *decoder, const char *key, uint64_t data_size,
-                        struct data_source *source)
-{
-    struct data_source first = decoder->source;
-    decoder->source.is_present = false;
-    tail_begin(decoder, key);
-    tail_source(decoder);
-    tail_end(decoder);
-    decoder->source.data_size = data_size;
-    *source = decoder->source;
-    if (first.is_present)
-        decoder->source = first;
 }
 
 static uint32_t read_side(struct decoder *decoder, const char *key, const char *padding_key)
@@ -82,7 +66,7 @@ static void read_pc_pixels(struct decoder *decoder, uint64_t end, struct stored_
     tail_number(decoder, "stream_mips", 4);
     cursor_skip(in, decoder->game == GAME_DEATH_STRANDING ? 8 : 0);
     if (pixels->streamed_size != 0)
-        read_source(decoder, "stream", pixels->streamed_size, &pixels->source);
+        pixels->source = tail_source(decoder, "stream", pixels->streamed_size);
     if (cursor_offset(in) > end)
         cursor_fail(in, "an image's header runs past its own size");
     pixels->inline_range = (struct range){cursor_offset(in), end - cursor_offset(in)};
@@ -100,7 +84,7 @@ static void read_ps4_pixels(struct decoder *decoder, uint64_t end, struct stored
     pixels->inline_range = (struct range){cursor_offset(in), inline_size};
     cursor_skip(in, inline_size);
     if (pixels->streamed_size != 0)
-        read_source(decoder, "stream", pixels->streamed_size, &pixels->source);
+        pixels->source = tail_source(decoder, "stream", pixels->streamed_size);
     if (cursor_offset(in) != end)
         cursor_fail(in, "an image does not fill its own size");
 }
@@ -184,8 +168,9 @@ static void decode_texture_list(struct decoder *decoder)
     end_list(decoder);
 }
 
-static void read_wave_format(struct decoder *decoder, struct wave_format *format)
+static void read_wave_format(struct decoder *decoder)
 {
+    struct wave_format *format = &decoder->speech.format;
     tail_number(decoder, "frame_size", 2);
     format->encoding = (uint32_t)tail_number(decoder, "encoding", 1);
     format->channels = (uint32_t)tail_number(decoder, "channels", 1);
@@ -219,7 +204,7 @@ static struct range read_speech_entry(struct decoder *decoder, const char *langu
     return range;
 }
 
-void tail_read_horizon_speech(struct decoder *decoder, struct speech *speech)
+static void decode_horizon_speech(struct decoder *decoder)
 {
     /* As the stream files spell them. */
     static const char *const languages[16] = {
@@ -227,6 +212,7 @@ void tail_read_horizon_speech(struct decoder *decoder, struct speech *speech)
         "japanese", "latamsp", "latampor", "arabic", "12",      "13",        "14",      "15",
     };
     struct cursor *in = decoder->in;
+    struct speech *speech = &decoder->speech;
     struct bytes location = cursor_bytes(in, cursor_u32(in));
     bool has_file = name_speech_file(speech, location);
     if (decoder->json)
@@ -235,7 +221,7 @@ void tail_read_horizon_speech(struct decoder *decoder, struct speech *speech)
     if (cursor_u8(in) != SOUND_ENTRY_SIZE)
         cursor_fail(in, "a sound's entries are not %d bytes each", SOUND_ENTRY_SIZE);
     tail_number(decoder, "flags", 1);
-    read_wave_format(decoder, &speech->format);
+    read_wave_format(decoder);
     tail_begin(decoder, "languages");
     for (size_t i = 0; i < COUNT_OF(languages); i++) {
         if (!(mask >> i & 1))
@@ -247,11 +233,6 @@ void tail_read_horizon_speech(struct decoder *decoder, struct speech *speech)
         }
     }
     tail_end(decoder);
-}
-
-static void decode_horizon_speech(struct decoder *decoder)
-{
-    tail_read_horizon_speech(decoder, &(struct speech){0});
 }
 
 /* What the mask's bits stand for is disputed, but each file is named for its language. */
@@ -267,50 +248,38 @@ static bool is_in_language(const struct data_source *source, struct bytes langua
 }
 
 /* `before` and `after` are bytes of unknown meaning around each. */
-static void read_sources(struct decoder *decoder, uint64_t count, size_t before, size_t after,
-                         struct speech *speech)
+static void read_sources(struct decoder *decoder, uint64_t count, size_t before, size_t after)
 {
     begin_list(decoder, "streams");
     for (; count > 0 && cursor_ok(decoder->in); count--) {
-        struct data_source source;
         cursor_skip(decoder->in, before);
-        read_source(decoder, NULL, 0, &source);
+        struct data_source source = tail_source(decoder, NULL, 0);
         cursor_skip(decoder->in, after);
-        if (is_in_language(&source, speech->language))
-            speech->source = source;
+        if (is_in_language(&source, decoder->speech.language))
+            decoder->speech.source = source;
     }
     end_list(decoder);
 }
 
-void tail_read_stranding_speech(struct decoder *decoder, struct speech *speech)
+static void decode_stranding_speech(struct decoder *decoder)
 {
     uint64_t mask = tail_number(decoder, "mask", 2);
     tail_number(decoder, "streamed", 1);
     tail_number(decoder, "variable_bit_rate", 1);
     tail_number(decoder, "quality", 1);
-    read_wave_format(decoder, &speech->format);
-    read_sources(decoder, (uint64_t)__builtin_popcountll(mask), 1, 0, speech);
-}
-
-static void decode_stranding_speech(struct decoder *decoder)
-{
-    tail_read_stranding_speech(decoder, &(struct speech){0});
-}
-
-void tail_read_localized_wem(struct decoder *decoder, struct speech *speech)
-{
-    uint64_t mask = tail_number(decoder, "mask", 4);
-    read_sources(decoder, (uint64_t)__builtin_popcountll(mask), 0, 8, speech);
+    read_wave_format(decoder);
+    read_sources(decoder, (uint64_t)__builtin_popcountll(mask), 1, 0);
 }
 
 static void decode_localized_wem(struct decoder *decoder)
 {
-    tail_read_localized_wem(decoder, &(struct speech){0});
+    uint64_t mask = tail_number(decoder, "mask", 4);
+    read_sources(decoder, (uint64_t)__builtin_popcountll(mask), 0, 8);
 }
 
 static void decode_counted_sources(struct decoder *decoder)
 {
-    read_sources(decoder, decoder->tail_count, 0, 0, &(struct speech){0});
+    read_sources(decoder, decoder->tail_count, 0, 0);
 }
 
 static void decode_music(struct decoder *decoder)
@@ -322,7 +291,7 @@ static void decode_music(struct decoder *decoder)
 static void decode_source_if_any(struct decoder *decoder)
 {
     if (cursor_remaining(decoder->in) > 0)
-        read_source(decoder, "stream", decoder->tail_count, &(struct data_source){0});
+        tail_source(decoder, "stream", decoder->tail_count);
 }
 
 /* In Death Stranding it is the mesh that points to what is streamed. */
@@ -332,7 +301,7 @@ static void read_mesh_data(struct decoder *decoder, bool is_streamed, uint64_t s
     if (!is_streamed)
         tail_bytes(decoder, "data", size);
     else if (decoder->game == GAME_HORIZON)
-        read_source(decoder, "stream", size, &(struct data_source){0});
+        tail_source(decoder, "stream", size);
 }
 
 static void decode_vertices(struct decoder *decoder)

@@ -52,8 +52,7 @@ static const struct keyed_entry *find(const struct keyed_text *table, struct byt
 bool keyed_text_read(struct keyed_text *table, struct decoder *decoder, struct error *error)
 {
     const struct core *core = decoder->core;
-    for (const struct group *group = core->groups; group < core->groups + core->group_count;
-         group++) {
+    for (const struct group *group = core->groups; group < groups_end(core); group++) {
         for (size_t i = 0; holds_keyed_text(core, group) && i < group->count; i++) {
             if (!read_object(table, decoder, group_object(core, group, i), error))
                 return false;

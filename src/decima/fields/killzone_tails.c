@@ -121,7 +121,7 @@ static void pass_wave(struct decoder *decoder)
 {
     uint32_t size = cursor_u32(decoder->in);
     if (decoder->tail_count != 0)
-        tail_source(decoder);
+        tail_source(decoder, NULL, 0);
     else
         cursor_skip(decoder->in, size);
 }
@@ -190,7 +190,7 @@ static void pass_until_dawn_texture(struct decoder *decoder)
         cursor_skip(in, 4);
         if (is_streamed) {
             cursor_skip(in, inline_size);
-            tail_source(decoder);
+            tail_source(decoder, NULL, 0);
         }
     }
     if (cursor_offset(in) > end)

@@ -53,19 +53,4 @@ enum wave_encoding {
     WAVE_UNKNOWN,
 };
 
-struct wave_format {
-    uint32_t encoding, channels, rate, bits;
-};
-
-/* Starts zeroed but for `language`. */
-struct speech {
-    struct bytes language; /* the one whose source is wanted, as the stream files spell it */
-    struct wave_format format;
-    struct data_source source;
-};
-
-void tail_read_horizon_speech(struct decoder *decoder, struct speech *speech);
-void tail_read_stranding_speech(struct decoder *decoder, struct speech *speech);
-void tail_read_localized_wem(struct decoder *decoder, struct speech *speech);
-
 #endif

@@ -66,8 +66,6 @@ static void pass_lua_preamble(struct decoder *decoder)
     decoder->met_unknown = !chunk;
 }
 
-static const char *pass_items(struct decoder *decoder, const char *shape);
-
 static const char *after_bracket(const char *shape)
 {
     for (int depth = 1; depth > 0; shape++)
@@ -79,7 +77,7 @@ static const char *pass_repeated(struct decoder *decoder, const char *body, uint
 {
     size_t left = cursor_count(decoder->in, count, 1, "elements");
     for (; left > 0 && cursor_ok(decoder->in); left--)
-        pass_items(decoder, body);
+        shape_pass(decoder, body);
     return after_bracket(body);
 }
 
@@ -122,15 +120,9 @@ static const char *pass_item(struct decoder *decoder, const char *shape)
     return shape;
 }
 
-static const char *pass_items(struct decoder *decoder, const char *shape)
+bool shape_pass(struct decoder *decoder, const char *shape)
 {
     while (*shape != '\0' && !strchr("]})", *shape))
         shape = pass_item(decoder, shape);
-    return shape;
-}
-
-bool shape_pass(struct decoder *decoder, const char *shape)
-{
-    pass_items(decoder, shape);
     return cursor_ok(decoder->in);
 }

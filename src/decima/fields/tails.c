@@ -103,10 +103,11 @@ static void set_source_path(const struct decoder *decoder, struct bytes location
                                                 stem.data, extension) < (int)sizeof source->path;
 }
 
-void tail_source(struct decoder *decoder)
+struct data_source tail_source(struct decoder *decoder, const char *key, uint64_t data_size)
 {
     struct data_source source;
-    source.data_size = 0;
+    source.data_size = data_size;
+    tail_begin(decoder, key);
     struct bytes location = cursor_text(decoder->in, cursor_u32(decoder->in));
     set_source_path(decoder, location, &source);
     if (decoder->json)
@@ -122,10 +123,12 @@ void tail_source(struct decoder *decoder)
     }
     source.range.offset = tail_number(decoder, "offset", width);
     source.range.size = tail_number(decoder, "length", width);
+    tail_end(decoder);
     if (source.range.size == 0 && decoder->core->generation != GENERATION_FRAMES)
         source.is_present = false;
     if (!decoder->source.is_present)
         decoder->source = source;
+    return source;
 }
 
 void tail_pose(struct decoder *decoder)

@@ -34,7 +34,7 @@ uint64_t tail_number(struct decoder *decoder, const char *key, unsigned width);
 void tail_bytes(struct decoder *decoder, const char *key, uint64_t size);
 void tail_begin(struct decoder *decoder, const char *key);
 void tail_end(struct decoder *decoder);
-void tail_source(struct decoder *decoder);
+struct data_source tail_source(struct decoder *decoder, const char *key, uint64_t data_size);
 void tail_pose(struct decoder *decoder);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "text/text.h"
 
+#define UNKNOWN_KIND "references of kind %u have no known layout"
+
 enum {
     VARINT_U32 = 0x80,
     VARINT_U16 = 0x81,
@@ -97,30 +99,17 @@ static void write_uuid(struct json *json, const uint8_t *uuid)
     json_verbatim(json, bytes_of(text, (size_t)(end - text)));
 }
 
-static void begin_reference(struct json *json, const struct core *core,
-                            const struct object_reference *reference)
+static void write_target(struct json *json, const struct core *core, const struct object *target)
 {
-    json_begin_line_object(json);
-    json_key_quoted(json, bytes_of_string("\"$ref\""));
-    if (!reference->target) {
-        write_uuid(json, reference->uuid);
-        return;
-    }
     char key[KEY_SIZE + 2] = "\"";
-    char *end = core_key_write(key + 1, reference->target);
+    char *end = core_key_write(key + 1, target);
     *end++ = '"';
     json_verbatim(json, bytes_of(key, (size_t)(end - key)));
     json_key_quoted(json, bytes_of_string("\"type\""));
-    json_text(json, group_of(core, reference->target)->name);
+    json_text(json, group_of(core, target)->name);
 }
 
-void values_write_link(struct json *json, const struct core *core, const struct object *target)
-{
-    begin_reference(json, core, &(struct object_reference){.target = target});
-    json_end_object(json);
-}
-
-static void write_reference(struct decoder *decoder, const struct object_reference *reference,
+void values_write_reference(struct decoder *decoder, const struct object_reference *reference,
                             const char *kind)
 {
     struct json *json = decoder->json;
@@ -128,7 +117,12 @@ static void write_reference(struct decoder *decoder, const struct object_referen
         json_null(json);
         return;
     }
-    begin_reference(json, decoder->core, reference);
+    json_begin_line_object(json);
+    json_key_quoted(json, bytes_of_string("\"$ref\""));
+    if (reference->target)
+        write_target(json, decoder->core, reference->target);
+    else
+        write_uuid(json, reference->uuid);
     if (reference->path.size > 0) {
         char storage[256];
         struct buffer file = buffer_over(storage, sizeof storage, SIZE_MAX);
@@ -140,11 +134,6 @@ static void write_reference(struct decoder *decoder, const struct object_referen
     if (kind)
         json_put_string(json, "kind", kind);
     json_end_object(json);
-}
-
-static void unknown_kind(struct decoder *decoder, unsigned kind)
-{
-    cursor_fail(decoder->in, "references of kind %u have no known layout", kind);
 }
 
 /* Returns the word for a reference that is not a plain link. */
@@ -160,7 +149,7 @@ static const char *read_uuid_reference(struct decoder *decoder, struct object_re
     unsigned kind = cursor_u8(decoder->in);
     reference->is_null = kind == NONE;
     if (kind > STREAMING && kind != BY_UUID)
-        unknown_kind(decoder, kind);
+        cursor_fail(decoder->in, UNKNOWN_KIND, kind);
     if (kind != NONE)
         cursor_copy(decoder->in, reference->uuid, UUID_SIZE);
     if (kind == EXTERNAL || kind == STREAMING)
@@ -185,7 +174,7 @@ static void decode_external_id(struct decoder *decoder, struct object_reference 
         reference->text_id = id;
 
     if (decoder->json && is_uuid) {
-        write_reference(decoder, reference, NULL);
+        values_write_reference(decoder, reference, NULL);
     } else if (decoder->json) {
         json_begin_line_object(decoder->json);
         json_put_text(decoder->json, "$ref", id);
@@ -244,7 +233,7 @@ static struct object_reference read_reference(struct decoder *decoder)
         read_local_reference(decoder, &reference);
     } else if (kind != EXTERNAL) {
         decoder->met_unknown = kind == EXTERNAL_LINK;
-        unknown_kind(decoder, kind);
+        cursor_fail(decoder->in, UNKNOWN_KIND, kind);
     } else if (generation == GENERATION_ATOMS) {
         decode_external_id(decoder, &reference);
         return reference;
@@ -254,7 +243,7 @@ static struct object_reference read_reference(struct decoder *decoder)
         return reference;
     }
     if (decoder->json)
-        write_reference(decoder, &reference, word);
+        values_write_reference(decoder, &reference, word);
     return reference;
 }
 

@@ -29,7 +29,8 @@ struct object_reference values_read_reference(struct decoder *decoder);
 /* Anything but an array or a class. */
 void values_decode_scalar(struct decoder *decoder, const struct type *type);
 
-/* {"$ref": KEY, "type": CLASS} */
-void values_write_link(struct json *json, const struct core *core, const struct object *target);
+/* {"$ref": KEY, "type": CLASS}, or the like. `kind` may be NULL. */
+void values_write_reference(struct decoder *decoder, const struct object_reference *reference,
+                            const char *kind);
 
 #endif

@@ -53,7 +53,7 @@ static void find_only(struct decoder *decoder, const struct subject *subject,
     decoder_expect_end(decoder);
 }
 
-static void find_ui(struct decoder *decoder, const struct subject *subject, bool wants_large,
+static void find_ui(struct decoder *decoder, const struct subject *subject,
                     struct decima_texture *texture)
 {
     struct texture_header normal = {0};
@@ -62,19 +62,8 @@ static void find_ui(struct decoder *decoder, const struct subject *subject, bool
         return;
     tail_read_ui_images(decoder, &normal, &large);
     decoder_expect_end(decoder);
+    bool wants_large = bytes_start_with(bytes_of_string(subject->view->suffix), ".large.");
     describe(wants_large ? &large : &normal, texture);
-}
-
-static void find_normal(struct decoder *decoder, const struct subject *subject,
-                        struct decima_texture *texture)
-{
-    find_ui(decoder, subject, false, texture);
-}
-
-static void find_large(struct decoder *decoder, const struct subject *subject,
-                       struct decima_texture *texture)
-{
-    find_ui(decoder, subject, true, texture);
 }
 
 static void find_first_listed(struct decoder *decoder, const struct subject *subject,
@@ -91,12 +80,7 @@ struct stream *picture_open_texture(const struct subject *subject, struct error 
 
 struct stream *picture_open_ui(const struct subject *subject, struct error *error)
 {
-    return texture_open_picture(subject, core_of(subject), find_normal, error);
-}
-
-struct stream *picture_open_large_ui(const struct subject *subject, struct error *error)
-{
-    return texture_open_picture(subject, core_of(subject), find_large, error);
+    return texture_open_picture(subject, core_of(subject), find_ui, error);
 }
 
 struct stream *picture_open_first_listed(const struct subject *subject, struct error *error)

@@ -58,9 +58,15 @@ static void use_morton_order(struct decima_texture *texture,
     memcpy(texture->byte_of_channel, byte_of_channel, RGBA_SIZE);
 }
 
-static void use_rest(struct cursor *in, struct decima_texture *texture)
+/* Returns the game's number for the format. */
+static uint32_t read_size_and_format(struct cursor *in, struct image *image)
 {
-    texture->pixels.inline_range = (struct range){cursor_offset(in), cursor_remaining(in)};
+    image->width = cursor_u32(in);
+    image->height = cursor_u32(in);
+    uint32_t format = cursor_u32(in);
+    cursor_skip(in, WORD);
+    image->mips = cursor_u32(in);
+    return format;
 }
 
 static void find_in_hd(struct decoder *decoder, const struct subject *subject,
@@ -70,13 +76,9 @@ static void find_in_hd(struct decoder *decoder, const struct subject *subject,
     struct image *image = &texture->image;
     decoder_start(decoder, object_of(subject));
     cursor_skip(in, 8 * WORD);
-    image->width = cursor_u32(in);
-    image->height = cursor_u32(in);
-    uint32_t format = cursor_u32(in);
-    cursor_skip(in, WORD);
-    image->mips = cursor_u32(in);
+    uint32_t format = read_size_and_format(in, image);
     cursor_skip(in, 5 * WORD);
-    use_rest(in, texture);
+    texture->pixels.inline_range = (struct range){cursor_offset(in), cursor_remaining(in)};
     if (format == HD_ARGB)
         use_morton_order(texture,
                          (const uint8_t[]){[ALPHA] = 0, [RED] = 1, [GREEN] = 2, [BLUE] = 3});
@@ -105,16 +107,12 @@ static void find_in_killzone_2(struct decoder *decoder, const struct subject *su
     decoder_start(decoder, object_of(subject));
     shape_pass(decoder, "S 1");
     uint32_t shape = cursor_u32(in);
-    image->width = cursor_u32(in);
-    image->height = cursor_u32(in);
-    uint32_t format = cursor_u32(in);
-    cursor_skip(in, WORD);
-    image->mips = cursor_u32(in);
+    uint32_t format = read_size_and_format(in, image);
     cursor_skip(in, 10 * WORD);
     uint8_t descriptor[RSX_SIZE] = {0};
     cursor_copy(in, descriptor, sizeof descriptor);
     cursor_skip(in, KILLZONE_2_FILLER);
-    use_rest(in, texture);
+    texture->pixels.inline_range = (struct range){cursor_offset(in), cursor_remaining(in)};
     if (shape != SHAPE_FLAT && shape != SHAPE_CUBE)
         return;
     image->is_cube = shape == SHAPE_CUBE;
@@ -143,17 +141,12 @@ static void find_in_killzone_3(struct decoder *decoder, const struct subject *su
     texture->pixels = header.pixels;
 }
 
-struct stream *picture_open_killzone_hd(const struct subject *subject, struct error *error)
+struct stream *picture_open_killzone(const struct subject *subject, struct error *error)
 {
-    return texture_open_picture(subject, core_of(subject), find_in_hd, error);
-}
-
-struct stream *picture_open_killzone_2(const struct subject *subject, struct error *error)
-{
-    return texture_open_picture(subject, core_of(subject), find_in_killzone_2, error);
-}
-
-struct stream *picture_open_killzone_3(const struct subject *subject, struct error *error)
-{
-    return texture_open_picture(subject, core_of(subject), find_in_killzone_3, error);
+    const struct core *core = core_of(subject);
+    if (core->generation == GENERATION_DESCRIBED)
+        return texture_open_picture(subject, core, find_in_hd, error);
+    if (core->version == VERSION_KILLZONE_2)
+        return texture_open_picture(subject, core, find_in_killzone_2, error);
+    return texture_open_picture(subject, core, find_in_killzone_3, error);
 }

@@ -1,19 +1,18 @@
-#include "decima/media/media.h"
-
+/* Which objects have pictures or sound, and under what names. */
 #include "base/memory.h"
 #include "decima/fields/tails.h"
 #include "decima/media/pictures.h"
 #include "decima/media/sounds.h"
-#include "decima/media/texture_list.h"
 #include "decima/views/object.h"
+#include "decima/views/views.h"
 #include "media/image_view.h"
 
 /* clang-format off */
 #define OWN_VIEWS PAYLOAD_VIEW, JSON_VIEW
 #define MEDIA(name, opener) {.suffix = (name), .listing = LIST_MEDIA, .open = (opener)}
-#define LARGE_IMAGE_VIEWS(opener)                                          \
-    {".large.dds", LIST_MEDIA, .variant = IMAGE_AS_DDS, .open = (opener)}, \
-    {".large.png", LIST_MEDIA, .variant = IMAGE_AS_PNG, .open = (opener)}
+#define LARGE_IMAGE_VIEWS(opener)                               \
+    {".large.dds", LIST_MEDIA, IMAGE_AS_DDS, .open = (opener)}, \
+    {".large.png", LIST_MEDIA, IMAGE_AS_PNG, .open = (opener)}
 
 /* As the stream files spell them. */
 #define COMMON_SPEECH(extension, opener)                                         \
@@ -26,19 +25,18 @@
 #define HORIZON_SPEECH(extension)                  \
     COMMON_SPEECH(extension, sound_open_horizon_speech), \
     MEDIA(".portugese" extension, sound_open_horizon_speech)
-#define STRANDING_SPEECH(opener)                                     \
+#define STRANDING_SPEECH(opener)                                       \
     COMMON_SPEECH(".wem", opener),   MEDIA(".portuguese.wem", opener), \
     MEDIA(".greek.wem", opener),     MEDIA(".dutch.wem", opener),      \
     MEDIA(".korean.wem", opener),    MEDIA(".turkish.wem", opener),    \
     MEDIA(".english_uk.wem", opener)
 
 static const struct view
-    hd_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(picture_open_killzone_hd), {0}},
-    killzone_2_texture[] = {OWN_VIEWS, IMAGE_VIEWS(picture_open_killzone_2), {0}},
-    killzone_3_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(picture_open_killzone_3), {0}},
+    killzone_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(picture_open_killzone), {0}},
+    killzone_2_texture[] = {OWN_VIEWS, IMAGE_VIEWS(picture_open_killzone), {0}},
     texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(picture_open_texture), {0}},
     ui_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(picture_open_ui),
-                    LARGE_IMAGE_VIEWS(picture_open_large_ui), {0}},
+                    LARGE_IMAGE_VIEWS(picture_open_ui), {0}},
     texture_list[] = {OWN_VIEWS, IMAGE_VIEWS(picture_open_first_listed),
                       {".images", LIST_MEDIA, .open = texture_list_open_frame, .folder = &texture_list_reader},
                       {0}},
@@ -48,7 +46,6 @@ static const struct view
               MEDIA(".mp3", sound_open_wave), MEDIA(".aac", sound_open_wave), {0}},
     wem[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".wem", sound_open_wem), {0}},
     bank[] = {OWN_VIEWS, MEDIA(".bnk", sound_open_bank), {0}},
-    localized_wem[] = {OWN_VIEWS, STRANDING_SPEECH(sound_open_localized_wem), {0}},
     stranding_speech[] = {OWN_VIEWS, STRANDING_SPEECH(sound_open_stranding_speech), {0}},
     wav_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".wav"), {0}},
     at9_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".at9"), {0}},
@@ -63,7 +60,7 @@ static const struct {
     const char *tail_class;
     const struct view *views;
 } classes[] = {
-    {GENERATION_ATOMS, "Texture", killzone_3_texture},
+    {GENERATION_ATOMS, "Texture", killzone_texture},
     {GENERATION_ATOMS, "SimpleSoundResource", killzone_3_sound},
     {GENERATION_INLINE, "WaveResource", wave},
     {GENERATION_FRAMES, "Texture", texture},
@@ -72,7 +69,7 @@ static const struct {
     {GENERATION_FRAMES, "WaveResource", wave},
     {GENERATION_FRAMES, "WwiseWemResource", wem},
     {GENERATION_FRAMES, "WwiseBankResource", bank},
-    {GENERATION_FRAMES, "WwiseWemLocalizedResource", localized_wem},
+    {GENERATION_FRAMES, "WwiseWemLocalizedResource", stranding_speech},
     {GENERATION_FRAMES, "LocalizedSimpleSoundResource", stranding_speech},
 };
 
@@ -95,7 +92,7 @@ const struct view *media_views_of(const struct core *core, const struct object *
 {
     const struct group *group = group_of(core, object);
     if (core->generation == GENERATION_DESCRIBED) /* not the PS2's, which are swizzled */
-        return core->order == ORDER_BIG && group_is(group, "Texture") ? hd_texture : NULL;
+        return core->order == ORDER_BIG && group_is(group, "Texture") ? killzone_texture : NULL;
     if (core->version == VERSION_KILLZONE_2)
         return group_is(group, "Texture") ? killzone_2_texture : NULL;
     const struct tail *tail = tail_of_group(core, group);

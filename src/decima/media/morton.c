@@ -48,11 +48,9 @@ struct stream *morton_to_rows(struct cache *cache, struct stream *stored,
                               const struct morton_surface *surface, struct error *error)
 {
     static const struct block_codec codec = {.decode = reorder, .free_state = free};
-    struct morton_surface *state = memory_new(sizeof *state);
-    if (!state) {
-        error_no_memory(error);
+    struct morton_surface *state = memory_zeroed_or_error(1, sizeof *state, error);
+    if (!state)
         return NULL;
-    }
     *state = *surface;
     return block_stream_single(cache, stored, stored->size, &codec, state, error);
 }

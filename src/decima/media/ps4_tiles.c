@@ -11,6 +11,7 @@ enum {
 struct tiled_surface {
     uint32_t element_size;
     uint32_t columns, rows; /* of elements */
+    uint32_t tile_rows;
     uint32_t tile_row_size; /* bytes */
 };
 
@@ -21,18 +22,14 @@ static struct tiled_surface measure(const struct image *image, uint32_t mip)
     uint32_t columns = measures.row_size / element_size;
     uint32_t size = (columns + TILE_SIDE - 1) / TILE_SIDE * TILE_SIDE * TILE_SIDE * element_size;
     size = (size + TILE_ROW_ALIGNMENT - 1) / TILE_ROW_ALIGNMENT * TILE_ROW_ALIGNMENT;
-    return (struct tiled_surface){element_size, columns, measures.rows, size};
-}
-
-static uint32_t tile_row_count(const struct tiled_surface *surface)
-{
-    return (surface->rows + TILE_SIDE - 1) / TILE_SIDE;
+    uint32_t tile_rows = (measures.rows + TILE_SIDE - 1) / TILE_SIDE;
+    return (struct tiled_surface){element_size, columns, measures.rows, tile_rows, size};
 }
 
 uint64_t ps4_tiled_size(const struct image *image, uint32_t mip)
 {
     struct tiled_surface surface = measure(image, mip);
-    return (uint64_t)tile_row_count(&surface) * surface.tile_row_size;
+    return (uint64_t)surface.tile_rows * surface.tile_row_size;
 }
 
 /* A block is one row of tiles. */
@@ -58,7 +55,7 @@ struct stream *ps4_tiles_to_rows(struct cache *cache, struct stream *stored,
 {
     static const struct block_codec codec = {.decode = reorder, .free_state = free};
     struct tiled_surface measures = measure(image, mip);
-    uint32_t count = tile_row_count(&measures);
+    uint32_t count = measures.tile_rows;
     struct tiled_surface *surface = memory_new(sizeof *surface);
     struct block *blocks = memory_zeroed(count, sizeof *blocks);
     if (!surface || !blocks) {

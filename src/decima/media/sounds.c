@@ -1,11 +1,13 @@
 #include "decima/media/sounds.h"
 
 #include "base/memory.h"
+#include "decima/fields/tails.h"
 #include "decima/fields/values.h"
 #include "decima/views/streams.h"
 #include "decima/views/views.h"
 #include "media/wav.h"
 #include "stream/compose.h"
+#include "text/text.h"
 
 enum {
     SIGNATURE_SIZE = 4,
@@ -29,9 +31,8 @@ typedef void sound_finder(struct decoder *decoder, const struct subject *subject
 static struct stream *open_bytes(const struct subject *subject, sound_finder *find,
                                  struct sound_source *sound, struct error *error)
 {
-    struct error ignored = {0}; /* the object's JSON tells */
     struct decoder decoder;
-    decoder_open(&decoder, core_of(subject), &ignored);
+    decoder_open(&decoder, core_of(subject));
     find(&decoder, subject, sound);
     bool is_found = cursor_ok(decoder.in);
     decoder_close(&decoder);
@@ -41,15 +42,6 @@ static struct stream *open_bytes(const struct subject *subject, sound_finder *fi
     return is_found && range.size > 0
                ? stream_slice(subject->content, range.offset, range.size, error)
                : NULL;
-}
-
-/* Zeros stand for what a shorter stream lacks. */
-static bool read_signature(struct stream *bytes, uint8_t signature[SIGNATURE_SIZE],
-                           struct error *error)
-{
-    memset(signature, 0, SIGNATURE_SIZE);
-    return bytes &&
-           stream_read(bytes, 0, signature, (size_t)MIN(bytes->size, SIGNATURE_SIZE), error);
 }
 
 /* The extension of the file that these bytes already are, or NULL. */
@@ -72,21 +64,17 @@ static struct stream *add_wav_header(const struct wave_format *format, struct st
     return format->encoding <= WAVE_PCM_FLOAT ? wav_stream(&pcm, samples, error) : NULL;
 }
 
-static bool view_has_extension(const struct view *view, const char *extension)
-{
-    return strcmp(strrchr(view->suffix, '.'), extension) == 0;
-}
-
 static struct stream *open_encoded(const struct subject *subject, sound_finder *find,
                                    struct error *error)
 {
     struct sound_source sound = {.format.encoding = WAVE_UNKNOWN};
     struct stream *bytes = open_bytes(subject, find, &sound, error);
     struct stream *file = NULL;
-    uint8_t signature[SIGNATURE_SIZE];
-    if (read_signature(bytes, signature, error)) {
+    uint8_t signature[SIGNATURE_SIZE] = {0};
+    if (bytes &&
+        stream_read(bytes, 0, signature, (size_t)MIN(bytes->size, SIGNATURE_SIZE), error)) {
         const char *extension = extension_of(signature, sound.format.encoding);
-        if (view_has_extension(subject->view, extension ? extension : ".wav"))
+        if (text_ends_with_nocase(subject->view->suffix, extension ? extension : ".wav"))
             file = extension ? stream_retain(bytes) : add_wav_header(&sound.format, bytes, error);
     }
     stream_release(bytes);
@@ -185,61 +173,41 @@ struct stream *sound_open_bank(const struct subject *subject, struct error *erro
     return open_bytes(subject, find_bank, &(struct sound_source){0}, error);
 }
 
-static void find_language(struct decoder *decoder, const struct subject *subject,
-                          void (*read)(struct decoder *decoder, struct speech *speech),
-                          struct sound_source *sound)
+static bool read_speech(struct decoder *decoder, const struct object *object, struct bytes language)
 {
-    const char *language = subject->view->suffix + 1;
-    struct speech speech = {bytes_of(language, strcspn(language, "."))};
-    if (!decoder_seek_tail(decoder, object_of(subject)))
-        return;
-    read(decoder, &speech);
-    decoder_expect_end(decoder);
-    sound->format = speech.format;
-    sound->source = speech.source;
+    if (!decoder_seek_tail(decoder, object))
+        return false;
+    decoder->speech = (struct speech){language};
+    tail_decode(tail_of_group(decoder->core, group_of(decoder->core, object)), decoder);
+    return true;
 }
 
-static void find_horizon_speech(struct decoder *decoder, const struct subject *subject,
-                                struct sound_source *sound)
+static void find_speech(struct decoder *decoder, const struct subject *subject,
+                        struct sound_source *sound)
 {
-    find_language(decoder, subject, tail_read_horizon_speech, sound);
+    const char *language = subject->view->suffix + 1;
+    if (!read_speech(decoder, object_of(subject), bytes_of(language, strcspn(language, "."))))
+        return;
+    decoder_expect_end(decoder);
+    sound->format = decoder->speech.format;
+    sound->source = decoder->speech.source;
 }
 
 struct stream *sound_open_horizon_speech(const struct subject *subject, struct error *error)
 {
-    return open_encoded(subject, find_horizon_speech, error);
-}
-
-uint32_t sound_speech_encoding(const struct core *core, const struct object *object)
-{
-    struct error ignored = {0};
-    struct decoder decoder;
-    struct speech speech = {0};
-    decoder_open(&decoder, core, &ignored);
-    if (decoder_seek_tail(&decoder, object))
-        tail_read_horizon_speech(&decoder, &speech);
-    decoder_close(&decoder);
-    return speech.format.encoding;
-}
-
-static void find_stranding_speech(struct decoder *decoder, const struct subject *subject,
-                                  struct sound_source *sound)
-{
-    find_language(decoder, subject, tail_read_stranding_speech, sound);
+    return open_encoded(subject, find_speech, error);
 }
 
 struct stream *sound_open_stranding_speech(const struct subject *subject, struct error *error)
 {
-    return open_bytes(subject, find_stranding_speech, &(struct sound_source){0}, error);
+    return open_bytes(subject, find_speech, &(struct sound_source){0}, error);
 }
 
-static void find_localized_wem(struct decoder *decoder, const struct subject *subject,
-                               struct sound_source *sound)
+uint32_t sound_speech_encoding(const struct core *core, const struct object *object)
 {
-    find_language(decoder, subject, tail_read_localized_wem, sound);
-}
-
-struct stream *sound_open_localized_wem(const struct subject *subject, struct error *error)
-{
-    return open_bytes(subject, find_localized_wem, &(struct sound_source){0}, error);
+    struct decoder decoder;
+    decoder_open(&decoder, core);
+    bool is_read = read_speech(&decoder, object, bytes_of("", 0));
+    decoder_close(&decoder);
+    return is_read ? decoder.speech.format.encoding : WAVE_PCM;
 }

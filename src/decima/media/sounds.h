@@ -19,7 +19,6 @@ uint32_t sound_speech_encoding(const struct core *core, const struct object *obj
 /* Death Stranding. */
 struct stream *sound_open_wem(const struct subject *subject, struct error *error);
 struct stream *sound_open_bank(const struct subject *subject, struct error *error);
-struct stream *sound_open_localized_wem(const struct subject *subject, struct error *error);
 struct stream *sound_open_stranding_speech(const struct subject *subject, struct error *error);
 
 #endif

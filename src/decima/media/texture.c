@@ -139,18 +139,6 @@ static struct stream *make_file(const struct subject *subject, const struct mip_
     return image_view_open(subject, &image, error);
 }
 
-static bool find_texture(const struct subject *subject, const struct core *core,
-                         texture_finder *find, struct decima_texture *texture)
-{
-    struct error ignored = {0}; /* the object's JSON tells */
-    struct decoder decoder;
-    decoder_open(&decoder, core, &ignored);
-    find(&decoder, subject, texture);
-    bool is_found = cursor_ok(decoder.in) && texture->image.format != PIXELS_UNKNOWN;
-    decoder_close(&decoder);
-    return is_found;
-}
-
 /* Other sizes mean another of the console's tile modes, and those are not described. */
 static bool has_known_order(const struct decima_texture *texture)
 {
@@ -163,9 +151,15 @@ struct stream *texture_open_picture(const struct subject *subject, const struct 
                                     texture_finder *find, struct error *error)
 {
     struct decima_texture texture = {0};
+    struct decoder decoder;
+    decoder_open(&decoder, core);
+    find(&decoder, subject, &texture);
+    bool is_found = cursor_ok(decoder.in) && texture.image.format != PIXELS_UNKNOWN;
+    decoder_close(&decoder);
+
     struct mip_chain chain = {&texture, context_cache(subject->context)};
-    if (!find_texture(subject, core, find, &texture) || !image_check(&texture.image, error) ||
-        !has_known_order(&texture) || !open_chain(subject, &chain, error))
+    if (!is_found || !image_check(&texture.image, error) || !has_known_order(&texture) ||
+        !open_chain(subject, &chain, error))
         return NULL;
     struct stream *file = make_file(subject, &chain, error);
     stream_release(chain.bytes);

@@ -1,5 +1,4 @@
-#include "decima/media/texture_list.h"
-
+/* KEY.images: a folder with every image of a TextureList, named by its position. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -20,8 +19,7 @@ struct texture_list {
 struct stream *texture_list_open_frame(const struct subject *subject, struct error *error)
 {
     const struct object *object = object_of(subject);
-    uint64_t payload = object->offset;
-    return stream_slice(subject->content, payload - FRAME_HEADER_SIZE,
+    return stream_slice(subject->content, (uint64_t)object->offset - FRAME_HEADER_SIZE,
                         (uint64_t)object->size + FRAME_HEADER_SIZE, error);
 }
 
@@ -46,7 +44,7 @@ static bool add_images(struct decoder *decoder, struct texture_list *list, struc
     size_t count = tail_read_image_count(decoder);
     for (uint32_t i = 0; i < count; i++) {
         if (!ARRAY_RESERVE(list->offsets, list->capacity, (size_t)i + 1))
-            return error_no_memory(decoder->in->error);
+            return error_no_memory(&decoder->error);
         list->offsets[i] = cursor_offset(decoder->in);
         tail_read_image(decoder, NULL, &(struct texture_header){0});
         char name[KEY_SIZE];
@@ -67,10 +65,12 @@ static bool index_list(struct container *container, struct error *error)
     if (!list->core || error->code != 0)
         return false;
     struct decoder decoder;
-    decoder_open(&decoder, list->core, error);
+    decoder_open(&decoder, list->core);
     bool is_read = list->core->object_count == 1 &&
                    decoder_seek_tail(&decoder, &list->core->objects[0]) &&
                    add_images(&decoder, list, container->catalog);
+    if (!is_read)
+        error_copy(error, &decoder.error);
     decoder_close(&decoder);
     container->state_size = core_footprint(list->core) + list->capacity * sizeof *list->offsets;
     return is_read || format_error(error, 0, "the list of textures cannot be found");

@@ -5,11 +5,9 @@
 #include <malloc.h>
 
 #include "base/bounds.h"
-#include "base/hash.h"
+#include "base/key_index.h"
 #include "base/memory.h"
-#include "decima/types/definitions.h"
-#include "decima/types/plan.h"
-#include "decima/types/type_id.h"
+#include "decima/types/compile.h"
 #include "format/formats.h"
 #include "text/text.h"
 
@@ -26,12 +24,8 @@ const struct type *database_find(const struct database *database, struct bytes n
 
 const struct type *database_find_id(const struct database *database, uint64_t id)
 {
-    struct hash_probe probe = hash_index_probe(&database->ids, hash_pair(id, 0));
-    for (uint32_t number; hash_probe_next(&probe, &number);) {
-        if (type_id(database->types[number]) == id)
-            return database->types[number];
-    }
-    return NULL;
+    uint32_t number = key_index_find(&database->id_index, KEY_COLUMN(database->ids, id), id);
+    return number == NO_ITEM ? NULL : database->ids[number].type;
 }
 
 const char *database_enum_name(const struct type *type, uint64_t value)
@@ -68,7 +62,8 @@ static void free_database(void *value)
     struct database *database = value;
     arena_free(&database->arena);
     string_set_free(&database->names);
-    hash_index_free(&database->ids);
+    hash_index_free(&database->id_index);
+    free(database->ids);
     free(database->types);
     free(database);
 }
@@ -110,7 +105,8 @@ static void *load(struct buffer *content, bool has_type_ids, size_t *size, struc
     database->game = recognise_game(database);
     *size = database->arena.footprint + string_set_footprint(&database->names) +
             database->type_capacity * sizeof *database->types +
-            hash_index_footprint(&database->ids);
+            database->id_capacity * sizeof *database->ids +
+            hash_index_footprint(&database->id_index);
     return database;
 }
 

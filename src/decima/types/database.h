@@ -89,14 +89,20 @@ struct type {
     uint8_t digest_state;
 };
 
+struct type_id {
+    uint64_t id;
+    const struct type *type;
+};
+
 struct database {
     enum game game;
     bool has_type_ids; /* it is for RTTIBinaryVersion 2 */
     struct arena arena;
     struct string_set names;
     struct type **types; /* by the number of their name; NULL for names of other things */
-    size_t type_capacity;
-    struct hash_index ids;
+    struct type_id *ids;
+    size_t type_capacity, id_capacity;
+    struct hash_index id_index;
 };
 
 /* NULL if there is none. */

@@ -9,7 +9,7 @@
  *     alias of     base_type                           parent_type|base
  *     composites   Array<Ref<T>>, or defined by name   Array<Ref<T>>
  */
-#include "decima/types/definitions.h"
+#include "decima/types/compile.h"
 
 #include "base/bounds.h"
 #include "base/memory.h"
@@ -179,18 +179,13 @@ static struct type *type_named(const struct definition_parser *parser, struct by
     return define_by_name(parser, type, depth) ? type : NULL;
 }
 
-static bool malformed(const struct definition_parser *parser, const char *what)
-{
-    return format_error(parser->error, NO_OFFSET, "%s", what);
-}
-
 static struct type *get_type(const struct definition_parser *parser, const cJSON *object,
                              const char *keys)
 {
     const char *name = get_string(object, keys);
     if (name)
         return type_named(parser, bytes_of_string(name), 0);
-    malformed(parser, "the name of a type that it uses is missing");
+    format_error(parser->error, NO_OFFSET, "the name of a type that it uses is missing");
     return NULL;
 }
 
@@ -213,7 +208,7 @@ static bool read_field(const struct definition_parser *parser, const cJSON *item
     const char *name = get_string(item, "name");
     const char *own_category = get_string(item, "category");
     if (!name)
-        return malformed(parser, "a field has no name");
+        return format_error(parser->error, NO_OFFSET, "a field has no name");
     field->name_number = intern(parser, bytes_of_string(name));
     field->name = keep_string(parser, name);
     field->category = keep_string(parser, own_category ? own_category : category);
@@ -261,7 +256,7 @@ static bool read_enum(const struct definition_parser *parser, const cJSON *defin
     const cJSON *item;
     int64_t size = get_integer(parser, definition, "size");
     if (size != 1 && size != 2 && size != 4 && size != 8)
-        return malformed(parser, "its size is not 1, 2, 4 or 8");
+        return format_error(parser->error, NO_OFFSET, "its size is not 1, 2, 4 or 8");
     type->size = (unsigned)size;
     if (!(type->values =
               get_list(parser, definition, "values|members", sizeof *type->values, &item)))
@@ -271,7 +266,7 @@ static bool read_enum(const struct definition_parser *parser, const cJSON *defin
         const char *name = get_string(item, "name");
         value->value = get_integer(parser, item, "value");
         if (!name || !(value->name = keep_string(parser, name)))
-            return malformed(parser, "a value has no name");
+            return format_error(parser->error, NO_OFFSET, "a value has no name");
     }
     return true;
 }
@@ -281,7 +276,7 @@ static bool read_definition(const struct definition_parser *parser, const cJSON 
     const char *kind = kind_of(definition);
     struct type *type = type_named(parser, bytes_of_string(definition->string), 0);
     if (!type || !kind)
-        return malformed(parser, "it has no kind");
+        return format_error(parser->error, NO_OFFSET, "it has no kind");
     if (type->kind != TYPE_UNKNOWN || type->item)
         return true; /* built in, or defined twice */
     if (is_one_of(kind, "class|compound"))

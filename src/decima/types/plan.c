@@ -1,4 +1,4 @@
-#include "decima/types/plan.h"
+#include "decima/types/compile.h"
 
 #include "base/memory.h"
 #include "decima/types/engine_sort.h"
@@ -46,16 +46,14 @@ static bool collect(struct planning *planning, struct type *class, const struct 
     return true;
 }
 
-static bool set_key(const struct planning *planning, struct field *field, struct buffer *key)
+static bool set_key(const struct planning *planning, struct field *field, struct bytes key)
 {
     char storage[256];
     struct buffer quoted = buffer_over(storage, sizeof storage, SIZE_MAX);
-    json_quote(&quoted, buffer_bytes(key));
-    field->key = bytes_of(arena_copy_text(&planning->database->arena, quoted.data, quoted.size),
-                          quoted.size);
-    bool is_set = field->key.data && !key->failed && !quoted.failed;
+    json_quote(&quoted, key);
+    field->key = arena_copy_bytes(&planning->database->arena, buffer_bytes(&quoted));
+    bool is_set = field->key.size > 0 && !quoted.failed;
     buffer_free(&quoted);
-    buffer_free(key);
     return is_set || error_no_memory(planning->error);
 }
 
@@ -73,12 +71,12 @@ static const struct field *rename_field(struct planning *planning, size_t positi
     buffer_printf(&key, "%s%s%s", field->category, field->category[0] ? "." : "", field->name);
     if (number > 1)
         buffer_printf(&key, "~%u", number);
-    struct field renamed = *field;
     struct field *copy = arena_new(&planning->database->arena, 1, sizeof *copy);
-    if (!set_key(planning, &renamed, &key) || !copy)
-        return NULL;
-    *copy = renamed;
-    return copy;
+    if (copy)
+        *copy = *field;
+    bool is_renamed = copy && !key.failed && set_key(planning, copy, buffer_bytes(&key));
+    buffer_free(&key);
+    return is_renamed ? copy : NULL;
 }
 
 static const struct field **keep_order(struct planning *planning)
@@ -138,10 +136,7 @@ static bool plan_class(struct planning *planning, struct type *class)
 static bool name_members(struct planning *planning, struct type *class)
 {
     for (size_t i = 0; i < class->member_count; i++) {
-        char storage[256];
-        struct buffer key = buffer_over(storage, sizeof storage, SIZE_MAX);
-        buffer_append_string(&key, class->members[i].name);
-        if (!set_key(planning, &class->members[i], &key))
+        if (!set_key(planning, &class->members[i], bytes_of_string(class->members[i].name)))
             return false;
     }
     return true;

@@ -8,10 +8,11 @@
  *     Enumeration-Value: VALUE NAME
  *     Contained-Type: DIGEST
  */
-#include "decima/types/type_id.h"
+#include "decima/types/compile.h"
 
 #include "base/bounds.h"
-#include "base/hash.h"
+#include "base/key_index.h"
+#include "base/memory.h"
 #include "text/decimal.h"
 #include "text/text.h"
 
@@ -145,20 +146,27 @@ static bool compute_digest(struct type *type, unsigned depth, struct buffer *tex
     return document_hash_text(type, true, text, error);
 }
 
-bool type_ids_compute(struct database *database, struct error *error)
+static bool index_ids(struct database *database, struct buffer *text, struct error *error)
 {
-    if (!hash_index_reset(&database->ids, database->names.count))
-        return error_no_memory(error);
-    struct buffer text = buffer_empty(MIB);
-    bool is_computed = true;
-    for (uint32_t i = 0; is_computed && i < database->names.count; i++) {
+    size_t count = 0;
+    for (size_t i = 0; i < database->names.count; i++) {
         struct type *type = database->types[i];
         if (!type || !type->uuid_field)
             continue;
-        is_computed = compute_digest(type, 0, &text, error);
-        if (!database_find_id(database, type_id(type)))
-            hash_index_add(&database->ids, hash_pair(type_id(type), 0), i);
+        if (!compute_digest(type, 0, text, error))
+            return false;
+        if (!ARRAY_RESERVE(database->ids, database->id_capacity, count + 1))
+            return error_no_memory(error);
+        database->ids[count++] = (struct type_id){load_u64(type->digest.bytes, ORDER_LITTLE), type};
     }
+    return key_index_build(&database->id_index, KEY_COLUMN(database->ids, id), count, FIRST_WINS) ||
+           error_no_memory(error);
+}
+
+bool type_ids_compute(struct database *database, struct error *error)
+{
+    struct buffer text = buffer_empty(MIB);
+    bool is_indexed = index_ids(database, &text, error);
     buffer_free(&text);
-    return is_computed;
+    return is_indexed;
 }

@@ -14,26 +14,22 @@ static bool has_magic(struct bytes head)
     return bytes_start_with(head, RTTIBIN_PREFIX) || bytes_start_with(head, CORE_PREFIX);
 }
 
-bool core_has_signature(struct bytes head)
+bool core_has_signature(struct bytes head, uint64_t size)
 {
+    (void)size;
     return has_magic(head) ||
            (head.size >= 8 && known_class_find(load_u64(head.data, ORDER_LITTLE)));
-}
-
-/* 173 for "1.73>", and 0 for anything of another form. */
-static unsigned parse_version(const uint8_t *text)
-{
-    if (!isdigit(text[0]) || text[1] != '.' || !isdigit(text[2]) || !isdigit(text[3]) ||
-        text[4] != '>')
-        return 0;
-    return (unsigned)((text[0] - '0') * 100 + (text[2] - '0') * 10 + text[3] - '0');
 }
 
 unsigned core_version(struct bytes head)
 {
     if (head.size < MAGIC_SIZE || !has_magic(head))
         return 0;
-    return parse_version((const uint8_t *)memchr(head.data, '<', MAGIC_SIZE) + 1);
+    const uint8_t *text = (const uint8_t *)memchr(head.data, '<', MAGIC_SIZE) + 1; /* "1.73>" */
+    if (!isdigit(text[0]) || text[1] != '.' || !isdigit(text[2]) || !isdigit(text[3]) ||
+        text[4] != '>')
+        return 0;
+    return (unsigned)((text[0] - '0') * 100 + (text[2] - '0') * 10 + text[3] - '0');
 }
 
 bool core_starts_with_frame(struct bytes head, uint64_t size)
@@ -48,7 +44,7 @@ static enum generation read_magic(struct core *core, const uint8_t magic[MAGIC_S
 {
     const uint8_t *last = memrchr(magic, '>', MAGIC_SIZE);
     memcpy(core->format, magic, last ? (size_t)(last - magic) + 1 : MAGIC_SIZE);
-    core->version = parse_version((const uint8_t *)memchr(magic, '<', MAGIC_SIZE) + 1);
+    core->version = core_version(bytes_of(magic, MAGIC_SIZE));
     if (magic[0] == CORE_PREFIX[0]) {
         const char *platform = core->format + strlen("Core<1.79>");
         core->order = strcmp(platform, "<PSX3>") == 0 ? ORDER_BIG : ORDER_LITTLE;

@@ -13,7 +13,7 @@ enum {
 };
 
 /* Whether a file that starts so is surely a core. */
-bool core_has_signature(struct bytes head);
+bool core_has_signature(struct bytes head, uint64_t size);
 /* The number in its magic, as in core.h, or 0. */
 unsigned core_version(struct bytes head);
 /* Whether a file of `size` bytes may be a core of Horizon or Death Stranding. */

@@ -117,7 +117,7 @@ static void doubt_last_frame(struct core *core, struct decoder *decoder)
 static bool name_groups(struct core *core)
 {
     bool is_any_known = false;
-    for (struct group *group = core->groups; group < core->groups + core->group_count; group++) {
+    for (struct group *group = core->groups; group < groups_end(core); group++) {
         if (group->type || group->known)
             group->name = bytes_of_string(group->type ? group->type->name : group->known->name);
         is_any_known |= group->type || group->known;
@@ -127,9 +127,8 @@ static bool name_groups(struct core *core)
 
 static void inspect_objects(struct core *core, bool is_last_doubtful)
 {
-    struct error ignored = {0}; /* an object's own view will tell */
     struct decoder decoder;
-    decoder_open(&decoder, core, &ignored);
+    decoder_open(&decoder, core);
     for (size_t i = 0; i < core->object_count; i++) {
         find_uuid(&decoder, &core->objects[i]);
         core->languages |= text_languages(&decoder, &core->objects[i]);

@@ -256,7 +256,6 @@ static bool walk_all(struct locator *walk)
 bool locate_objects(struct core *core, uint64_t payloads_offset)
 {
     forget(core, 0, core->object_count);
-    struct error ignored = {0}; /* the outcome says all that users need */
     struct locator walk = {
         .core = core,
         .resync = {.core = core},
@@ -265,7 +264,7 @@ bool locate_objects(struct core *core, uint64_t payloads_offset)
         .first_guess = SIZE_MAX,
         .is_certain = true,
     };
-    decoder_open(&walk.decoder, core, &ignored);
+    decoder_open(&walk.decoder, core);
     bool is_borne_out = walk_all(&walk);
     decoder_close(&walk.decoder);
     resync_free(&walk.resync);

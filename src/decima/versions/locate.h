@@ -7,7 +7,10 @@
 
 #include "decima/core/core.h"
 
-/* Sets each object's offset, or leaves it unlocated, and `unsplit`. A locator (choice.h). */
+/*
+ * Sets each object's offset, or leaves it unlocated, using the groups' current types; and sets
+ * `unsplit`. True if all were located and their lengths add up with no guess.
+ */
 bool locate_objects(struct core *core, uint64_t payloads_offset);
 
 /* False, with the reason, if any object is unlocated or any byte unaccounted for. */

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "decima/fields/shape.h"
 #include "decima/fields/tails.h"
+#include "decima/versions/locate.h"
 #include "format/formats.h"
 
 #define NEAR_SAMPLES (256 * KIB) /* with one candidate, a look at the first objects will do */
@@ -35,8 +36,7 @@ void pick_databases_by_id(struct core *core, struct context *context)
          max_known < core->group_count &&
          next_database(core, context, &hashed_type_databases, &number, &found);) {
         size_t known = 0;
-        for (struct group *group = core->groups; group < core->groups + core->group_count;
-             group++) {
+        for (struct group *group = core->groups; group < groups_end(core); group++) {
             const struct type *type = database_find_id(found.value, group->type_id);
             known += type != NULL;
             if (type && !group->type) {
@@ -65,7 +65,7 @@ static void apply(struct core *core, struct candidate *candidate)
 {
     const struct database *database = candidate->source.value;
     candidate->known = candidate->unknown = 0;
-    for (struct group *group = core->groups; group < core->groups + core->group_count; group++) {
+    for (struct group *group = core->groups; group < groups_end(core); group++) {
         const struct type *type = database ? database_find(database, group->name) : NULL;
         group->type = type && type->kind == TYPE_CLASS ? type : NULL;
         group->database = group->type ? database : NULL;
@@ -99,11 +99,9 @@ static void sample_tail(struct decoder *decoder, const struct type *class,
 
 static void sample(const struct core *core, uint64_t end, struct candidate *candidate)
 {
-    struct error ignored = {0};
     struct decoder decoder;
-    decoder_open(&decoder, core, &ignored);
-    for (const struct group *group = core->groups; group < core->groups + core->group_count;
-         group++) {
+    decoder_open(&decoder, core);
+    for (const struct group *group = core->groups; group < groups_end(core); group++) {
         for (size_t i = 0; group->type && i < MIN(group->count, SAMPLES_PER_GROUP); i++) {
             const struct object *object = group_object(core, group, i);
             if (!object_is_located(object) || object->offset >= end)
@@ -162,8 +160,7 @@ static size_t find_candidates(struct core *core, struct context *context,
     return count;
 }
 
-void pick_database_by_name(struct core *core, struct context *context, locator *locate,
-                           uint64_t payloads_offset)
+void pick_database_by_name(struct core *core, struct context *context, uint64_t payloads_offset)
 {
     struct candidate *candidates = NULL;
     size_t count = find_candidates(core, context, &candidates);
@@ -171,7 +168,7 @@ void pick_database_by_name(struct core *core, struct context *context, locator *
     for (size_t i = 0; i < count; i++) {
         struct candidate *candidate = &candidates[i];
         apply(core, candidate);
-        candidate->locates_all = locate(core, payloads_offset);
+        candidate->locates_all = locate_objects(core, payloads_offset);
         sample(core, count > 1 ? UINT64_MAX : payloads_offset + NEAR_SAMPLES, candidate);
         if (count == 1 && !fits(candidate))
             sample(core, UINT64_MAX, candidate);
@@ -188,5 +185,5 @@ void pick_database_by_name(struct core *core, struct context *context, locator *
     apply(core, &best);
     if (!is_fit)
         core->choice.file_name = core->choice.equally_good = NULL;
-    locate(core, payloads_offset);
+    locate_objects(core, payloads_offset);
 }

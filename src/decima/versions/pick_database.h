@@ -7,14 +7,10 @@
 /* Equal ids mean equal layouts, so each group takes its class from any database that has it. */
 void pick_databases_by_id(struct core *core, struct context *context);
 
-/* Locates the objects with the groups' present types. True if all were, and that was borne out. */
-typedef bool locator(struct core *core, uint64_t payloads_offset);
-
 /*
  * Takes the database that has the core's classes and decodes its objects best, and leaves the
  * objects located with it. If even that one decodes none, its types stay, to explain why.
  */
-void pick_database_by_name(struct core *core, struct context *context, locator *locate,
-                           uint64_t payloads_offset);
+void pick_database_by_name(struct core *core, struct context *context, uint64_t payloads_offset);
 
 #endif

@@ -174,6 +174,6 @@ bool rttibin_core_read(struct core *core, struct cursor *in, struct context *con
     core->why_unlocated = "the tables before it are damaged";
     if (!is_read)
         return false;
-    pick_database_by_name(core, context, locate_objects, cursor_offset(in));
+    pick_database_by_name(core, context, cursor_offset(in));
     return locate_report(core, in->error);
 }

@@ -37,12 +37,12 @@ struct attribute_code {
 };
 
 static const struct attribute_code codes[] = {
-    {"BOOL", MEANS_BOOL, 0},     {"INT ", MEANS_SIGNED, 0},   {"UINT", MEANS_UNSIGNED, 0},
-    {"UNT1", MEANS_UNSIGNED, 0}, {"UNT2", MEANS_UNSIGNED, 0}, {"FLOA", MEANS_FLOATS, 0},
-    {"FVC2", MEANS_FLOATS, 0},   {"FVC3", MEANS_FLOATS, 0},   {"MPRJ", MEANS_FLOATS, 0},
-    {"BBOX", MEANS_FLOATS, 0},   {"FRNG", MEANS_FLOATS, 0},   {"RGBA", MEANS_BYTES, 0},
-    {"STR ", MEANS_STRING, 0},   {"PATH", MEANS_STRING, 0},   {"CORE", MEANS_OBJECT, 0},
-    {"EAMT", MEANS_SIGNED, 0},   {"EWPT", MEANS_SIGNED, 0},   {"KZEF", MEANS_SIGNED, 0},
+    {"BOOL", MEANS_BOOL},     {"INT ", MEANS_SIGNED},   {"UINT", MEANS_UNSIGNED},
+    {"UNT1", MEANS_UNSIGNED}, {"UNT2", MEANS_UNSIGNED}, {"FLOA", MEANS_FLOATS},
+    {"FVC2", MEANS_FLOATS},   {"FVC3", MEANS_FLOATS},   {"MPRJ", MEANS_FLOATS},
+    {"BBOX", MEANS_FLOATS},   {"FRNG", MEANS_FLOATS},   {"RGBA", MEANS_BYTES},
+    {"STR ", MEANS_STRING},   {"PATH", MEANS_STRING},   {"CORE", MEANS_OBJECT},
+    {"EAMT", MEANS_SIGNED},   {"EWPT", MEANS_SIGNED},   {"KZEF", MEANS_SIGNED},
 };
 
 static struct attribute_code spell(uint32_t type)
@@ -116,9 +116,8 @@ void attributes_write_descriptors(struct json *json, const struct core *core, ui
         const struct description *description = &core->described->descriptions[i];
         if (description->group != group)
             continue;
-        if (++found == 2) {
+        if (++found == 2)
             json_put_array(json, "other_runs");
-        }
         if (found > 1)
             json_begin_object(json);
         write_description(json, description);
@@ -149,19 +148,19 @@ static void write_floats(struct json *json, struct cursor *in, uint32_t size)
 }
 
 /* An index or id that leads nowhere is shown as the number that it is. */
-static void write_lookup(struct json *json, const struct core *core, enum meaning meaning,
-                         uint32_t value)
+static void write_lookup(struct decoder *decoder, enum meaning meaning, uint32_t value)
 {
+    const struct core *core = decoder->core;
     const struct object *target =
         meaning == MEANS_OBJECT && value != 0 ? described_find(core, value) : NULL;
     if (target)
-        values_write_link(json, core, target);
+        values_write_reference(decoder, &(struct object_reference){.target = target}, NULL);
     else if (meaning == MEANS_OBJECT && value == 0)
-        json_null(json);
+        json_null(decoder->json);
     else if (meaning == MEANS_STRING && value < core->tables->count)
-        json_text(json, core->tables->strings[value]);
+        json_text(decoder->json, core->tables->strings[value]);
     else
-        json_number(json, value);
+        json_number(decoder->json, value);
 }
 
 static enum meaning meaning_of(const struct attribute *attribute)
@@ -182,7 +181,7 @@ static void write_value(struct decoder *decoder, const struct attribute *attribu
     uint32_t size = size_of(attribute);
     enum meaning meaning = meaning_of(attribute);
     if (meaning >= MEANS_STRING && size == 4)
-        write_lookup(decoder->json, decoder->core, meaning, cursor_u32(decoder->in));
+        write_lookup(decoder, meaning, cursor_u32(decoder->in));
     else if (meaning == MEANS_FLOATS && size % sizeof(float) == 0)
         write_floats(decoder->json, decoder->in, size);
     else if (meaning != MEANS_BYTES && meaning <= MEANS_UNSIGNED && size <= 4)

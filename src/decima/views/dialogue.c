@@ -14,7 +14,6 @@
 #define SENTENCE_CLASS "SentenceResource"
 
 struct script {
-    const struct core *core;
     struct decoder decoder;
     struct links links;
     struct buffer *out;
@@ -59,7 +58,7 @@ static void tell(struct script *script, const char *group_name,
                  const struct linked_object *sentence)
 {
     if (sentence->decoder == &script->decoder)
-        script->is_told[sentence->object - script->core->objects] = true;
+        script->is_told[sentence->object - script->decoder.core->objects] = true;
     char key[KEY_SIZE];
     put_column(script->out, bytes_of_string(group_name), '\t');
     put_column(script->out, titles_name_or_key(sentence->decoder, sentence->object, key), '\t');
@@ -100,7 +99,7 @@ static int compare_named(const void *a, const void *b)
 /* Fills `list` with the objects of a class that have not been told yet. */
 static size_t sort_by_name(struct script *script, const char *class_name, struct named *list)
 {
-    const struct core *core = script->core;
+    const struct core *core = script->decoder.core;
     size_t count = 0;
     for (size_t i = 0; i < core->object_count; i++) {
         const struct object *object = &core->objects[i];
@@ -130,9 +129,7 @@ static void tell_all(struct script *script, struct named *list)
 static bool write_dialogue(const struct subject *subject, struct buffer *out, struct error *error)
 {
     const struct core *core = core_of(subject);
-    struct error ignored = {0}; /* each object's own JSON tells */
     struct script script = {
-        .core = core,
         .links.context = subject->context,
         .out = out,
         .language = subject->item,
@@ -140,7 +137,7 @@ static bool write_dialogue(const struct subject *subject, struct buffer *out, st
     };
     struct named *list = memory_zeroed(core->object_count, sizeof *list);
     bool has_memory = list && script.is_told;
-    decoder_open(&script.decoder, core, &ignored);
+    decoder_open(&script.decoder, core);
     if (has_memory)
         tell_all(&script, list);
     decoder_close(&script.decoder);

@@ -25,8 +25,9 @@ static void write_objects(const struct subject *subject, const struct group *gro
     core_sort_by_key(core, core->grouped + group->first, positions, group->count);
     json_put_array(json, "objects");
     for (size_t i = 0; i < group->count; i++) {
+        char key[KEY_SIZE];
         json_begin_line_object(json);
-        json_put_key(json, "key", group_object(core, group, positions[i]));
+        json_put_text(json, "key", core_key_text(key, group_object(core, group, positions[i])));
         json_put_text(json, "title", titles_by_position[positions[i]]);
         json_end_object(json);
     }

@@ -11,7 +11,6 @@ struct linked_core {
     struct linked_core *next;
     struct loan hold;
     struct decoder decoder;
-    struct error ignored; /* the core's own folder reports it */
 };
 
 static struct linked_core *open_core(struct links *links, const char *path)
@@ -31,7 +30,7 @@ static struct linked_core *open_core(struct links *links, const char *path)
         return linked;
     }
     *linked = (struct linked_core){links->opened, hold};
-    decoder_open(&linked->decoder, core, &linked->ignored);
+    decoder_open(&linked->decoder, core);
     return links->opened = linked;
 }
 

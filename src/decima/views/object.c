@@ -87,17 +87,16 @@ bool object_write(const struct subject *subject, struct json *json, struct error
     (void)error; /* a fault goes into the JSON, beside what is known of the object */
     const struct core *core = core_of(subject);
     const struct object *object = object_of(subject);
-    struct error fault;
     struct view_status own_status;
     struct view_status *status = subject->status ? subject->status : &own_status;
-    error_clear(&fault);
     error_clear(&status->fault);
     struct decoder decoder;
-    decoder_open(&decoder, core, &fault);
+    decoder_open(&decoder, core);
     decoder.json = json;
     json_begin_object(json);
     json_put_text(json, "type", group_of(core, object)->name);
-    json_put_key(json, "id", object);
+    char key[KEY_SIZE];
+    json_put_text(json, "id", core_key_text(key, object));
     write_content(&decoder, object, status);
     char text[ERROR_TEXT_SIZE];
     if (status->fault.code != 0)

@@ -10,13 +10,6 @@ struct reference_visit {
     struct reference_sink *sink;
 };
 
-static struct reference name_object(const struct core *core, const struct object *object,
-                                    char key[KEY_SIZE])
-{
-    return (struct reference){.id = bytes_of(key, (size_t)(core_key_write(key, object) - key)),
-                              .type = group_of(core, object)->name};
-}
-
 static void visit_reference(void *argument, const struct object_reference *found)
 {
     const struct reference_visit *visit = argument;
@@ -25,7 +18,8 @@ static void visit_reference(void *argument, const struct object_reference *found
     struct buffer file = buffer_over(storage, sizeof storage, SIZE_MAX);
     struct reference reference = {.id = found->text_id};
     if (found->target)
-        reference = name_object(visit->core, found->target, key);
+        reference = (struct reference){core_key_text(key, found->target),
+                                       .type = group_of(visit->core, found->target)->name};
     else if (!found->text_id.data)
         reference.id = bytes_of(key, (size_t)(uuid_write(key, found->uuid) - key));
     if (found->path.size > 0) {
@@ -67,18 +61,20 @@ bool object_list_references(const struct subject *subject, struct reference_sink
     const struct core *core = core_of(subject);
     const struct object *object = object_of(subject);
     char key[KEY_SIZE];
-    struct reference self = name_object(core, object, key);
+    struct reference self = {core_key_text(key, object), .type = group_of(core, object)->name};
     if (!sink->self(sink, &self))
         return true;
-    struct error ignored = {0};
     struct reference_visit visit = {core, sink};
     struct decoder decoder;
-    decoder_open(&decoder, core, &ignored);
+    decoder_open(&decoder, core);
     decoder.on_reference = visit_reference;
     decoder.argument = &visit;
-    sink->is_incomplete = !object_is_located(object) || !(core->generation == GENERATION_DESCRIBED
-                                                              ? attributes_visit_references
-                                                              : visit_fields)(&decoder, object);
+    if (!object_is_located(object))
+        sink->is_incomplete = true;
+    else if (core->generation == GENERATION_DESCRIBED)
+        sink->is_incomplete = !attributes_visit_references(&decoder, object);
+    else
+        sink->is_incomplete = !visit_fields(&decoder, object);
     decoder_close(&decoder);
     return true;
 }

@@ -67,25 +67,19 @@ struct range streams_find_tail_source(struct decoder *decoder, const struct obje
     return tail;
 }
 
-static void find_source(const struct core *core, const struct object *object,
-                        struct data_source *source)
-{
-    if (core->generation == GENERATION_DESCRIBED) {
-        const struct described_object *described = described_of(core, object);
-        *source = (struct data_source){.is_present = described->stream_size > 0,
-                                       .range = {described->stream_offset, described->stream_size}};
-        return;
-    }
-    struct error ignored = {0}; /* its JSON tells */
-    struct decoder decoder;
-    decoder_open(&decoder, core, &ignored);
-    streams_find_tail_source(&decoder, object, source);
-    decoder_close(&decoder);
-}
-
 struct stream *streams_open_object(const struct subject *subject, struct error *error)
 {
+    const struct core *core = core_of(subject);
     struct data_source source;
-    find_source(core_of(subject), object_of(subject), &source);
+    if (core->generation == GENERATION_DESCRIBED) {
+        const struct described_object *described = described_of(core, object_of(subject));
+        source = (struct data_source){.is_present = described->stream_size > 0,
+                                      .range = {described->stream_offset, described->stream_size}};
+    } else {
+        struct decoder decoder;
+        decoder_open(&decoder, core);
+        streams_find_tail_source(&decoder, object_of(subject), &source);
+        decoder_close(&decoder);
+    }
     return source.is_present ? streams_open_source(subject, &source, error) : NULL;
 }

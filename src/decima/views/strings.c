@@ -111,8 +111,7 @@ static void put_localised(const struct sink *sink, struct decoder *decoder, unsi
     if (!positions)
         return;
     size_t count = 0;
-    for (const struct group *group = core->groups; group < core->groups + core->group_count;
-         group++) {
+    for (const struct group *group = core->groups; group < groups_end(core); group++) {
         for (uint32_t i = 0, end = text_is_in_group(core, group) ? group->count : 0; i < end; i++)
             positions[count++] = group->first + i;
     }
@@ -121,7 +120,7 @@ static void put_localised(const struct sink *sink, struct decoder *decoder, unsi
         const struct object *object = &core->objects[core->grouped[positions[i]]];
         struct bytes text = text_in_language(decoder, object, language);
         char spelled[KEY_SIZE];
-        struct bytes key = bytes_of(spelled, (size_t)(core_key_write(spelled, object) - spelled));
+        struct bytes key = core_key_text(spelled, object);
         if (object_is_located(object) && cursor_ok(decoder->in))
             put(sink, &key, text);
     }
@@ -146,17 +145,19 @@ static bool put_keyed(const struct sink *sink, struct decoder *decoder, struct e
 static bool put_table(const struct subject *subject, const struct sink *sink, struct error *error)
 {
     const struct core *core = core_of(subject);
-    struct error ignored = {0}; /* each object's own JSON tells */
     struct decoder decoder;
-    decoder_open(&decoder, core, &ignored);
-    bool is_put = subject->view->variant != KEYED || put_keyed(sink, &decoder, error);
-    if (subject->view->variant == LOCALISED)
+    decoder_open(&decoder, core);
+    bool is_put = true;
+    if (subject->view->variant == KEYED) {
+        is_put = put_keyed(sink, &decoder, error);
+    } else if (subject->view->variant == LOCALISED) {
         put_localised(sink, &decoder, subject->item);
-    else if (subject->view->variant == COLLECTED)
+    } else if (subject->view->variant == COLLECTED) {
         put_collected(sink, &decoder, subject->item != 0);
-    for (size_t i = 0; subject->view->variant == STORED && i < core->tables[subject->item].count;
-         i++)
-        put(sink, NULL, core->tables[subject->item].strings[i]);
+    } else {
+        for (size_t i = 0; i < core->tables[subject->item].count; i++)
+            put(sink, NULL, core->tables[subject->item].strings[i]);
+    }
     decoder_close(&decoder);
     return is_put;
 }

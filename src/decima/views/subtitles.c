@@ -144,12 +144,11 @@ static void mark_film_subtitles(struct transcript *transcript)
 static bool write_transcript(const struct subject *subject, struct buffer *out, struct error *error)
 {
     const struct core *core = core_of(subject);
-    struct error ignored = {0}; /* each object's own JSON tells */
     struct transcript transcript = {.out = out,
                                     .is_in_film = memory_zeroed(core->object_count, sizeof(bool))};
     if (!transcript.is_in_film)
         return error_no_memory(error);
-    decoder_open(&transcript.decoder, core, &ignored);
+    decoder_open(&transcript.decoder, core);
 
     bool is_read = keyed_text_read(&transcript.texts, &transcript.decoder, error);
     if (subject->item == NO_LANGUAGE)
@@ -171,11 +170,9 @@ static bool write_transcript(const struct subject *subject, struct buffer *out, 
 static uint32_t find_languages(const struct core *core)
 {
     uint32_t languages = 0;
-    struct error ignored = {0};
     struct decoder decoder;
-    decoder_open(&decoder, core, &ignored);
-    for (const struct group *group = core->groups; group < core->groups + core->group_count;
-         group++) {
+    decoder_open(&decoder, core);
+    for (const struct group *group = core->groups; group < groups_end(core); group++) {
         languages |= (uint32_t)(group->count > 0 && line_class_of(group)) << NO_LANGUAGE;
         for (size_t i = 0; group_is(group, FILM_CLASS) && i < group->count; i++) {
             for (size_t language = 0; language < NO_LANGUAGE; language++) {

@@ -23,7 +23,7 @@ struct bytes titles_name_or_key(struct decoder *decoder, const struct object *ob
                                 char key[KEY_SIZE])
 {
     struct bytes name = titles_string_field(decoder, object, "Name");
-    return name.size > 0 ? name : bytes_of(key, (size_t)(core_key_write(key, object) - key));
+    return name.size > 0 ? name : core_key_text(key, object);
 }
 
 static bool opens_with_name(const struct core *core, const struct object *object)
@@ -136,8 +136,7 @@ static void ask_owners(struct titles *titles)
 {
     const struct core *core = titles->decoder.core;
     titles->has_asked_owners = true;
-    for (const struct group *group = core->groups; group < core->groups + core->group_count;
-         group++) {
+    for (const struct group *group = core->groups; group < groups_end(core); group++) {
         for (size_t i = 0; group_is(group, "SentenceResource") && i < group->count; i++)
             ask_sentence(titles, group_object(core, group, i));
         for (size_t i = 0; group_is(group, "TextureSet") && i < group->count; i++)
@@ -164,7 +163,7 @@ void titles_open(struct titles *titles, const struct core *core, const char *fil
         .stem = bytes_of(file_name,
                          dot && dot > file_name ? (size_t)(dot - file_name) : strlen(file_name)),
     };
-    decoder_open(&titles->decoder, core, &titles->ignored);
+    decoder_open(&titles->decoder, core);
 }
 
 void titles_close(struct titles *titles)

@@ -7,7 +7,6 @@
 /* It must not move while it is open. */
 struct titles {
     struct decoder decoder;
-    struct error ignored; /* an object that does not decode just has no name */
     struct bytes stem;
     bool has_asked_owners;
     struct bytes *given; /* what its owner calls each object; NULL if none has one */

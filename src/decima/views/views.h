@@ -9,6 +9,9 @@ bool info_write(const struct subject *subject, struct json *json, struct error *
 /* The item is a group. */
 bool group_write(const struct subject *subject, struct json *json, struct error *error);
 
+/* All the views of a located object whose class may have media; else NULL. */
+const struct view *media_views_of(const struct core *core, const struct object *object);
+
 /* Add `strings/` and `dialogue/` if the core has any. */
 void strings_add_views(const struct core *core, struct catalog *catalog);
 void dialogue_add_views(const struct core *core, struct catalog *catalog);  /* from Horizon on */
@@ -25,12 +28,6 @@ static inline const struct core *core_of(const struct subject *subject)
 static inline const struct object *object_of(const struct subject *subject)
 {
     return &core_of(subject)->objects[subject->item];
-}
-
-static inline void json_put_key(struct json *json, const char *name, const struct object *object)
-{
-    char key[KEY_SIZE];
-    json_put_text(json, name, bytes_of(key, (size_t)(core_key_write(key, object) - key)));
 }
 
 #endif
