@@ -32,7 +32,7 @@ static bool probe(struct bytes head, uint64_t size)
     return head.size >= 4 && memcmp(head.data + 1, "\xC1\x10\xCB", 3) == 0;
 }
 
-/* Incompressible data is still written as LZ4, so a chunk counts as stored only if that fails. */
+/* Incompressible data is still written as LZ4, so a chunk is copied only if decoding fails. */
 static bool decode_or_copy(const struct block_job *job, struct error *error)
 {
     if (job->stored.size != job->block->size)
@@ -88,7 +88,7 @@ static bool read_chunk_table(struct cursor *in, const struct lz4_header *header,
         format_error(fault, MIN(end, in->end),
                      "the chunks end at %" PRIu64 ", but the file at %" PRIu64, end, in->end);
         error_remedy(fault, "copy the file again");
-        table->codec = &lz4_codec; /* the table may be wrong, and only LZ4 would notice */
+        table->codec = &lz4_codec; /* never copy: that would hide a wrong table */
     }
     return cursor_ok(in);
 }

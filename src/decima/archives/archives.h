@@ -7,11 +7,10 @@
 /* Holds the members whose paths are not known, each under the hash of its path. */
 #define UNNAMED_FOLDER "unnamed"
 
-/* Like context_open from the root, for a file of a pack whose `path` nothing had listed. */
+/* Opens the pack member with this `path` by its hash, in UNNAMED_FOLDER. */
 struct stream *pack_open_unnamed(struct context *context, const char *path, struct error *error);
 
-/* Adds `fault` to ERROR.txt if it is a format error. `source`, unless NULL, goes before the cause.
- */
+/* Adds `fault` to ERROR.txt if it is a format error, after `source` unless that is NULL. */
 static inline void archive_add_fault(struct catalog *catalog, const char *source,
                                      struct error *fault)
 {

@@ -1,7 +1,7 @@
 /*
  * FILES.DAT of Killzone on PS2 and PSP.DAT of Liberation: little-endian, no magic, no compression.
  *
- *     24 bytes of sizes and counts that follow from the rest, then the catalogue:
+ *     24 bytes of redundant sizes and counts, then the catalogue:
  *         u32 size, a pool of terminated names
  *         u32 size, the table: u32 count of the root's children, then records
  *
@@ -43,7 +43,7 @@ struct dat_parser {
     struct cursor in; /* over the header and the catalogue */
     struct bytes pool;
     uint64_t table_offset;
-    size_t records_left; /* more than the table holds means that folders share their children */
+    size_t records_left; /* runs out if folders share their children */
     uint64_t volume_ends[VOLUME_COUNT];
 };
 
@@ -76,7 +76,7 @@ static bool add_file(struct dat_parser *parser, struct entry *entry, struct memb
     return catalog_add_member(parser->container->catalog, entry, member.size, 0) != NO_ROW;
 }
 
-/* The cursor is at the first of them. */
+/* The cursor is at the first child's record. */
 static bool add_children(struct dat_parser *parser, row_id folder, uint32_t count, unsigned depth)
 {
     struct cursor *in = &parser->in;

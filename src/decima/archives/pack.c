@@ -40,7 +40,7 @@ static bool read_header(struct cursor *in, struct pack_header *header)
     uint8_t record[PACK_RECORD_SIZE];
     cursor_copy(in, record, sizeof record);
     if (header->is_obfuscated)
-        pack_reveal_record(record, key, key + 1);
+        pack_decrypt_record(record, key, key + 1);
     struct cursor fields = cursor_over(bytes_of(record, sizeof record), ORDER_LITTLE, in->error);
     header->size = cursor_u64(&fields);
     cursor_skip(&fields, sizeof(uint64_t));
@@ -49,14 +49,14 @@ static bool read_header(struct cursor *in, struct pack_header *header)
     return cursor_ok(in);
 }
 
-/* A cursor over the next entry of a table, in the clear. Its keys were never obfuscated. */
+/* Returns a cursor over the next table entry, deobfuscated. Its keys are stored plain. */
 static struct cursor read_record(struct cursor *in, bool is_obfuscated, size_t key_offset,
                                  uint8_t record[PACK_RECORD_SIZE])
 {
     cursor_copy(in, record, PACK_RECORD_SIZE);
     if (is_obfuscated) {
         uint32_t key = load_u32(record + key_offset, ORDER_LITTLE);
-        pack_reveal_record(record, key, load_u32(record + LAST_KEY_OFFSET, ORDER_LITTLE));
+        pack_decrypt_record(record, key, load_u32(record + LAST_KEY_OFFSET, ORDER_LITTLE));
         store_u32(record + key_offset, key, ORDER_LITTLE);
     }
     return cursor_over(bytes_of(record, PACK_RECORD_SIZE), ORDER_LITTLE, in->error);
@@ -88,9 +88,9 @@ static struct pack_chunk read_chunk(struct cursor *in, const struct pack_header 
     uint8_t record[PACK_RECORD_SIZE];
     struct cursor fields = read_record(in, header->is_obfuscated, CHUNK_KEY_OFFSET, record);
     struct pack_chunk chunk;
-    chunk.label.offset = cursor_u64(&fields);
-    chunk.label.size = cursor_u32(&fields);
-    chunk.label.key = cursor_u32(&fields);
+    chunk.info.offset = cursor_u64(&fields);
+    chunk.info.size = cursor_u32(&fields);
+    chunk.info.key = cursor_u32(&fields);
     chunk.stored_offset = cursor_u64(&fields);
     chunk.stored_size = cursor_u32(&fields);
     return chunk;
@@ -140,19 +140,19 @@ struct pack_data *pack_read(struct context *context, struct stream *stored,
 static game_set games_of_chunk(struct stream *stored, const struct pack_header *header,
                                const struct pack_chunk *chunk)
 {
-    if (chunk->label.size > PACK_CHUNK_SIZE || chunk->stored_size > 2 * PACK_CHUNK_SIZE)
+    if (chunk->info.size > PACK_CHUNK_SIZE || chunk->stored_size > 2 * PACK_CHUNK_SIZE)
         return 0;
     struct error ignored = {0};
     game_set games = 0;
     uint8_t *coded = memory_new(chunk->stored_size);
-    uint8_t *out = memory_new((size_t)chunk->label.size + OODLE_OUTPUT_SLACK);
+    uint8_t *out = memory_new((size_t)chunk->info.size + OODLE_OUTPUT_SLACK);
     if (coded && out &&
         stream_read(stored, chunk->stored_offset, coded, chunk->stored_size, &ignored)) {
         struct bytes stream = bytes_of(coded, chunk->stored_size);
         if (header->is_obfuscated)
-            pack_reveal_chunk(&chunk->label, stream, coded);
-        if (oodle_decode(stream, out, chunk->label.size, &ignored))
-            games = games_of_type_ids(bytes_of(out, chunk->label.size));
+            pack_decrypt_chunk(&chunk->info, stream, coded);
+        if (oodle_decode(stream, out, chunk->info.size, &ignored))
+            games = games_of_type_ids(bytes_of(out, chunk->info.size));
     }
     free(coded);
     free(out);

@@ -6,7 +6,7 @@
  *     chunks: u64 offset, u32 size, u32 key, u64 stored offset, u32 stored size, u32 key
  *     the chunks, each one Oodle stream
  *
- * Offsets count in the decompressed chunks, which files cross and share. No path is stored.
+ * File offsets refer to the decompressed data, and ignore chunk boundaries. No path is stored.
  */
 #ifndef DECIMA_ARCHIVES_PACK_H
 #define DECIMA_ARCHIVES_PACK_H
@@ -16,7 +16,7 @@
 #define PACK_SUFFIX ".bin"
 
 enum {
-    PACK_CHUNK_SIZE = 1 << 18, /* in the games and in every known tool, though not by rule */
+    PACK_CHUNK_SIZE = 1 << 18, /* what the games and all known tools use */
 };
 
 struct pack_file {
@@ -34,8 +34,8 @@ struct pack_files {
 bool pack_has_magic(struct bytes head, uint64_t size);
 
 /*
- * Appends the pack's files, and returns the data that they point into. A pack that is cut short
- * after its tables gives both that and an error. NULL leaves `files` as they were.
+ * Appends the pack's files, and returns the data that they point into. A pack that is truncated
+ * after its tables returns data and also sets `error`. On NULL, `files` is unchanged.
  */
 struct pack_data *pack_read(struct context *context, struct stream *stored,
                             struct pack_files *files, struct error *error);

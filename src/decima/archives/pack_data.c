@@ -34,12 +34,12 @@ static bool decode_chunk(const struct block_job *job, struct error *error)
     if (!data->table.is_obfuscated)
         return decompress(job, job->stored, error);
 
-    uint8_t *clear = memory_new(job->stored.size + BLOCK_SLACK);
-    if (!clear)
+    uint8_t *plain = memory_new(job->stored.size + BLOCK_SLACK);
+    if (!plain)
         return error_no_memory(error);
-    pack_reveal_chunk(&data->table.chunks[job->index].label, job->stored, clear);
-    bool decoded = decompress(job, bytes_of(clear, job->stored.size), error);
-    free(clear);
+    pack_decrypt_chunk(&data->table.chunks[job->index].info, job->stored, plain);
+    bool decoded = decompress(job, bytes_of(plain, job->stored.size), error);
+    free(plain);
     return decoded;
 }
 
@@ -52,42 +52,42 @@ static void free_data(void *state)
 
 static int compare_chunks(const void *a, const void *b)
 {
-    uint64_t first = ((const struct pack_chunk *)a)->label.offset;
-    uint64_t second = ((const struct pack_chunk *)b)->label.offset;
+    uint64_t first = ((const struct pack_chunk *)a)->info.offset;
+    uint64_t second = ((const struct pack_chunk *)b)->info.offset;
     return (first > second) - (first < second);
 }
 
 static uint64_t end_of(const struct pack_chunk *chunk)
 {
-    return chunk->label.offset + chunk->label.size;
+    return chunk->info.offset + chunk->info.size;
 }
 
-/* Returns how many it left out for being too large. Empty ones are merely of no use. */
-static size_t keep_plausible(struct chunk_table *table)
+/* Returns how many chunks were too large. Empty ones are dropped too, but not counted. */
+static size_t drop_oversized(struct chunk_table *table)
 {
     size_t count = table->count;
-    size_t left_out = 0;
+    size_t dropped = 0;
     table->count = 0;
     for (const struct pack_chunk *chunk = table->chunks; chunk < table->chunks + count; chunk++) {
-        if (MAX(chunk->label.size, chunk->stored_size) > MAX_CHUNK_SIZE ||
-            end_of(chunk) < chunk->label.offset)
-            left_out++;
-        else if (chunk->label.size > 0)
+        if (MAX(chunk->info.size, chunk->stored_size) > MAX_CHUNK_SIZE ||
+            end_of(chunk) < chunk->info.offset)
+            dropped++;
+        else if (chunk->info.size > 0)
             table->chunks[table->count++] = *chunk;
     }
-    return left_out;
+    return dropped;
 }
 
-/* Nothing tells which of two that overlap is right. Returns how many it left out. */
-static size_t keep_disjoint(struct chunk_table *table)
+/* Drops both chunks of an overlap, since either may be wrong. Returns how many. */
+static size_t drop_overlapping(struct chunk_table *table)
 {
     size_t count = table->count;
     qsort(table->chunks, count, sizeof *table->chunks, compare_chunks);
     table->count = 0;
     for (uint64_t i = 0, covered = 0; i < count; i++) {
         struct pack_chunk chunk = table->chunks[i];
-        if (chunk.label.offset >= covered &&
-            (i + 1 == count || end_of(&chunk) <= table->chunks[i + 1].label.offset))
+        if (chunk.info.offset >= covered &&
+            (i + 1 == count || end_of(&chunk) <= table->chunks[i + 1].info.offset))
             table->chunks[table->count++] = chunk;
         covered = MAX(covered, end_of(&chunk));
     }
@@ -109,11 +109,11 @@ struct pack_data *pack_data_new(struct context *context, struct stream *stored,
     }
     *data = (struct pack_data){
         .table = *table, .blocks = blocks, .library = context_settings(context).oodle};
-    data->left_out = keep_plausible(&data->table);
-    data->left_out += keep_disjoint(&data->table);
+    data->dropped = drop_oversized(&data->table);
+    data->dropped += drop_overlapping(&data->table);
     for (size_t i = 0; i < data->table.count; i++) {
         const struct pack_chunk *chunk = &data->table.chunks[i];
-        blocks[i] = (struct block){0, chunk->stored_offset, chunk->label.size, chunk->stored_size};
+        blocks[i] = (struct block){0, chunk->stored_offset, chunk->info.size, chunk->stored_size};
     }
     size_t size = sizeof *data + table->count * sizeof *table->chunks;
     struct stream *stream = block_stream_new(
@@ -133,10 +133,10 @@ void pack_data_free(struct pack_data *data)
 
 bool pack_data_check(const struct pack_data *data, struct error *error)
 {
-    return data->left_out == 0 ||
+    return data->dropped == 0 ||
            format_error(error, NO_OFFSET,
                         "%zu chunks overlap or pass the limit of %zu MiB, and cannot be read",
-                        data->left_out, MAX_CHUNK_SIZE / MIB);
+                        data->dropped, MAX_CHUNK_SIZE / MIB);
 }
 
 /* Where the byte at `offset` is in the block stream. False if no chunk has it. */
@@ -147,9 +147,9 @@ static bool locate(const struct pack_data *data, uint64_t offset, uint64_t *posi
         return false;
     size_t i = stream_find_part(table->chunks, table->count, sizeof *table->chunks, offset);
     const struct pack_chunk *chunk = &table->chunks[i];
-    if (offset < chunk->label.offset || offset >= end_of(chunk))
+    if (offset < chunk->info.offset || offset >= end_of(chunk))
         return false;
-    *position = data->blocks[i].offset + (offset - chunk->label.offset);
+    *position = data->blocks[i].offset + (offset - chunk->info.offset);
     return true;
 }
 

@@ -6,7 +6,7 @@
 #include "format/context.h"
 
 struct pack_chunk {
-    struct chunk_label label; /* first, for stream_find_part */
+    struct chunk_info info; /* first, for stream_find_part */
     uint64_t stored_offset;
     uint32_t stored_size;
 };
@@ -17,22 +17,22 @@ struct chunk_table {
     bool is_obfuscated;
 };
 
-/* The state of its own block stream, and so freed with that. */
+/* The codec state of `stream`, which frees it. */
 struct pack_data {
     struct stream *stream;
     struct chunk_table table;
     const struct block *blocks; /* one for each chunk, with no gaps between them */
-    size_t left_out;
+    size_t dropped;
     const struct oodle_library *library; /* or NULL */
 };
 
-/* Takes over the chunks, even when it fails. Those that cannot be right are left out. */
+/* Takes ownership of the chunks, even on failure. Drops oversized and overlapping ones. */
 struct pack_data *pack_data_new(struct context *context, struct stream *stored,
                                 const struct chunk_table *table, struct error *error);
 /* Accepts NULL. Ranges that are open stay valid. */
 void pack_data_free(struct pack_data *data);
 
-/* Fails if any chunk was left out. Reads nothing. */
+/* Fails if any chunk was dropped. Reads nothing. */
 bool pack_data_check(const struct pack_data *data, struct error *error);
 
 struct stream *pack_data_open(const struct pack_data *data, uint64_t offset, uint32_t size,

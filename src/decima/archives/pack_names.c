@@ -4,7 +4,7 @@
  *     NAME.idx        u32 magic, u32 count; each a u32 length, the path, 32 more bytes
  *     prefetch list   a core of one object: 12 bytes of frame, UUID, u32 count;
  *                     each a u32 length, a checksum unless that is 0, the path without .core
- *     data= lists     see path_list.h
+ *     data= lists     see path_list.c
  *     the cores       a data source has a u32 length and the path without .core.stream
  */
 #include "decima/archives/pack_names.h"
@@ -59,8 +59,8 @@ uint64_t pack_hash_of_path(const char *path)
     return finish_hash(murmur3_start(), path);
 }
 
-static void offer(struct pack_names *names, struct bytes stem, const char *const *suffixes,
-                  size_t count)
+static void try_suffixes(struct pack_names *names, struct bytes stem, const char *const *suffixes,
+                         size_t count)
 {
     stem = without_prefix(without_prefix(path_of_location(stem), "./"), "/");
     struct murmur3 state = murmur3_start();
@@ -74,19 +74,19 @@ static void offer(struct pack_names *names, struct bytes stem, const char *const
             return;
         stpcpy(mempcpy(path, stem.data, stem.size), suffixes[i]);
         names->paths[file] = path;
-        names->keeps_hash_name[file] = names->is_past_own_lists;
+        names->keeps_hash_name[file] = names->is_fallback_source;
         names->unnamed--;
     }
 }
 
-static void offer_path(struct pack_names *names, struct bytes path)
+static void try_path(struct pack_names *names, struct bytes path)
 {
-    offer(names, path, (const char *const[]){""}, 1);
+    try_suffixes(names, path, (const char *const[]){""}, 1);
 }
 
-static void offer_core(struct pack_names *names, struct bytes stem)
+static void try_core(struct pack_names *names, struct bytes stem)
 {
-    offer(names, stem, guessed_suffixes, COUNT_OF(guessed_suffixes));
+    try_suffixes(names, stem, guessed_suffixes, COUNT_OF(guessed_suffixes));
 }
 
 static struct bytes read_path(struct cursor *in, size_t checksum_size)
@@ -104,7 +104,7 @@ static void parse_index(struct pack_names *names, struct cursor *in)
         cursor_fail(in, "it does not start like an index of a pack");
     size_t count = cursor_count(in, cursor_u32(in), sizeof(uint32_t) + INDEX_ENTRY_REST, "paths");
     for (size_t i = 0; i < count && cursor_ok(in); i++) {
-        offer_path(names, read_path(in, 0));
+        try_path(names, read_path(in, 0));
         cursor_skip(in, INDEX_ENTRY_REST);
     }
 }
@@ -118,11 +118,11 @@ static void parse_prefetch_list(struct pack_names *names, struct cursor *in)
     if (count > MAX_PREFETCHED_PATHS)
         cursor_fail(in, "%zu paths pass the limit of %d", count, MAX_PREFETCHED_PATHS);
     for (size_t i = 0; i < count && cursor_ok(in) && names->unnamed > 0; i++)
-        offer_core(names, read_path(in, CHECKSUM_SIZE));
+        try_core(names, read_path(in, CHECKSUM_SIZE));
 }
 
 /* Releases `source`, which is NULL if it did not open. */
-static void take_names(struct pack_names *names, struct stream *source,
+static void read_names(struct pack_names *names, struct stream *source,
                        void (*parse)(struct pack_names *, struct cursor *), struct error *fault)
 {
     if (!source)
@@ -141,13 +141,13 @@ static void use_index(struct pack_names *names, const char *pack_name)
     snprintf(name, sizeof name, "%.*s.idx", (int)(strlen(pack_name) - strlen(PACK_SUFFIX)),
              pack_name);
     struct error fault = {0};
-    take_names(names, context_open(names->container->context, FIND_BESIDE, name, &fault),
+    read_names(names, context_open(names->container->context, FIND_BESIDE, name, &fault),
                parse_index, &fault);
     error_prefix(&fault, "names from %s: ", name);
     archive_add_fault(names->container->catalog, NULL, &fault);
 }
 
-static void use_lists(struct pack_names *names, bool guesses)
+static void use_lists(struct pack_names *names, bool guess_suffixes)
 {
     struct context *context = names->container->context;
     struct loaded_data list;
@@ -155,10 +155,10 @@ static void use_lists(struct pack_names *names, bool guesses)
          i++) {
         for (const char *path = list.value; path && *path != '\0' && names->unnamed > 0;) {
             size_t length = strlen(path);
-            if (!guesses)
-                offer_path(names, bytes_of(path, length));
+            if (!guess_suffixes)
+                try_path(names, bytes_of(path, length));
             else if (text_ends_with_nocase(path, CORE_SUFFIX))
-                offer_core(names, bytes_of(path, length - strlen(CORE_SUFFIX)));
+                try_core(names, bytes_of(path, length - strlen(CORE_SUFFIX)));
             path += length + 1;
         }
     }
@@ -174,18 +174,18 @@ static void use_prefetch_list(struct pack_names *names, const struct pack_files 
         return;
     const struct pack_file *list = &files->items[number - 1];
     struct error fault = {0};
-    take_names(names, pack_file_open(list, &fault), parse_prefetch_list, &fault);
-    /* A pack that cannot be read says why by itself. */
+    read_names(names, pack_file_open(list, &fault), parse_prefetch_list, &fault);
+    /* A pack with bad chunks has its own fault already. */
     if (fault.code != 0 && pack_data_check(list->data, &(struct error){0}))
         archive_add_fault(names->container->catalog, "names from the prefetch list", &fault);
 }
 
-static void offer_stream(void *names, struct bytes stem)
+static void try_stream(void *names, struct bytes stem)
 {
-    offer(names, stem, (const char *const[]){STREAM_SUFFIX}, 1);
+    try_suffixes(names, stem, (const char *const[]){STREAM_SUFFIX}, 1);
 }
 
-/* Only for `names->set` is it known what the files are. The others' first bytes tell. */
+/* Only the files of `names->set` have known paths. Any other file may be a core. */
 static bool may_be_core(const struct pack_names *names, const struct pack_files *files,
                         size_t number)
 {
@@ -194,8 +194,8 @@ static bool may_be_core(const struct pack_names *names, const struct pack_files 
 }
 
 /*
- * Death Stranding's streams are named only inside the cores that use them. That is affordable for a
- * mod. The game itself needs its list of paths.
+ * Death Stranding's streams are named only inside the cores that use them. Searching those is fast
+ * enough for a mod; the whole game needs a path list.
  */
 static void use_cores(struct pack_names *names, const struct pack_files *files)
 {
@@ -209,11 +209,11 @@ static void use_cores(struct pack_names *names, const struct pack_files *files)
 
     uint64_t budget = MAX_SEARCHED_BYTES;
     for (size_t i = 0; i < files->count && names->unnamed > 0; i++) {
-        struct error ignored = {0}; /* reading that file tells */
+        struct error ignored = {0}; /* reported when that file is read */
         struct stream *core =
             may_be_core(names, files, i) ? pack_file_open(&files->items[i], &ignored) : NULL;
         if (core)
-            stream_paths_visit(core, &budget, offer_stream, names);
+            stream_paths_visit(core, &budget, try_stream, names);
         stream_release(core);
     }
 }
@@ -225,7 +225,7 @@ static void use_other_pack(struct pack_names *names, enum find_scope scope, cons
     if (names->unnamed == 0 || (scope == FIND_BESIDE && strcasecmp(path, container->name) == 0))
         return;
 
-    struct error ignored = {0}; /* its own folder tells */
+    struct error ignored = {0}; /* reported in that pack's own folder */
     struct pack_files files = {0};
     struct stream *stored = context_open(container->context, scope, path, &ignored);
     struct pack_data *data =
@@ -236,7 +236,7 @@ static void use_other_pack(struct pack_names *names, enum find_scope scope, cons
     stream_release(stored);
 }
 
-/* One list names the whole game. It is in the first pack, and again in the patch. */
+/* The whole game's prefetch list is in the first pack, and again in the patch. */
 static void use_main_packs(struct pack_names *names, enum find_scope scope, const char *folder,
                            void (*use)(struct pack_names *, const struct pack_files *))
 {
@@ -246,7 +246,7 @@ static void use_main_packs(struct pack_names *names, enum find_scope scope, cons
         char *name = stpcpy(path, folder);
         stpcpy(stpcpy(name, stems[i]), PACK_SUFFIX);
         use_other_pack(names, scope, path, use);
-        pack_name_hide(stems[i], name);
+        pack_name_hash(stems[i], name);
         use_other_pack(names, scope, path, use);
     }
 }
@@ -263,7 +263,7 @@ static void use_base(struct pack_names *names)
     static const char *const folders[] = {"", "Packed_DX12/", "data/"};
     struct error fault = {0};
     if (names->unnamed > 0)
-        take_names(names,
+        read_names(names,
                    context_open(names->container->context, FIND_IN_BASE, PREFETCH_LIST, &fault),
                    parse_prefetch_list, &fault);
     archive_add_fault(names->container->catalog, "names from the prefetch list in base=", &fault);
@@ -284,8 +284,8 @@ bool pack_names_find(struct pack_names *names, const struct pack_set *set,
     if (!names->paths || !names->keeps_hash_name)
         return error_no_memory(error);
 
-    /* From the cheapest source to the dearest, for as long as a file has no name. */
-    offer_path(names, bytes_of_string(PREFETCH_LIST));
+    /* Cheapest source first. Each is skipped once all files have names. */
+    try_path(names, bytes_of_string(PREFETCH_LIST));
     use_index(names, container->name);
     for (size_t i = 0; i < container->part_count; i++)
         use_index(names, container->parts[i]);
@@ -294,7 +294,7 @@ bool pack_names_find(struct pack_names *names, const struct pack_set *set,
     use_main_packs(names, FIND_BESIDE, "", use_prefetch_list);
     use_lists(names, true);
 
-    names->is_past_own_lists = true;
+    names->is_fallback_source = true;
     use_base(names);
     use_cores(names, &set->files);
     if (names->is_death_stranding)

@@ -1,6 +1,6 @@
 /*
- * Finds the paths of a pack's files, of which it stores only hashes. Paths are offered from
- * wherever they may be had, and one that has the hash of a file is that file's.
+ * Finds the paths of a pack's files. A pack stores only their hashes, so candidate paths from
+ * several sources are hashed and looked up.
  */
 #ifndef DECIMA_ARCHIVES_PACK_NAMES_H
 #define DECIMA_ARCHIVES_PACK_NAMES_H
@@ -16,11 +16,11 @@ struct pack_names {
     size_t unnamed;
     const struct pack_set *set;
     struct container *container;
-    bool is_past_own_lists, is_death_stranding;
+    bool is_fallback_source, is_death_stranding;
     struct arena arena;
 };
 
-/* Fails only for want of memory; a damaged source of names is a fault in the catalog. */
+/* Fails only if out of memory. A damaged source of names adds a fault to the catalog. */
 bool pack_names_find(struct pack_names *names, const struct pack_set *set,
                      struct container *container, struct error *error);
 void pack_names_free(struct pack_names *names);

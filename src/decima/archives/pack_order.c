@@ -19,28 +19,28 @@ static const char *const language_endings[] = {
     "_russian", "_polish",  "_japanese", "_latamsp", "_latampor", "_greek",
 };
 
-void pack_name_hide(const char *stem, char hidden[NAME_SIZE])
+void pack_name_hash(const char *stem, char hashed[NAME_SIZE])
 {
     struct murmur3_digest digest = murmur3(bytes_of_string(stem));
-    memcpy(text_write_hex(hidden, digest.bytes, sizeof digest.bytes), PACK_SUFFIX,
+    memcpy(text_write_hex(hashed, digest.bytes, sizeof digest.bytes), PACK_SUFFIX,
            sizeof PACK_SUFFIX);
 }
 
-static bool is_hidden(const char *name)
+static bool is_hashed(const char *name)
 {
     size_t digits = strspn(name, "0123456789abcdef");
     return digits == 2 * sizeof(struct murmur3_digest) && strcmp(name + digits, PACK_SUFFIX) == 0;
 }
 
-static bool unhide(char name[NAME_SIZE])
+static bool recover_name(char name[NAME_SIZE])
 {
     for (size_t i = 0; i < COUNT_OF(stems); i++) {
         for (size_t j = 0; j < COUNT_OF(language_endings); j++) {
             char stem[NAME_SIZE];
-            char hidden[NAME_SIZE];
+            char hashed[NAME_SIZE];
             stpcpy(stpcpy(stem, stems[i]), language_endings[j]);
-            pack_name_hide(stem, hidden);
-            if (strcmp(hidden, name) == 0) {
+            pack_name_hash(stem, hashed);
+            if (strcmp(hashed, name) == 0) {
                 stpcpy(stpcpy(name, stem), PACK_SUFFIX);
                 return true;
             }
@@ -56,7 +56,7 @@ bool pack_name_resolve(struct pack_name *name, const char *stored)
     ascii_copy_lower(name->plain, bytes_of_string(name->plain));
     if (!text_ends_with_nocase(name->plain, PACK_SUFFIX) || strstr(name->plain, "debug"))
         return false;
-    return !is_hidden(name->plain) || unhide(name->plain);
+    return !is_hashed(name->plain) || recover_name(name->plain);
 }
 
 static bool is_patch(const struct pack_name *name)

@@ -6,15 +6,15 @@
 
 struct pack_name {
     const char *stored;
-    char plain[NAME_SIZE]; /* in lower case, and as it was before Death Stranding hid it */
+    char plain[NAME_SIZE]; /* lower case, with Death Stranding's hashing undone */
 };
 
-/* False for a name that the games pass over. */
+/* False for a name that the games do not load. */
 bool pack_name_resolve(struct pack_name *name, const char *stored);
 
 void pack_names_sort(struct pack_name *names, size_t count);
 
 /* The file name that Death Stranding gives the pack called `stem`. */
-void pack_name_hide(const char *stem, char hidden[NAME_SIZE]);
+void pack_name_hash(const char *stem, char hashed[NAME_SIZE]);
 
 #endif

@@ -115,7 +115,7 @@ static bool add_parts(struct container *container, struct error *error)
 static bool add_members(struct container *container, const struct pack_names *names,
                         struct error *error)
 {
-    /* Only its bytes could tell whether a nameless file is a core, so the user says so. */
+    /* A nameless file is not sniffed. The user opens it as a core by adding ".core". */
     static const struct view by_hash[] = {
         {"", LIST_NEVER, .open = open_member},
         {".core", LIST_NEVER, .open = open_member, .folder = &decima_core_reader},

@@ -46,7 +46,7 @@ static void drop_overridden(struct pack_files *files)
         memmove(files->items, files->items + first_kept, files->count * sizeof *files->items);
 }
 
-/* So that whoever reads a folder in its listed order meets each chunk once. */
+/* Sorts by offset, so that reading a folder in listed order decompresses each chunk once. */
 static void sort_each_pack(struct pack_files *files)
 {
     for (size_t first = 0, end = 0; first < files->count; first = end) {

@@ -13,11 +13,11 @@ struct pack_set {
     struct hash_index index;
 };
 
-/* Adds a pack that overrides the earlier ones. As with pack_read, an error may come with it. */
+/* Adds a pack that overrides the earlier ones. Like pack_read, it may also set `error`. */
 const struct pack_data *pack_set_add(struct pack_set *set, struct context *context,
                                      struct stream *stored, struct error *error);
 
-/* After the last pack: drops the files that are overridden, and lets the rest be found. */
+/* Call after the last pack. Drops overridden files and builds the index. */
 bool pack_set_finish(struct pack_set *set, struct error *error);
 
 /* The file's number, or NO_ITEM. Files are numbered in the order of their bytes. */

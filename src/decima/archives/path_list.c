@@ -1,7 +1,7 @@
 /*
- * A path counts only if its hash is in a pack, so a wrong reading of a line does no harm. Each line
- * is therefore taken in every likely way: whole and as the cells of a table, as typed and in lower
- * case, with either slash.
+ * A path is used only if its hash is in a pack, so a misparsed line does no harm. Each line is
+ * therefore added in every likely form: whole and split into table cells, as typed and in lower
+ * case, with backslashes turned into slashes.
  */
 #include "format/formats.h"
 
@@ -37,13 +37,13 @@ static bool recognise(struct bytes head, const char *file_name)
 }
 
 /* Returns whether there were capitals. */
-static bool append_spelling(struct buffer *paths, const char *text, size_t length, bool lowers)
+static bool append_path(struct buffer *paths, const char *text, size_t length, bool to_lower)
 {
     uint8_t *to = buffer_reserve(paths, length + 1);
     bool has_capitals = false;
     for (size_t i = 0; to && i < length; i++) {
         uint8_t byte = text[i] == '\\' ? '/' : (uint8_t)text[i];
-        to[i] = lowers ? ascii_lower(byte) : byte;
+        to[i] = to_lower ? ascii_lower(byte) : byte;
         has_capitals |= ascii_lower(byte) != byte;
     }
     if (to) {
@@ -59,9 +59,8 @@ static void add_path(struct buffer *paths, const char *text)
     size_t length = strlen(text);
     while (length > 0 && strchr(PADDING, text[length - 1]))
         length--;
-    if (length < PATH_MAX && memchr(text, '.', length) &&
-        append_spelling(paths, text, length, false))
-        append_spelling(paths, text, length, true);
+    if (length < PATH_MAX && memchr(text, '.', length) && append_path(paths, text, length, false))
+        append_path(paths, text, length, true);
 }
 
 static void *load(struct buffer *content, size_t *size, struct error *error)

@@ -27,7 +27,7 @@ enum {
     ENTRY_SIZE = 30,
     U40_SIZE = 5,
     SAMPLED_ENTRIES = 16,
-    SAMPLE_SIZE = 1024, /* holds the first bytes of a block, whatever its Huffman tables take */
+    SAMPLE_SIZE = 1024, /* enough to inflate the first bytes of any block */
     FLAG_IGNORES_CASE = 1,
     FLAG_ENCRYPTED = 4,
 };
@@ -148,7 +148,7 @@ static bool read_blocks(const struct psarc *archive, const struct psarc_entry *e
         uint32_t length = (uint32_t)cursor_unsigned(in, archive->length_width);
         block->size = (uint32_t)MIN(archive->block_size, entry->size - i * archive->block_size);
         block->stored_offset = offset;
-        block->stored_size = length != 0 ? length : block->size; /* a full block does not fit */
+        block->stored_size = length != 0 ? length : block->size; /* 0: stored uncompressed */
         offset += block->stored_size;
     }
     stream_cursor_close(&window);
@@ -166,7 +166,7 @@ static struct stream *open_entry(const struct psarc *archive, size_t number,
     return NULL;
 }
 
-/* Tells of a copy that was cut short, or of a missing part, before a read has to fail. */
+/* Reports a truncated archive or a missing part now, instead of when a read fails. */
 static void check_length(const struct psarc *archive, struct catalog *catalog)
 {
     const struct psarc_entry *last = archive->entries;
@@ -250,7 +250,7 @@ static game_set games_of_entry(struct bytes stored)
     return games_of_core("", is_zlib ? bytes_of(head, sizeof head) : stored);
 }
 
-/* The first core among a few entries tells. */
+/* Decides by the first core among a few sampled entries. */
 static game_set guess_games(const char *name, struct stream *stored)
 {
     (void)name;

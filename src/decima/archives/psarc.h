@@ -27,13 +27,13 @@ struct psarc {
     struct stream *whole; /* all parts, if it is split */
     struct psarc_entry *entries;
     size_t count;
-    struct range lengths; /* the table of them */
+    struct range lengths; /* the table of stored block lengths */
     unsigned length_width;
     uint32_t block_size;
     bool ignores_case;
 };
 
-/* Adds every entry but the manifest. Without its name, an entry goes by its number. */
+/* Adds every entry but the manifest. An entry with no name is named by its number. */
 bool psarc_add_members(const struct psarc *archive, struct bytes manifest, struct catalog *catalog,
                        struct error *error);
 

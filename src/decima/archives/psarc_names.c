@@ -1,6 +1,6 @@
 /*
- * The manifest should list the names in the order of the entries. Each entry also holds the MD5 of
- * its name, and that decides: one lost line must not put every later file under another's name.
+ * The manifest should list the names in entry order, but names are matched by the MD5 that each
+ * entry holds. Otherwise one lost line would give every later file the wrong name.
  */
 #include <md5.h>
 #include <stdio.h>
@@ -74,12 +74,12 @@ static const struct line *find_line(const struct manifest *manifest, const struc
         &manifest->digests, bytes_of(archive->entries[number].name_digest, PSARC_DIGEST_SIZE));
     if (digest == STRING_SET_NONE)
         return NULL;
-    bool is_in_place = number <= manifest->count && manifest->lines[number - 1].digest == digest;
-    return &manifest->lines[is_in_place ? number - 1 : manifest->first_lines[digest]];
+    bool is_in_order = number <= manifest->count && manifest->lines[number - 1].digest == digest;
+    return &manifest->lines[is_in_order ? number - 1 : manifest->first_lines[digest]];
 }
 
-/* Where the writer left the digests out, the order is all there is. */
-static bool goes_by_order(const struct manifest *manifest, const struct psarc *archive)
+/* Some writers leave the digests out. Then names can only be matched by position. */
+static bool must_match_by_order(const struct manifest *manifest, const struct psarc *archive)
 {
     for (size_t i = 1; i < archive->count; i++) {
         if (find_line(manifest, archive, i))
@@ -91,7 +91,7 @@ static bool goes_by_order(const struct manifest *manifest, const struct psarc *a
 static void add_entries(const struct manifest *manifest, const struct psarc *archive,
                         struct catalog *catalog)
 {
-    bool by_order = goes_by_order(manifest, archive);
+    bool by_order = must_match_by_order(manifest, archive);
     size_t unnamed = 0;
     for (uint32_t i = 1; i < archive->count; i++) {
         const struct line *line =

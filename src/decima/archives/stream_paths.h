@@ -5,8 +5,8 @@
 #include "stream/stream.h"
 
 /*
- * Visits whatever looks like the location of a data source. A visitor must check each against a
- * hash. Does nothing for a file that is no core, or larger than `*budget`, which it reduces.
+ * Visits every string that looks like a data source's location; the visitor must check its hash.
+ * Skips a file that is not a core or is larger than `*budget`, and otherwise subtracts its size.
  */
 void stream_paths_visit(struct stream *file, uint64_t *budget,
                         void (*visit)(void *argument, struct bytes path), void *argument);

@@ -58,7 +58,7 @@ static bool is_later_volume(const char *name)
            fnmatch("*.666[0-9][0-9]", name, 0) == 0;
 }
 
-/* The later files of a split archive would otherwise pass for whatever they start with. */
+/* Claims the later files of a split archive, so that they are not sniffed as other formats. */
 const struct reader decima_volume_reader = {
     .name = "volume of a split archive",
     .accepts_name = is_later_volume,

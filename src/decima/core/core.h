@@ -21,7 +21,7 @@ enum generation {
 /* The number in the magic, named for the first game that has it. */
 enum {
     VERSION_KILLZONE = 179,
-    VERSION_OTHER_KILLZONE = 177, /* of a build that nobody has described */
+    VERSION_OTHER_KILLZONE = 177, /* an undocumented build */
     VERSION_KILLZONE_2 = 158,
     VERSION_KILLZONE_3 = 173,
     VERSION_MERCENARY = 207,
@@ -45,7 +45,7 @@ struct object {
     __extension__ uint64_t has_uuid : 1;
     __extension__ uint64_t is_unsized : 1; /* declared with size 0, which does not mean empty */
     uint32_t size;
-    uint32_t ordinal; /* with a UUID: how many had it before; else its position in its group */
+    uint32_t ordinal; /* earlier objects with its UUID; with no UUID, its position in its group */
 };
 
 /* All objects of one class. */
@@ -53,7 +53,7 @@ struct group {
     struct bytes name;
     const struct type *type;         /* NULL if no database has it */
     const struct database *database; /* of that type */
-    const struct known_class *known; /* what needs no database; or NULL */
+    const struct known_class *known; /* built-in facts about the class, or NULL */
     uint64_t type_id;
     uint32_t first, count; /* in `grouped` */
 };
@@ -73,7 +73,7 @@ struct core_header_field {
 struct database_choice {
     const char *file_name;      /* NULL if none fits */
     const char *equally_good;   /* another that fits as well, or NULL */
-    struct loaded_data *faults; /* the malformed ones that were met */
+    struct loaded_data *faults; /* databases that failed to load */
     size_t fault_count, fault_capacity;
     size_t unknown_classes;
 };
@@ -105,7 +105,7 @@ struct core {
     struct database_choice choice;
     struct range unsplit;
     const char *why_unlocated;
-    row_id first_row; /* that of object 0; the others follow */
+    row_id first_row; /* the row of object 0; the others follow */
     struct arena arena;
 };
 
@@ -115,16 +115,16 @@ size_t core_footprint(const struct core *core);
 /* The number of the group with this name, which is added if it is new. */
 bool core_group_named(struct core *core, struct bytes name, uint32_t *group, struct error *error);
 
-/* Makes room for `count` more objects, within the limit. `offset` is where that count stands. */
+/* Makes room for `count` more objects, within the limit. `offset` is for the error message. */
 bool core_reserve(struct core *core, size_t count, uint64_t offset, struct error *error);
 
-/* Within the reserved room. It starts unlocated. */
+/* Needs core_reserve first. The object starts unlocated. */
 struct object *core_add_object(struct core *core, uint32_t group, uint32_t size);
 
 /* A zero UUID counts as none. */
 void core_set_uuid(struct object *object, const uint8_t uuid[UUID_SIZE]);
 
-/* Once all objects and their UUIDs are in: gives them their keys, and sorts them into groups. */
+/* Call after all objects and UUIDs are added. Assigns keys and sorts the objects into groups. */
 bool core_assign_keys(struct core *core, struct error *error);
 
 /* The first object with this UUID, or NULL. */
@@ -176,7 +176,7 @@ static inline bool group_is(const struct group *group, const char *class_name)
     return bytes_equal(group->name, bytes_of_string(class_name));
 }
 
-/* A copy for a string table. Fails the cursor once the tables pass their limit. */
+/* Copies `text` into the arena. Fails the cursor once the strings pass their limit. */
 struct bytes core_keep_string(struct core *core, struct cursor *in, struct bytes text);
 
 /* NULL if the file has no table of that name. */

@@ -29,7 +29,7 @@ struct described_object {
 struct described {
     struct description *descriptions; /* distinct ones */
     size_t description_capacity;
-    struct string_set description_bytes; /* numbered likewise */
+    struct string_set description_bytes; /* numbered like `descriptions` */
     struct described_object *objects;    /* numbered like the core's */
     size_t object_capacity;
     struct hash_index ids;

@@ -1,4 +1,4 @@
-/* The keys of a core's objects: giving them out, spelling them, and finding objects by them. */
+/* The keys of a core's objects: assigning, formatting and looking up. */
 #include <ctype.h>
 
 #include "base/hash.h"
@@ -97,7 +97,7 @@ static size_t parse_digits(const char *text, uint32_t *number)
     return length;
 }
 
-/* A position names an object only if no other group has one there without a UUID. */
+/* NULL unless exactly one group has an object without a UUID at this position. */
 static const struct object *find_position(const struct core *core, uint32_t position)
 {
     const struct object *found = NULL;
@@ -128,16 +128,18 @@ const struct object *core_find_key(const struct core *core, const char *text, si
     return object ? object : probe_uuid(core, uuid, number - 1, &probe);
 }
 
-struct sorting {
+struct sort_context {
     const struct object *objects;
     const uint32_t *numbers;
 };
 
 static int compare_keys(const void *a, const void *b, void *argument)
 {
-    const struct sorting *sorting = argument;
-    const struct object *first = &sorting->objects[sorting->numbers[*(const uint32_t *)a]];
-    const struct object *second = &sorting->objects[sorting->numbers[*(const uint32_t *)b]];
+    const struct sort_context *sort_context = argument;
+    const struct object *first =
+        &sort_context->objects[sort_context->numbers[*(const uint32_t *)a]];
+    const struct object *second =
+        &sort_context->objects[sort_context->numbers[*(const uint32_t *)b]];
     int order =
         first->has_uuid && second->has_uuid ? memcmp(first->uuid, second->uuid, UUID_SIZE) : 0;
     if (order != 0)
@@ -152,5 +154,5 @@ void core_sort_by_key(const struct core *core, const uint32_t *numbers, uint32_t
                       size_t count)
 {
     qsort_r(positions, count, sizeof *positions, compare_keys,
-            &(struct sorting){core->objects, numbers});
+            &(struct sort_context){core->objects, numbers});
 }

@@ -9,7 +9,7 @@ struct known_class {
     const char *name;
     enum game game;
     unsigned uuid_offset;
-    const char *fields; /* a shape (fields/shape.h) that leads to its trailing binary, or NULL */
+    const char *fields; /* the shape (fields/shape.h) of the fields before its tail, or NULL */
 };
 
 /* NULL for any other id. */

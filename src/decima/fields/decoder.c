@@ -43,7 +43,7 @@ void decoder_start_unsized(struct decoder *decoder, const struct object *object,
     if (group->known)
         decoder->game = group->known->game;
     decoder->start = room.offset;
-    decoder->knows_end = decoder->met_unknown = decoder->source.is_present = false;
+    decoder->knows_end = decoder->hit_unknown_layout = decoder->source.is_present = false;
     decoder->tail_count = decoder->steps = decoder->depth = 0;
     decoder->path[0] = '\0';
 }
@@ -54,12 +54,12 @@ void decoder_start(struct decoder *decoder, const struct object *object)
     decoder->knows_end = true;
 }
 
-/* Called on the way out of a failure, so the path grows from its end. */
-static bool fail_within(struct decoder *decoder, const char *step)
+/* Called while a failure unwinds, so the innermost field comes first. Returns false. */
+static bool prepend_to_path(struct decoder *decoder, const char *component)
 {
     char path[2 * sizeof decoder->path];
     const char *dot = decoder->path[0] == '\0' || decoder->path[0] == '[' ? "" : ".";
-    snprintf(path, sizeof path, "%.100s%s%s", step, dot, decoder->path);
+    snprintf(path, sizeof path, "%.100s%s%s", component, dot, decoder->path);
     path[sizeof decoder->path - 1] = '\0';
     memcpy(decoder->path, path, strlen(path) + 1);
     return false;
@@ -71,13 +71,13 @@ static const struct field *const *fields_of(const struct decoder *decoder, const
                                                                        : FIELDS_SORTED];
 }
 
-static bool pass_over(struct decoder *decoder, const struct type *type)
+static bool skip_value(struct decoder *decoder, const struct type *type)
 {
     struct json *json = decoder->json;
     decoder->json = NULL;
-    bool is_passed = decoder_read_value(decoder, type);
+    bool is_skipped = decoder_read_value(decoder, type);
     decoder->json = json;
-    return is_passed;
+    return is_skipped;
 }
 
 static uint64_t peek_count(struct decoder *decoder, const struct type *type)
@@ -91,7 +91,7 @@ static uint64_t peek_count(struct decoder *decoder, const struct type *type)
 }
 
 static bool decode_members(struct decoder *decoder, const struct type *class,
-                           const struct field *unshown)
+                           const struct field *hidden)
 {
     const struct tail *tail =
         class->tail_class ? tail_find(decoder, class->tail_class->name) : NULL;
@@ -101,11 +101,11 @@ static bool decode_members(struct decoder *decoder, const struct type *class,
         const struct field *field = fields[i];
         if (tail && tail->counted_by && strcmp(field->name, tail->counted_by) == 0)
             tail_count = peek_count(decoder, field->type);
-        if (decoder->json && field != unshown)
+        if (decoder->json && field != hidden)
             json_key_quoted(decoder->json, field->key);
-        if (!(field != unshown ? decoder_read_value(decoder, field->type)
-                               : pass_over(decoder, field->type)))
-            return fail_within(decoder, field->name);
+        if (!(field != hidden ? decoder_read_value(decoder, field->type)
+                              : skip_value(decoder, field->type)))
+            return prepend_to_path(decoder, field->name);
     }
     decoder->tail_count = tail_count;
     return true;
@@ -120,11 +120,11 @@ bool decoder_read_tail(struct decoder *decoder, const struct type *class)
 {
     const struct tail *tail = tail_find(decoder, class->tail_class->name);
     if (!tail) {
-        decoder->met_unknown = true;
+        decoder->hit_unknown_layout = true;
         cursor_fail(decoder->in, "the trailing binary of %s has no known layout",
                     class->tail_class->name);
     }
-    return (tail && tail_decode(tail, decoder)) || fail_within(decoder, "extra");
+    return (tail && tail_decode(tail, decoder)) || prepend_to_path(decoder, "extra");
 }
 
 static bool decode_class(struct decoder *decoder, const struct type *class)
@@ -172,11 +172,11 @@ static bool decode_array(struct decoder *decoder, const struct type *array)
         json_begin_array(json);
     for (size_t i = 0; i < count; i++) {
         if (array->kind == TYPE_HASHED_ARRAY)
-            cursor_skip(decoder->in, 4); /* follows from the key */
+            cursor_skip(decoder->in, 4); /* the key's hash */
         if (!decoder_read_value(decoder, item)) {
-            char step[24];
-            snprintf(step, sizeof step, "[%zu]", i);
-            return fail_within(decoder, step);
+            char component[24];
+            snprintf(component, sizeof component, "[%zu]", i);
+            return prepend_to_path(decoder, component);
         }
     }
     if (json)
@@ -234,7 +234,7 @@ const struct type *decoder_seek_field(struct decoder *decoder, const struct type
     if (position == class->field_count)
         return NULL;
     for (size_t i = 0; i < position; i++) {
-        if (!pass_over(decoder, fields[i]->type))
+        if (!skip_value(decoder, fields[i]->type))
             return NULL;
     }
     return fields[position]->type;
@@ -256,12 +256,12 @@ bool decoder_seek_tail(struct decoder *decoder, const struct object *object)
     struct json *json = decoder->json;
     decoder_start(decoder, object);
     decoder->json = NULL;
-    bool is_there =
+    bool is_found =
         group->type
             ? decoder->core->choice.file_name && decoder_read_fields(decoder, group->type)
-            : group->known && group->known->fields && shape_pass(decoder, group->known->fields);
+            : group->known && group->known->fields && shape_skip(decoder, group->known->fields);
     decoder->json = json;
-    return is_there;
+    return is_found;
 }
 
 struct error decoder_fault(const struct decoder *decoder)

@@ -1,8 +1,8 @@
 /*
- * The one field decoder. A payload is a class's values in a fixed order with no names or padding,
+ * The field decoder. A payload is a class's values in a fixed order with no names or padding,
  * then any trailing binary (its tail). The generations differ only in the primitives of values.h.
  *
- * With `json` set, values are written as they are read; without, they are passed over.
+ * With `json` set, values are written as they are read; without, they are skipped.
  */
 #ifndef DECIMA_FIELDS_DECODER_H
 #define DECIMA_FIELDS_DECODER_H
@@ -16,8 +16,8 @@ struct object_reference;
 struct data_source {
     bool is_present;
     char path[512];     /* from the game's root; empty for the core's own companion */
-    struct range range; /* a size of 0 means "to the end", which only Horizon's format can say */
-    uint64_t data_size; /* if the object states it elsewhere, "to the end" is no more than this */
+    struct range range; /* size 0 means "to the end" (RTTIBinaryVersion 2 only) */
+    uint64_t data_size; /* if not 0, the limit for "to the end" */
 };
 
 struct wave_format {
@@ -35,19 +35,19 @@ struct decoder {
     const struct core *core;
     struct cursor *in;
     struct json *json;
-    /* Optional: told of each RTTIBin 2.12 string. */
+    /* Optional: called for each RTTIBin 2.12 string. */
     void (*on_string)(void *argument, const struct type *type, uint32_t index, struct bytes text);
-    /* Optional: told of each reference that is not null. */
+    /* Optional: called for each reference that is not null. */
     void (*on_reference)(void *argument, const struct object_reference *reference);
     void *argument;
 
-    const struct database *database; /* of the object in hand, or NULL */
+    const struct database *database; /* of the current object, or NULL */
     enum game game;
-    uint64_t start;            /* of the object in hand */
+    uint64_t start;            /* of the current object */
     bool knows_end;            /* the cursor ends where the object does */
-    bool met_unknown;          /* it failed at a layout that is not known, rather than at damage */
+    bool hit_unknown_layout;   /* the failure was an unknown layout, not bad data */
     uint64_t tail_count;       /* the value of the field that the class's tail depends on */
-    struct data_source source; /* the first that the object had */
+    struct data_source source; /* the object's first */
     struct speech speech;
 
     unsigned depth;
@@ -64,7 +64,7 @@ void decoder_close(struct decoder *decoder);
 
 /* Goes to the start of a located object. */
 void decoder_start(struct decoder *decoder, const struct object *object);
-/* The same for an object whose size is to be found, somewhere in `room`. */
+/* The same for an object of unknown size that starts at `room` and ends within it. */
 void decoder_start_unsized(struct decoder *decoder, const struct object *object, struct range room);
 
 bool decoder_read_value(struct decoder *decoder, const struct type *type);
@@ -78,10 +78,10 @@ bool decoder_read_tail(struct decoder *decoder, const struct type *class);
 /* Fails unless all of the object has been read. */
 bool decoder_expect_end(struct decoder *decoder);
 
-/* Passes over a located object, and says whether it fits its class as far as that can be told. */
+/* Decodes a located object's fields. Unless its class has a tail, they must fill the object. */
 bool decoder_check(struct decoder *decoder, const struct object *object);
 
-/* Passes over the fields before the one named, and gives its type. NULL if there is none. */
+/* Skips the fields before the one named, and gives its type. NULL if there is none. */
 const struct type *decoder_seek_field(struct decoder *decoder, const struct type *class,
                                       const char *name);
 /* The same from the start of an object, which may be unlocated or of an unknown class. */
@@ -91,7 +91,7 @@ const struct type *decoder_open_field(struct decoder *decoder, const struct obje
 /* Goes to the tail of a located object, with or without a database. */
 bool decoder_seek_tail(struct decoder *decoder, const struct object *object);
 
-/* Says why it failed: the field, the offset within the payload, and the cause. */
+/* The last failure, prefixed with the field and the offset within the payload. */
 struct error decoder_fault(const struct decoder *decoder);
 
 #endif

@@ -35,9 +35,9 @@ bool elements_next(struct elements *elements)
     elements->start = elements->end;
     if (--elements->left == 0)
         return true;
-    bool is_passed = decoder_read_value(go_to_element(elements), elements->type);
+    bool is_skipped = decoder_read_value(go_to_element(elements), elements->type);
     elements->end = cursor_offset(elements->decoder->in);
-    return is_passed;
+    return is_skipped;
 }
 
 struct bytes element_text(const struct elements *elements, const char *field)

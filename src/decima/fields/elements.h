@@ -1,6 +1,6 @@
 /*
- * Goes through the elements of an object's field. The decoder may be used for other objects between
- * two calls.
+ * Iterates over the elements of an object's field. The decoder may be used for other objects
+ * between two calls.
  *
  *     for (struct elements all = elements_of(decoder, object, "Entries"); elements_next(&all);)
  *         use(element_text(&all, "Name"));
@@ -19,7 +19,7 @@ struct elements {
 };
 
 /*
- * Those of an array. With a NULL `field`, the object itself is the only one. There are none if the
+ * The elements of the array `field`, or if that is NULL, just the object itself. Empty if the
  * object lacks the field or does not decode.
  */
 struct elements elements_of(struct decoder *decoder, const struct object *object,

@@ -1,4 +1,4 @@
-/* The tails of RTTIBinaryVersion 2. Any other is shown by its size. */
+/* The tails of RTTIBinaryVersion 2. For a tail not listed here, only the size is shown. */
 #include <stdio.h>
 
 #include "base/memory.h"
@@ -57,7 +57,7 @@ static uint32_t read_pixel_format(struct decoder *decoder)
     return value;
 }
 
-/* After the size: the inline size, which can overstate, the streamed size and mips, the source. */
+/* After the size: the inline size (may be too large), the streamed size and mips, the source. */
 static void read_pc_pixels(struct decoder *decoder, uint64_t end, struct stored_pixels *pixels)
 {
     struct cursor *in = decoder->in;
@@ -100,9 +100,9 @@ static bool has_ps4_pixels(struct decoder *decoder, uint64_t size)
     uint64_t inline_size = cursor_u32(in);
     uint64_t streamed_size = cursor_u32(in);
     cursor_seek(in, start);
-    uint64_t least = PS4_SIZES_SIZE + inline_size;
+    uint64_t min_size = PS4_SIZES_SIZE + inline_size;
     return total == inline_size + streamed_size &&
-           (streamed_size > 0 ? size > least : size == least);
+           (streamed_size > 0 ? size > min_size : size == min_size);
 }
 
 static void read_pixels(struct decoder *decoder, struct stored_pixels *pixels)
@@ -235,7 +235,7 @@ static void decode_horizon_speech(struct decoder *decoder)
     tail_end(decoder);
 }
 
-/* What the mask's bits stand for is disputed, but each file is named for its language. */
+/* The meaning of the mask's bits is uncertain, so the language is taken from the file name. */
 static bool is_in_language(const struct data_source *source, struct bytes language)
 {
     if (!source->is_present || language.size == 0)
@@ -247,7 +247,7 @@ static bool is_in_language(const struct data_source *source, struct bytes langua
     return length >= size && strcasecmp(source->path + length - size, ending) == 0;
 }
 
-/* `before` and `after` are bytes of unknown meaning around each. */
+/* `before` and `after` count the bytes of unknown meaning around each source. */
 static void read_sources(struct decoder *decoder, uint64_t count, size_t before, size_t after)
 {
     begin_list(decoder, "streams");
@@ -294,7 +294,7 @@ static void decode_source_if_any(struct decoder *decoder)
         tail_source(decoder, "stream", decoder->tail_count);
 }
 
-/* In Death Stranding it is the mesh that points to what is streamed. */
+/* In Death Stranding the source of streamed data is in the mesh, not here. */
 static void read_mesh_data(struct decoder *decoder, bool is_streamed, uint64_t size)
 {
     tail_bytes(decoder, "hash", HASH_SIZE);

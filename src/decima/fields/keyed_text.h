@@ -1,6 +1,6 @@
 /*
  * The text of Killzone 3, Shadow Fall and Until Dawn. A LocalizedText object is a list of keys and
- * their texts in one language, and does not say which.
+ * their texts in one language, which is not recorded.
  */
 #ifndef DECIMA_FIELDS_KEYED_TEXT_H
 #define DECIMA_FIELDS_KEYED_TEXT_H
@@ -23,11 +23,11 @@ struct keyed_text {
 
 bool core_has_keyed_text(const struct core *core);
 
-/* Leaves out objects that do not decode; their own JSON says why. Free it also on failure. */
+/* Skips objects that do not decode. The caller frees `table`, also on failure. */
 bool keyed_text_read(struct keyed_text *table, struct decoder *decoder, struct error *error);
 void keyed_text_free(struct keyed_text *table);
 
-/* The first text with this key, or nothing. */
+/* The first text with this key, or empty. */
 struct bytes keyed_text_find(const struct keyed_text *table, struct bytes key);
 
 #endif

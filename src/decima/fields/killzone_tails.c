@@ -3,7 +3,7 @@
 #include "decima/fields/shape.h"
 #include "decima/fields/tails.h"
 
-static void pass_havok(struct decoder *decoder)
+static void skip_havok(struct decoder *decoder)
 {
     uint32_t size = cursor_u32(decoder->in);
     cursor_align(decoder->in, 16);
@@ -11,7 +11,7 @@ static void pass_havok(struct decoder *decoder)
     cursor_align(decoder->in, 4);
 }
 
-static void pass_ps3_indices(struct decoder *decoder)
+static void skip_ps3_indices(struct decoder *decoder)
 {
     struct cursor *in = decoder->in;
     cursor_align(in, 4);
@@ -27,7 +27,7 @@ static void pass_ps3_indices(struct decoder *decoder)
     cursor_align(in, 4);
 }
 
-static void pass_ps3_vertices(struct decoder *decoder)
+static void skip_ps3_vertices(struct decoder *decoder)
 {
     struct cursor *in = decoder->in;
     uint64_t vertices = cursor_u32(in);
@@ -36,7 +36,7 @@ static void pass_ps3_vertices(struct decoder *decoder)
          left > 0 && cursor_ok(in); left--) {
         cursor_skip(in, 4);
         strides += cursor_u32(in);
-        shape_pass(decoder, "{8}");
+        shape_skip(decoder, "{8}");
     }
     cursor_skip(in, cursor_count(in, vertices, strides, "vertices") * strides);
 }
@@ -59,7 +59,7 @@ static uint32_t read_ps3_side(struct decoder *decoder, const char *key)
     return logarithm < 32 ? 1U << logarithm : UINT32_MAX;
 }
 
-/* Only the sizes tell whether the largest mip is streamed: the rest fall short of the chain. */
+/* No flag marks a streamed top mip: it is streamed if fewer bytes remain than the chain needs. */
 void tail_read_ps3_texture(struct decoder *decoder, struct texture_header *header)
 {
     struct cursor *in = decoder->in;
@@ -101,23 +101,23 @@ const struct tail killzone_atom_tails[] = {
     {"SoundBankResource", .shape = "B"},
     {"WWiseSoundBankResource", .shape = "B"},
     {"AIStaticCoverMap", .shape = "B"},
-    {"PhysicsCollisionResource", .pass = pass_havok},
-    {"PhysicsRagdollResource", .pass = pass_havok},
-    {"PhysicsSkeleton", .pass = pass_havok},
-    {"IndexArrayResource", .pass = pass_ps3_indices},
-    {"VertexArrayResource", .pass = pass_ps3_vertices},
+    {"PhysicsCollisionResource", .skip = skip_havok},
+    {"PhysicsRagdollResource", .skip = skip_havok},
+    {"PhysicsSkeleton", .skip = skip_havok},
+    {"IndexArrayResource", .skip = skip_ps3_indices},
+    {"VertexArrayResource", .skip = skip_ps3_vertices},
     {"SimpleSoundResource", .decode = decode_ps3_sound, .has_source = true, .is_ps3_only = true},
     {"Texture", .decode = decode_ps3_texture, .has_source = true, .needs_end = true,
      .is_ps3_only = true},
     {0},
 };
 
-static void pass_movie(struct decoder *decoder)
+static void skip_movie(struct decoder *decoder)
 {
     cursor_skip(decoder->in, cursor_u64(decoder->in));
 }
 
-static void pass_wave(struct decoder *decoder)
+static void skip_wave(struct decoder *decoder)
 {
     uint32_t size = cursor_u32(decoder->in);
     if (decoder->tail_count != 0)
@@ -126,7 +126,7 @@ static void pass_wave(struct decoder *decoder)
         cursor_skip(decoder->in, size);
 }
 
-static void pass_ps4_indices(struct decoder *decoder)
+static void skip_ps4_indices(struct decoder *decoder)
 {
     struct cursor *in = decoder->in;
     uint64_t count = cursor_u32(in);
@@ -141,7 +141,7 @@ static void pass_ps4_indices(struct decoder *decoder)
         cursor_skip(in, count * 2 << format);
 }
 
-static void pass_ps4_vertices(struct decoder *decoder)
+static void skip_ps4_vertices(struct decoder *decoder)
 {
     struct cursor *in = decoder->in;
     uint64_t vertices = cursor_u32(in);
@@ -149,19 +149,19 @@ static void pass_ps4_vertices(struct decoder *decoder)
          left > 0 && cursor_ok(in); left--) {
         cursor_skip(in, 4);
         uint64_t stride = cursor_u32(in);
-        shape_pass(decoder, "{4} 16");
+        shape_skip(decoder, "{4} 16");
         cursor_skip(in, vertices * stride);
     }
 }
 
-static void pass_script(struct decoder *decoder)
+static void skip_script(struct decoder *decoder)
 {
     uint32_t state = cursor_u32(decoder->in);
     if (state != 0)
-        shape_pass(decoder, state == 2 || state == 3 ? "B B L" : "B B");
+        shape_skip(decoder, state == 2 || state == 3 ? "B B L" : "B B");
 }
 
-static void pass_navigation_mesh(struct decoder *decoder)
+static void skip_navigation_mesh(struct decoder *decoder)
 {
     static const uint8_t item_sizes[] = {33, 12, 12, 10, 12, 4, 16, 32};
     struct cursor *in = decoder->in;
@@ -177,7 +177,7 @@ static void pass_navigation_mesh(struct decoder *decoder)
     }
 }
 
-static void pass_until_dawn_texture(struct decoder *decoder)
+static void skip_until_dawn_texture(struct decoder *decoder)
 {
     struct cursor *in = decoder->in;
     cursor_skip(in, 48);
@@ -208,15 +208,15 @@ const struct tail killzone_inline_tails[] = {
     {"AIStaticCoverMap", GAME_SHADOW_FALL, .shape = "B"},
     {"MusicResource", GAME_SHADOW_FALL, .shape = "B"},
     {"PhysicsRagdollResource", GAME_SHADOW_FALL, .shape = "B"},
-    {"ScaleformGFxMovieResource", .pass = pass_movie},
+    {"ScaleformGFxMovieResource", .skip = skip_movie},
     {"WWiseSoundBankResource", .shape = "{B B}"},
     {"ExternalSourceCacheResource", .shape = "{B B}"},
-    {"WaveResource", GAME_SHADOW_FALL, "IsStreaming", .pass = pass_wave, .has_source = true},
-    {"IndexArrayResource", .pass = pass_ps4_indices},
-    {"VertexArrayResource", .pass = pass_ps4_vertices},
-    {"CoreScript", .pass = pass_script},
-    {"NavMesh", .pass = pass_navigation_mesh},
+    {"WaveResource", GAME_SHADOW_FALL, "IsStreaming", .skip = skip_wave, .has_source = true},
+    {"IndexArrayResource", .skip = skip_ps4_indices},
+    {"VertexArrayResource", .skip = skip_ps4_vertices},
+    {"CoreScript", .skip = skip_script},
+    {"NavMesh", .skip = skip_navigation_mesh},
     {"Texture", GAME_SHADOW_FALL, .shape = "40 B"},
-    {"Texture", GAME_UNTIL_DAWN, .pass = pass_until_dawn_texture, .has_source = true},
+    {"Texture", GAME_UNTIL_DAWN, .skip = skip_until_dawn_texture, .has_source = true},
     {0},
 };

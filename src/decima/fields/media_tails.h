@@ -1,6 +1,6 @@
 /*
- * The tails that describe pictures and sound, for the media views. These are the same functions
- * that write an object's JSON, if the decoder is writing. Each starts at the tail.
+ * Readers for the tails of textures, for the media views. The decoder must be at the tail. They
+ * also write its JSON, if the decoder is writing.
  */
 #ifndef DECIMA_FIELDS_MEDIA_TAILS_H
 #define DECIMA_FIELDS_MEDIA_TAILS_H
@@ -26,7 +26,7 @@ struct stored_pixels {
 struct texture_header {
     uint32_t shape, format;
     uint32_t width, height, mips;
-    uint32_t slices; /* of an array, their number; of a volume, its logarithm in the low byte */
+    uint32_t slices; /* an array's length; for a volume, log2 of its depth in the low byte */
     struct stored_pixels pixels;
 };
 
@@ -35,7 +35,7 @@ void tail_read_image(struct decoder *decoder, const char *key, struct texture_he
 /* An image that the UITexture lacks is left as it was. */
 void tail_read_ui_images(struct decoder *decoder, struct texture_header *normal,
                          struct texture_header *large);
-/* Of a TextureList. That many images follow. */
+/* Reads the start of a TextureList. That many images follow. */
 size_t tail_read_image_count(struct decoder *decoder);
 
 /* Killzone 3. */

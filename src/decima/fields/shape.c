@@ -14,7 +14,7 @@ enum {
     LUA_BYTE_ORDER_AT = 6,
 };
 
-static void pass_lua_function(struct decoder *decoder, unsigned depth)
+static void skip_lua_function(struct decoder *decoder, unsigned depth)
 {
     enum {
         NIL = 0,
@@ -25,7 +25,7 @@ static void pass_lua_function(struct decoder *decoder, unsigned depth)
     struct cursor *in = decoder->in;
     if (depth > MAX_VALUE_DEPTH)
         cursor_fail(in, "Lua functions are nested past the limit of %d", MAX_VALUE_DEPTH);
-    shape_pass(decoder, "B 12 {4}");
+    shape_skip(decoder, "B 12 {4}");
     for (size_t left = cursor_count(in, cursor_u32(in), 1, "constants"); left > 0 && cursor_ok(in);
          left--) {
         uint8_t tag = cursor_u8(in);
@@ -38,11 +38,11 @@ static void pass_lua_function(struct decoder *decoder, unsigned depth)
     }
     for (size_t left = cursor_count(in, cursor_u32(in), 1, "functions"); left > 0 && cursor_ok(in);
          left--)
-        pass_lua_function(decoder, depth + 1);
-    shape_pass(decoder, "{4} {B 8} {B}");
+        skip_lua_function(decoder, depth + 1);
+    shape_skip(decoder, "{4} {B 8} {B}");
 }
 
-static void pass_lua_chunk(struct decoder *decoder)
+static void skip_lua_chunk(struct decoder *decoder)
 {
     struct cursor *in = decoder->in;
     struct bytes header = cursor_bytes(in, LUA_HEADER_SIZE);
@@ -52,18 +52,18 @@ static void pass_lua_chunk(struct decoder *decoder)
     }
     enum byte_order outer = in->order;
     in->order = header.data[LUA_BYTE_ORDER_AT] != 0 ? ORDER_LITTLE : ORDER_BIG;
-    pass_lua_function(decoder, 0);
+    skip_lua_function(decoder, 0);
     in->order = outer;
 }
 
-static void pass_lua_preamble(struct decoder *decoder)
+static void skip_lua_preamble(struct decoder *decoder)
 {
     struct cursor *in = decoder->in;
     uint64_t start = cursor_offset(in);
     struct bytes ahead = cursor_bytes(in, MIN(cursor_remaining(in), MAX_LUA_PREAMBLE));
     const uint8_t *chunk = memmem(ahead.data, ahead.size, LUA_SIGNATURE, strlen(LUA_SIGNATURE));
     cursor_seek(in, start + (uint64_t)(chunk ? chunk - ahead.data : 0));
-    decoder->met_unknown = !chunk;
+    decoder->hit_unknown_layout = !chunk;
 }
 
 static const char *after_bracket(const char *shape)
@@ -73,15 +73,15 @@ static const char *after_bracket(const char *shape)
     return shape;
 }
 
-static const char *pass_repeated(struct decoder *decoder, const char *body, uint64_t count)
+static const char *skip_repeated(struct decoder *decoder, const char *body, uint64_t count)
 {
     size_t left = cursor_count(decoder->in, count, 1, "elements");
     for (; left > 0 && cursor_ok(decoder->in); left--)
-        shape_pass(decoder, body);
+        shape_skip(decoder, body);
     return after_bracket(body);
 }
 
-static const char *pass_item(struct decoder *decoder, const char *shape)
+static const char *skip_item(struct decoder *decoder, const char *shape)
 {
     struct cursor *in = decoder->in;
     char *end;
@@ -94,11 +94,11 @@ static const char *pass_item(struct decoder *decoder, const char *shape)
         cursor_align(in, (unsigned)strtoul(shape, &end, 10));
         return end;
     case '[':
-        return pass_repeated(decoder, shape, values_read_count(decoder));
+        return skip_repeated(decoder, shape, values_read_count(decoder));
     case '{':
-        return pass_repeated(decoder, shape, cursor_u32(in));
+        return skip_repeated(decoder, shape, cursor_u32(in));
     case '(':
-        return pass_repeated(decoder, shape, decoder->tail_count);
+        return skip_repeated(decoder, shape, decoder->tail_count);
     case 'S':
         values_read_string(decoder, NULL);
         break;
@@ -109,10 +109,10 @@ static const char *pass_item(struct decoder *decoder, const char *shape)
         cursor_skip(in, cursor_u32(in));
         break;
     case 'L':
-        pass_lua_chunk(decoder);
+        skip_lua_chunk(decoder);
         break;
     case 'P':
-        pass_lua_preamble(decoder);
+        skip_lua_preamble(decoder);
         break;
     default:
         break;
@@ -120,9 +120,9 @@ static const char *pass_item(struct decoder *decoder, const char *shape)
     return shape;
 }
 
-bool shape_pass(struct decoder *decoder, const char *shape)
+bool shape_skip(struct decoder *decoder, const char *shape)
 {
     while (*shape != '\0' && !strchr("]})", *shape))
-        shape = pass_item(decoder, shape);
+        shape = skip_item(decoder, shape);
     return cursor_ok(decoder->in);
 }

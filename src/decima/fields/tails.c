@@ -46,10 +46,10 @@ bool tail_decode(const struct tail *tail, struct decoder *decoder)
     struct json *json = decoder->json;
     uint64_t start = cursor_offset(decoder->in);
     decoder->json = NULL;
-    if (tail->pass)
-        tail->pass(decoder);
+    if (tail->skip)
+        tail->skip(decoder);
     else
-        shape_pass(decoder, tail->shape);
+        shape_skip(decoder, tail->shape);
     decoder->json = json;
     if (json)
         json_put_number(json, "size", (int64_t)(cursor_offset(decoder->in) - start));

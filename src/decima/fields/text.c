@@ -39,7 +39,7 @@ struct slot {
     uint8_t mode;
 };
 
-static struct range pass_string(struct cursor *in)
+static struct range skip_string(struct cursor *in)
 {
     uint16_t size = cursor_u16(in);
     struct range range = {cursor_offset(in), size};
@@ -47,15 +47,15 @@ static struct range pass_string(struct cursor *in)
     return range;
 }
 
-/* Returns how many there are. */
+/* Returns the number of slots, or 0 on failure. */
 static size_t read_slots(struct decoder *decoder, struct slot slots[LANGUAGE_COUNT])
 {
     bool has_notes = decoder->game == GAME_DEATH_STRANDING;
     size_t count = has_notes ? LANGUAGE_COUNT : HORIZON_LANGUAGES;
     for (size_t i = 0; i < count; i++) {
-        slots[i] = (struct slot){.text = pass_string(decoder->in)};
+        slots[i] = (struct slot){.text = skip_string(decoder->in)};
         if (has_notes) {
-            slots[i].notes = pass_string(decoder->in);
+            slots[i].notes = skip_string(decoder->in);
             slots[i].mode = cursor_u8(decoder->in);
         }
     }

@@ -70,7 +70,7 @@ const char *shape_of_unsized(const struct core *core, const struct group *group)
 {
     /*
      * The later games' databases lack these two. Killzone 3 stores them in the same way. For 2.12
-     * the same fields, sorted by offset, are inferred, and count only if the payloads then add up.
+     * the same fields, sorted by offset, are a guess, kept only if the payloads then add up.
      */
     bool is_lighting = group_is(group, "LightingSetup") || group_is(group, "LightingSetupSet");
     if (core->version == VERSION_SHADOW_FALL && is_lighting)

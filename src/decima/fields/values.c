@@ -136,7 +136,7 @@ void values_write_reference(struct decoder *decoder, const struct object_referen
     json_end_object(json);
 }
 
-/* Returns the word for a reference that is not a plain link. */
+/* Returns the "kind" for the JSON, or NULL for a plain link. */
 static const char *read_uuid_reference(struct decoder *decoder, struct object_reference *reference)
 {
     enum {
@@ -161,7 +161,7 @@ static const char *read_uuid_reference(struct decoder *decoder, struct object_re
     return kind == BY_UUID ? "uuid" : NULL;
 }
 
-/* Usually 32 hex digits, which spell a UUID with each four bytes reversed. Any other stays text. */
+/* Usually a UUID as 32 hex digits, with each four bytes reversed. Any other id stays text. */
 static void decode_external_id(struct decoder *decoder, struct object_reference *reference)
 {
     struct bytes id = cursor_text(decoder->in, values_read_varint(decoder->in));
@@ -182,7 +182,7 @@ static void decode_external_id(struct decoder *decoder, struct object_reference 
     }
 }
 
-/* How 2.12 spells an id is not known, so these strings are given as they are. */
+/* The form of an id in 2.12 is not known, so these strings are written as they are. */
 static void decode_cache_reference(struct decoder *decoder)
 {
     static const char *const keys[] = {"cache_hash",  "cache_path",   "source_name", "source_type",
@@ -225,14 +225,14 @@ static struct object_reference read_reference(struct decoder *decoder)
     };
     enum generation generation = decoder->core->generation;
     struct object_reference reference = {0};
-    const char *word = NULL;
+    const char *kind_name = NULL;
     unsigned kind = generation == GENERATION_FRAMES ? LOCAL : cursor_u8(decoder->in);
     if (generation == GENERATION_FRAMES) {
-        word = read_uuid_reference(decoder, &reference);
+        kind_name = read_uuid_reference(decoder, &reference);
     } else if (kind == LOCAL) {
         read_local_reference(decoder, &reference);
     } else if (kind != EXTERNAL) {
-        decoder->met_unknown = kind == EXTERNAL_LINK;
+        decoder->hit_unknown_layout = kind == EXTERNAL_LINK;
         cursor_fail(decoder->in, UNKNOWN_KIND, kind);
     } else if (generation == GENERATION_ATOMS) {
         decode_external_id(decoder, &reference);
@@ -243,7 +243,7 @@ static struct object_reference read_reference(struct decoder *decoder)
         return reference;
     }
     if (decoder->json)
-        values_write_reference(decoder, &reference, word);
+        values_write_reference(decoder, &reference, kind_name);
     return reference;
 }
 
@@ -342,7 +342,7 @@ void values_decode_scalar(struct decoder *decoder, const struct type *type)
         values_read_reference(decoder);
         break;
     case TYPE_UNKNOWN:
-        decoder->met_unknown = true;
+        decoder->hit_unknown_layout = true;
         cursor_fail(in, "the type %.80s has no known encoding", type->name);
         break;
     default:

@@ -7,7 +7,7 @@
 /* 0x80 and a u32, 0x81 and a u16, or any other byte by itself. */
 uint32_t values_read_varint(struct cursor *in);
 
-/* One of `choices` values, in the fewest bytes that can tell them apart. Fails on any other. */
+/* An index below `choices`, stored in the fewest of 1, 2 or 4 bytes. Fails if out of range. */
 uint32_t values_read_index(struct cursor *in, size_t choices, const char *what);
 
 uint32_t values_read_count(struct decoder *decoder);
@@ -29,7 +29,7 @@ struct object_reference values_read_reference(struct decoder *decoder);
 /* Anything but an array or a class. */
 void values_decode_scalar(struct decoder *decoder, const struct type *type);
 
-/* {"$ref": KEY, "type": CLASS}, or the like. `kind` may be NULL. */
+/* Writes {"$ref": ...}, or null. `kind` may be NULL. */
 void values_write_reference(struct decoder *decoder, const struct object_reference *reference,
                             const char *kind);
 

@@ -43,9 +43,9 @@ void picture_read_horizon_texture(struct decoder *decoder, struct decima_texture
     describe(&header, texture);
 }
 
-/* Bytes left over are the mark of a console's header, which is laid out differently. */
-static void find_only(struct decoder *decoder, const struct subject *subject,
-                      struct decima_texture *texture)
+/* Bytes left over mean a console's header, which has another layout. */
+static void find_single(struct decoder *decoder, const struct subject *subject,
+                        struct decima_texture *texture)
 {
     if (!decoder_seek_tail(decoder, object_of(subject)))
         return;
@@ -75,7 +75,7 @@ static void find_first_listed(struct decoder *decoder, const struct subject *sub
 
 struct stream *picture_open_texture(const struct subject *subject, struct error *error)
 {
-    return texture_open_picture(subject, core_of(subject), find_only, error);
+    return texture_open_picture(subject, core_of(subject), find_single, error);
 }
 
 struct stream *picture_open_ui(const struct subject *subject, struct error *error)

@@ -32,12 +32,12 @@ enum {
     RSX_AT_FORMAT = 0,
     RSX_AT_OPERATIONS = 6,
     RSX_AT_SOURCES = 7,      /* two bits each for alpha, red, green and blue: a stored byte */
-    RSX_ARGB = 0x85,         /* and in Morton order, or it would have another bit */
-    RSX_UNNORMALISED = 0x40, /* concerns only coordinates */
+    RSX_ARGB = 0x85,         /* in Morton order; the linear form sets another bit */
+    RSX_UNNORMALISED = 0x40, /* affects only texture coordinates */
     RSX_COPY_ALL = 0xAA,     /* no channel is replaced by a constant */
 };
 
-/* The games number them differently, but always in a row. */
+/* Each game has its own number for DXT1, and DXT3 and DXT5 follow it. */
 static enum pixel_format compressed_format(uint32_t format, uint32_t dxt1)
 {
     return format - dxt1 <= PIXELS_BC3 - PIXELS_BC1 ? PIXELS_BC1 + (format - dxt1) : PIXELS_UNKNOWN;
@@ -86,7 +86,7 @@ static void find_in_hd(struct decoder *decoder, const struct subject *subject,
         image->format = compressed_format(format, HD_DXT1);
 }
 
-/* The names of the two 32-bit formats do not settle the order of their channels, but this does. */
+/* The channel order of the two 32-bit formats comes from the descriptor, not the format. */
 static void follow_descriptor(const uint8_t descriptor[RSX_SIZE], struct decima_texture *texture)
 {
     uint8_t sources = descriptor[RSX_AT_SOURCES];
@@ -105,7 +105,7 @@ static void find_in_killzone_2(struct decoder *decoder, const struct subject *su
     struct cursor *in = decoder->in;
     struct image *image = &texture->image;
     decoder_start(decoder, object_of(subject));
-    shape_pass(decoder, "S 1");
+    shape_skip(decoder, "S 1");
     uint32_t shape = cursor_u32(in);
     uint32_t format = read_size_and_format(in, image);
     cursor_skip(in, 10 * WORD);
@@ -124,7 +124,7 @@ static void find_in_killzone_2(struct decoder *decoder, const struct subject *su
         image->format = compressed_format(format, KILLZONE_2_DXT1);
 }
 
-/* The order of a cube's faces, of a volume and of plain pixels is not established here. */
+/* Only flat, compressed textures: the layout of the others is not known. */
 static void find_in_killzone_3(struct decoder *decoder, const struct subject *subject,
                                struct decima_texture *texture)
 {

@@ -53,8 +53,7 @@ static const struct view
     aac_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".aac"), {0}};
 /* clang-format on */
 
-/* Shadow Fall's and Until Dawn's textures are left out, because the order of their tiles is not
- * established. */
+/* Shadow Fall's and Until Dawn's textures are left out: their tile order is not known. */
 static const struct {
     enum generation generation;
     const char *tail_class;
@@ -73,7 +72,7 @@ static const struct {
     {GENERATION_FRAMES, "LocalizedSimpleSoundResource", stranding_speech},
 };
 
-/* Every language in every encoding would be more views than an entry can have. */
+/* One list for each encoding, since all languages in all encodings would pass MAX_ENTRY_VIEWS. */
 static const struct view *horizon_speech_views(const struct core *core, const struct object *object)
 {
     switch (sound_speech_encoding(core, object)) {

@@ -3,18 +3,18 @@
 #include "base/memory.h"
 #include "stream/blocks.h"
 
-/* Which bits of a position come from each. Once the shorter side runs out, the other has all. */
-static void share_bits(const struct morton_surface *surface, size_t *of_x, size_t *of_y)
+/* Which bits of a pixel's index come from x and from y. The longer side gets the top bits. */
+static void make_masks(const struct morton_surface *surface, size_t *x_mask, size_t *y_mask)
 {
     size_t bit = 1;
-    *of_x = *of_y = 0;
+    *x_mask = *y_mask = 0;
     for (uint32_t side = 1; side < MAX(surface->width, surface->height); side *= 2) {
         if (side < surface->width) {
-            *of_x |= bit;
+            *x_mask |= bit;
             bit <<= 1;
         }
         if (side < surface->height) {
-            *of_y |= bit;
+            *y_mask |= bit;
             bit <<= 1;
         }
     }
@@ -30,12 +30,12 @@ static bool reorder(const struct block_job *job, struct error *error)
 {
     (void)error;
     const struct morton_surface *surface = job->state;
-    size_t of_x, of_y;
-    share_bits(surface, &of_x, &of_y);
+    size_t x_mask, y_mask;
+    make_masks(surface, &x_mask, &y_mask);
     uint8_t *out = job->out;
-    for (size_t row = 0, y = 0; row < surface->height; row++, y = next_within(y, of_y)) {
+    for (size_t row = 0, y = 0; row < surface->height; row++, y = next_within(y, y_mask)) {
         for (size_t column = 0, x = 0; column < surface->width;
-             column++, x = next_within(x, of_x)) {
+             column++, x = next_within(x, x_mask)) {
             const uint8_t *pixel = job->stored.data + (x | y) * RGBA_SIZE;
             for (size_t channel = 0; channel < RGBA_SIZE; channel++)
                 *out++ = pixel[surface->byte_of_channel[channel]];

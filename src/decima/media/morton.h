@@ -1,4 +1,4 @@
-/* The PS3's order of pixels, in which the bits of x and y take turns to make up the position. */
+/* The PS3's pixel order (Morton order): a pixel's index interleaves the bits of x and y. */
 #ifndef DECIMA_MEDIA_MORTON_H
 #define DECIMA_MEDIA_MORTON_H
 
@@ -8,7 +8,7 @@ struct cache;
 
 struct morton_surface {
     uint32_t width, height;             /* powers of two */
-    uint8_t byte_of_channel[RGBA_SIZE]; /* where in a stored pixel red to alpha are */
+    uint8_t byte_of_channel[RGBA_SIZE]; /* offsets of R, G, B and A in a stored pixel */
 };
 
 /* `stored` has exactly the surface's pixels, of 4 bytes each. The result is rows of RGBA. */

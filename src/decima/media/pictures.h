@@ -13,11 +13,10 @@ struct stream *picture_open_texture(const struct subject *subject, struct error 
 struct stream *picture_open_ui(const struct subject *subject, struct error *error);
 struct stream *picture_open_first_listed(const struct subject *subject, struct error *error);
 
-/* The image of those two games that the decoder is at. */
+/* Reads the image at the decoder's position. */
 void picture_read_horizon_texture(struct decoder *decoder, struct decima_texture *texture);
 
-/* KEY.images: the object with its frame header, which is a core by itself, and the reader of that.
- */
+/* KEY.images: `open` gives the object with its frame header, as a core for the reader. */
 struct stream *texture_list_open_frame(const struct subject *subject, struct error *error);
 extern const struct reader texture_list_reader;
 

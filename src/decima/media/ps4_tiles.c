@@ -15,20 +15,20 @@ struct tiled_surface {
     uint32_t tile_row_size; /* bytes */
 };
 
-static struct tiled_surface measure(const struct image *image, uint32_t mip)
+static struct tiled_surface tiled_layout(const struct image *image, uint32_t mip)
 {
-    struct mip measures = image_mip(image, mip);
+    struct mip level = image_mip(image, mip);
     uint32_t element_size = pixel_layout_of(image->format)->element_size;
-    uint32_t columns = measures.row_size / element_size;
+    uint32_t columns = level.row_size / element_size;
     uint32_t size = (columns + TILE_SIDE - 1) / TILE_SIDE * TILE_SIDE * TILE_SIDE * element_size;
     size = (size + TILE_ROW_ALIGNMENT - 1) / TILE_ROW_ALIGNMENT * TILE_ROW_ALIGNMENT;
-    uint32_t tile_rows = (measures.rows + TILE_SIDE - 1) / TILE_SIDE;
-    return (struct tiled_surface){element_size, columns, measures.rows, tile_rows, size};
+    uint32_t tile_rows = (level.rows + TILE_SIDE - 1) / TILE_SIDE;
+    return (struct tiled_surface){element_size, columns, level.rows, tile_rows, size};
 }
 
 uint64_t ps4_tiled_size(const struct image *image, uint32_t mip)
 {
-    struct tiled_surface surface = measure(image, mip);
+    struct tiled_surface surface = tiled_layout(image, mip);
     return (uint64_t)surface.tile_rows * surface.tile_row_size;
 }
 
@@ -54,8 +54,8 @@ struct stream *ps4_tiles_to_rows(struct cache *cache, struct stream *stored,
                                  const struct image *image, uint32_t mip, struct error *error)
 {
     static const struct block_codec codec = {.decode = reorder, .free_state = free};
-    struct tiled_surface measures = measure(image, mip);
-    uint32_t count = measures.tile_rows;
+    struct tiled_surface layout = tiled_layout(image, mip);
+    uint32_t count = layout.tile_rows;
     struct tiled_surface *surface = memory_new(sizeof *surface);
     struct block *blocks = memory_zeroed(count, sizeof *blocks);
     if (!surface || !blocks) {
@@ -65,7 +65,7 @@ struct stream *ps4_tiles_to_rows(struct cache *cache, struct stream *stored,
         return NULL;
     }
 
-    *surface = measures;
+    *surface = layout;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t rows = MIN(surface->rows - i * TILE_SIDE, TILE_SIDE);
         blocks[i] = (struct block){.stored_offset = (uint64_t)i * surface->tile_row_size,

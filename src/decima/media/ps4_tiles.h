@@ -6,7 +6,7 @@
 
 struct cache;
 
-/* Of one flat mip, with its padding. */
+/* The stored size of one flat mip, padding included. */
 uint64_t ps4_tiled_size(const struct image *image, uint32_t mip);
 
 /* `stored` has that size. The result is the mip in rows. */

@@ -23,7 +23,7 @@ struct sound_source {
     struct range inline_range;
 };
 
-/* A failure shows in the decoder's cursor. */
+/* Reports failure through the decoder's cursor. */
 typedef void sound_finder(struct decoder *decoder, const struct subject *subject,
                           struct sound_source *sound);
 
@@ -44,7 +44,7 @@ static struct stream *open_bytes(const struct subject *subject, sound_finder *fi
                : NULL;
 }
 
-/* The extension of the file that these bytes already are, or NULL. */
+/* The extension if the data is already a complete file, or NULL. */
 static const char *extension_of(const uint8_t signature[SIGNATURE_SIZE], uint32_t encoding)
 {
     if (memcmp(signature, "RIFF", SIGNATURE_SIZE) == 0)
@@ -133,7 +133,7 @@ static void find_wave(struct decoder *decoder, const struct subject *subject,
     sound->format.channels = number_field(decoder, object, "ChannelCount");
     sound->format.rate = number_field(decoder, object, "SampleRate");
     sound->format.bits = number_field(decoder, object, "BitsPerSample");
-    /* Then the bytes have a header of their own, which must not be played as samples. */
+    /* With an offset, the data has a header of its own, which must not be played as samples. */
     if (sound->format.encoding == WAVE_PCM && number_field(decoder, object, "OffsetToData") != 0)
         sound->format.encoding = WAVE_UNKNOWN;
     sound->inline_range = bytes_field(decoder, object, "WaveData");

@@ -1,6 +1,6 @@
 /*
- * Sound, under the extension that its bytes deserve. Each view exists only if its suffix ends in
- * that extension. The suffix of speech also names the language, as in ".english.at9".
+ * Sound views. Each exists only if its suffix ends in the extension that matches the data. The
+ * suffix of speech also names the language, as in ".english.at9".
  */
 #ifndef DECIMA_MEDIA_SOUNDS_H
 #define DECIMA_MEDIA_SOUNDS_H

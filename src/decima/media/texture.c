@@ -10,7 +10,7 @@
 #include "media/image_view.h"
 #include "stream/compose.h"
 
-/* The part of a texture's chain that is at hand. */
+/* The part of a texture's mip chain that is available. */
 struct mip_chain {
     const struct decima_texture *texture;
     struct cache *cache;
@@ -33,7 +33,7 @@ static uint64_t size_of_mips(const struct decima_texture *texture, uint32_t coun
     return size;
 }
 
-/* Within the whole chain. */
+/* The offset is from the start of the whole chain. */
 static struct range locate_surface(const struct decima_texture *texture, uint32_t layer,
                                    uint32_t mip)
 {
@@ -59,8 +59,8 @@ static struct stream *open_surface(const struct image *image, uint32_t layer, ui
     if (!stored || !(texture->is_morton || texture->pixels.is_tiled))
         return stored;
 
-    struct mip measures = image_mip(image, mip);
-    struct morton_surface surface = {measures.width, measures.height};
+    struct mip level = image_mip(image, mip);
+    struct morton_surface surface = {level.width, level.height};
     memcpy(surface.byte_of_channel, texture->byte_of_channel, RGBA_SIZE);
     struct stream *rows = texture->is_morton
                               ? morton_to_rows(chain->cache, stored, &surface, error)
@@ -69,7 +69,7 @@ static struct stream *open_surface(const struct image *image, uint32_t layer, ui
     return rows;
 }
 
-/* Sizes that do not add up mean padding or tiles, and so a picture that would be wrong. */
+/* Fails unless the streamed bytes are whole mips: unknown padding would garble the picture. */
 static bool count_streamed_mips(const struct decima_texture *texture, uint32_t *count,
                                 struct error *error)
 {
@@ -121,7 +121,7 @@ static bool has_mip(const struct mip_chain *chain, uint32_t mip)
            range_fits(last.offset - chain->start, last.size, chain->bytes->size);
 }
 
-/* A chain that stops short gives the mips that it has. */
+/* A truncated chain gives the mips that it has. */
 static struct stream *make_file(const struct subject *subject, const struct mip_chain *chain,
                                 struct error *error)
 {
@@ -139,7 +139,7 @@ static struct stream *make_file(const struct subject *subject, const struct mip_
     return image_view_open(subject, &image, error);
 }
 
-/* Other sizes mean another of the console's tile modes, and those are not described. */
+/* Other sizes mean another PS4 tile mode, and those are undocumented. */
 static bool has_known_order(const struct decima_texture *texture)
 {
     const struct stored_pixels *pixels = &texture->pixels;

@@ -9,13 +9,13 @@
 struct decima_texture {
     struct image image; /* of the whole chain; with PIXELS_UNKNOWN there is no picture */
     struct stored_pixels pixels;
-    /* If not 0, each layer has its own chain, padded so. Else each mip has all of its layers. */
+    /* If not 0, each layer has its own chain, aligned to this. Else each mip has all layers. */
     uint32_t layer_alignment;
     bool is_morton;
     uint8_t byte_of_channel[RGBA_SIZE]; /* see morton.h */
 };
 
-/* Fills in a texture from the subject's object. A failure shows in the decoder's cursor. */
+/* Fills in a texture from the subject's object. Reports failure through the decoder's cursor. */
 typedef void texture_finder(struct decoder *decoder, const struct subject *subject,
                             struct decima_texture *texture);
 

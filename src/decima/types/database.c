@@ -115,7 +115,7 @@ static bool contains(struct bytes head, const char *text)
     return memmem(head.data, head.size, text, strlen(text)) != NULL;
 }
 
-/* Horizon's come in both dialects. A .json file of neither may be a broken database. */
+/* Horizon's databases come in both dialects. Any other .json file may be a damaged database. */
 static bool may_be(struct bytes head, const char *file_name, bool has_type_ids)
 {
     const char *start = (const char *)head.data + strspn((const char *)head.data, " \t\r\n");

@@ -83,7 +83,7 @@ struct type {
     size_t field_count;
     const struct type *tail_class;  /* the nearest class that defines trailing binary, or NULL */
     const struct field *uuid_field; /* ObjectUUID, or NULL */
-    bool is_vector;                 /* a few numbers, which share a line */
+    bool is_vector;                 /* a few numbers, written on one line */
 
     struct murmur3_digest digest;
     uint8_t digest_state;

@@ -164,7 +164,7 @@ static bool define_by_name(const struct definition_parser *parser, struct type *
     return type->item != NULL;
 }
 
-/* Makes the type on its first mention, since definitions come in no order. */
+/* Creates the type when it is first mentioned, since definitions come in any order. */
 static struct type *type_named(const struct definition_parser *parser, struct bytes name,
                                unsigned depth)
 {

@@ -1,6 +1,6 @@
 /*
- * The engine's randomised quicksort. Fields are stored in the order that it gives, ties are common,
- * and it is not stable: so no other sort will do.
+ * The engine's randomised quicksort. Fields are stored in its order. Ties are common and it is not
+ * stable, so it must be reproduced exactly.
  */
 #ifndef DECIMA_TYPES_ENGINE_SORT_H
 #define DECIMA_TYPES_ENGINE_SORT_H

@@ -22,7 +22,7 @@ enum {
 
 enum digest_state {
     DIGEST_NONE,
-    DIGEST_UNDER_WAY,
+    DIGEST_IN_PROGRESS,
     DIGEST_DONE,
 };
 
@@ -115,8 +115,8 @@ static void append_description(struct buffer *text, const struct type *type)
     }
 }
 
-static bool document_hash_text(struct type *type, bool is_whole, struct buffer *text,
-                               struct error *error)
+static bool hash_description(struct type *type, bool is_whole, struct buffer *text,
+                             struct error *error)
 {
     buffer_rewind(text, 0);
     buffer_append_string(text, "RTTIBinaryVersion: 2, Type: ");
@@ -130,12 +130,12 @@ static bool document_hash_text(struct type *type, bool is_whole, struct buffer *
 static bool compute_digest(struct type *type, unsigned depth, struct buffer *text,
                            struct error *error)
 {
-    /* A type met again within itself counts by its first line alone. */
+    /* A type that contains itself is hashed there by its first line only. */
     if (type->digest_state != DIGEST_NONE)
-        return type->digest_state == DIGEST_DONE || document_hash_text(type, false, text, error);
+        return type->digest_state == DIGEST_DONE || hash_description(type, false, text, error);
     if (depth > MAX_VALUE_DEPTH)
         return format_error(error, NO_OFFSET, "type %.80s is nested too deeply", type->name);
-    type->digest_state = DIGEST_UNDER_WAY;
+    type->digest_state = DIGEST_IN_PROGRESS;
     for (size_t i = 0; i < type->field_count; i++) {
         if (!compute_digest(type->fields[FIELDS_SORTED][i]->type, depth + 1, text, error))
             return false;
@@ -143,7 +143,7 @@ static bool compute_digest(struct type *type, unsigned depth, struct buffer *tex
     if (is_container(type) && !compute_digest(type->item, depth + 1, text, error))
         return false;
     type->digest_state = DIGEST_DONE;
-    return document_hash_text(type, true, text, error);
+    return hash_description(type, true, text, error);
 }
 
 static bool index_ids(struct database *database, struct buffer *text, struct error *error)

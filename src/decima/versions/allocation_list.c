@@ -6,7 +6,7 @@ enum {
     RECORD_VALUES = 5, /* size, alignment, bin, offset, owner */
 };
 
-bool allocation_list_pass(struct cursor *in, struct allocation_list *list)
+bool allocation_list_skip(struct cursor *in, struct allocation_list *list)
 {
     struct allocation_list found = {.has_one_owner = true};
     found.count = cursor_count(in, values_read_varint(in), RECORD_VALUES, "allocations");

@@ -1,4 +1,4 @@
-/* The hints for the game's allocator that RTTIBin has up to 2.07, two before each payload. */
+/* Hints for the game's allocator. Up to RTTIBin 2.07, two lists precede each payload. */
 #ifndef DECIMA_VERSIONS_ALLOCATION_LIST_H
 #define DECIMA_VERSIONS_ALLOCATION_LIST_H
 
@@ -11,6 +11,6 @@ struct allocation_list {
 };
 
 /* `list` may be NULL. */
-bool allocation_list_pass(struct cursor *in, struct allocation_list *list);
+bool allocation_list_skip(struct cursor *in, struct allocation_list *list);
 
 #endif

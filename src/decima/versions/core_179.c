@@ -19,7 +19,7 @@ enum {
     MAX_ATTRIBUTES = 2048,
     MAX_ATTRIBUTE_NAME = 255,
     PAYLOAD_ALIGNMENT = 16,
-    TRAILER_SIZE = 8, /* some classes end each entry with a pair that no flag announces */
+    TRAILER_SIZE = 8, /* some classes add this to each entry, with no flag for it */
 };
 
 struct object_run {
@@ -65,8 +65,9 @@ static struct bytes read_name(const struct core *core, struct cursor *in)
     return bytes_of("", 0);
 }
 
-/* The short name where that is the only one, else the whole name, made distinct with ~2. */
-static void give_keys(struct core *core, struct cursor *in, const struct description *description)
+/* The key is the short name if that is unique, else the whole name, with ~2 if that repeats. */
+static void assign_attribute_keys(struct core *core, struct cursor *in,
+                                  const struct description *description)
 {
     uint16_t uses[MAX_ATTRIBUTES] = {0};
     uint16_t numbers[MAX_ATTRIBUTES] = {0};
@@ -119,7 +120,7 @@ static bool read_description(struct core *core, struct cursor *in, struct object
         size_t known = described->description_bytes.count;
         if (description.attributes && cursor_ok(in) &&
             ARRAY_RESERVE(described->descriptions, described->description_capacity, known + 1)) {
-            give_keys(core, in, &description);
+            assign_attribute_keys(core, in, &description);
             described->descriptions[known] = description;
             run->description =
                 string_set_add(&described->description_bytes, buffer_bytes(&identity));
@@ -178,7 +179,7 @@ static bool read_run(struct core *core, struct cursor *in, struct object_run *ru
 }
 
 /* Any of the sizes from the object `first` on may be the wrong one. */
-static void doubt_last_run(struct core *core, size_t first)
+static void unlocate_last_run(struct core *core, size_t first)
 {
     if (first == core->object_count)
         return;
@@ -202,7 +203,7 @@ static bool read_runs(struct core *core, struct cursor *in)
         size_t first = core->object_count;
         if (!read_run(core, in, &run)) {
             if (!looks_like_run && first == core->object_count)
-                doubt_last_run(core, last_run);
+                unlocate_last_run(core, last_run);
             return false;
         }
         last_run = first;
@@ -216,11 +217,11 @@ bool core_179_read(struct core *core, struct cursor *in)
     if (!(core->described = memory_zeroed(1, sizeof *core->described)))
         return error_no_memory(in->error);
     core->why_unlocated = "its declared size passes the end of the file";
-    bool tiles = read_strings(core, in) && read_runs(core, in);
-    if (tiles || core->version != VERSION_OTHER_KILLZONE)
+    bool is_whole = read_strings(core, in) && read_runs(core, in);
+    if (is_whole || core->version != VERSION_OTHER_KILLZONE)
         return (described_index_ids(core) || error_no_memory(in->error)) &&
-               core_assign_keys(core, in->error) && tiles;
-    /* Nothing is known of 1.77, so anything short of a perfect fit would be a guess. */
+               core_assign_keys(core, in->error) && is_whole;
+    /* 1.77 is undocumented, so it is accepted only if it parses as 1.79 without error. */
     core->generation = GENERATION_UNKNOWN;
     core->table_count = 0;
     core->header[0].name = NULL;

@@ -12,7 +12,7 @@ enum {
     FRAME_HEADER_SIZE = 12,
 };
 
-/* Whether a file that starts so is surely a core. */
+/* Whether `head` is surely the start of a core. */
 bool core_has_signature(struct bytes head, uint64_t size);
 /* The number in its magic, as in core.h, or 0. */
 unsigned core_version(struct bytes head);
@@ -20,8 +20,8 @@ unsigned core_version(struct bytes head);
 bool core_starts_with_frame(struct bytes head, uint64_t size);
 
 /*
- * Picks the version by the content. NULL only if memory is short: with damage in `error`, the core
- * has what could be read, and `unsplit` the rest.
+ * Detects the version by the content. NULL only if out of memory. After a format error, the core
+ * has what could be read, and `unsplit` covers the rest.
  */
 struct core *core_read(struct context *context, struct stream *content, struct error *error);
 

@@ -62,7 +62,7 @@ game_set games_of_type_ids(struct bytes bytes)
     return games;
 }
 
-/* Until Dawn's studio put its initials before its own classes. */
+/* Until Dawn's own classes start with SMG, its studio's initials. */
 static game_set games_of_ps4_core(const char *name, struct bytes head)
 {
     static const char class_prefix[] = "\0\0\0SMG"; /* after the low byte of the name's length */

@@ -1,4 +1,4 @@
-/* Telling from a few bytes which game a core is from. 0 means that they do not say. */
+/* Guessing from a few bytes which game a core is from. 0 means unknown. */
 #ifndef DECIMA_VERSIONS_GAMES_H
 #define DECIMA_VERSIONS_GAMES_H
 

@@ -32,7 +32,7 @@ static bool find_group(struct core *core, uint64_t type_id, uint32_t *group, str
     return true;
 }
 
-static bool is_familiar(const struct core *core, uint64_t type_id)
+static bool is_known_or_seen(const struct core *core, uint64_t type_id)
 {
     bool is_found = known_class_find(type_id) != NULL;
     for (size_t i = 0; !is_found && i < core->group_count; i++)
@@ -41,18 +41,18 @@ static bool is_familiar(const struct core *core, uint64_t type_id)
 }
 
 /*
- * Stops at the first frame that does not fit. If that does not even look like a frame, the size of
- * the one before it may be what is wrong, and `is_last_doubtful` says so.
+ * Stops at the first frame that does not fit. If its header is implausible too, the previous
+ * frame's size may be wrong, and `is_last_suspect` is set.
  */
-static bool read_frames(struct core *core, struct cursor *in, bool *is_last_doubtful)
+static bool read_frames(struct core *core, struct cursor *in, bool *is_last_suspect)
 {
     while (cursor_remaining(in) > 0) {
         uint64_t start = cursor_offset(in);
         uint64_t type_id = cursor_u64(in);
         uint32_t size = cursor_u32(in);
         if (cursor_ok(in) && (size < UUID_SIZE || size > cursor_remaining(in))) {
-            *is_last_doubtful =
-                !is_familiar(core, type_id) && (size < UUID_SIZE || size > MAX_LIKELY_PAYLOAD);
+            *is_last_suspect =
+                !is_known_or_seen(core, type_id) && (size < UUID_SIZE || size > MAX_LIKELY_PAYLOAD);
             return format_error(in->error, start,
                                 "a frame declares %" PRIu32 " bytes, where %d to %" PRIu64
                                 " would fit",
@@ -103,7 +103,7 @@ static bool fills_its_frame(struct decoder *decoder, const struct object *object
            decoder_expect_end(decoder);
 }
 
-static void doubt_last_frame(struct core *core, struct decoder *decoder)
+static void check_last_frame(struct core *core, struct decoder *decoder)
 {
     struct object *last = &core->objects[core->object_count - 1];
     if (fills_its_frame(decoder, last))
@@ -125,7 +125,7 @@ static bool name_groups(struct core *core)
     return is_any_known;
 }
 
-static void inspect_objects(struct core *core, bool is_last_doubtful)
+static void inspect_objects(struct core *core, bool is_last_suspect)
 {
     struct decoder decoder;
     decoder_open(&decoder, core);
@@ -133,18 +133,18 @@ static void inspect_objects(struct core *core, bool is_last_doubtful)
         find_uuid(&decoder, &core->objects[i]);
         core->languages |= text_languages(&decoder, &core->objects[i]);
     }
-    if (is_last_doubtful)
-        doubt_last_frame(core, &decoder);
+    if (is_last_suspect)
+        check_last_frame(core, &decoder);
     decoder_close(&decoder);
 }
 
 bool horizon_core_read(struct core *core, struct cursor *in, struct context *context)
 {
-    bool is_last_doubtful = false;
-    bool tiles = read_frames(core, in, &is_last_doubtful);
+    bool is_last_suspect = false;
+    bool is_whole = read_frames(core, in, &is_last_suspect);
     core->generation = GENERATION_FRAMES;
     pick_databases_by_id(core, context);
-    if (!name_groups(core) && !tiles && core->object_count < 2) {
+    if (!name_groups(core) && !is_whole && core->object_count < 2) {
         core->generation = GENERATION_UNKNOWN;
         core->unsplit = (struct range){0, core->content->size};
         if (is_format_error(in->error))
@@ -152,6 +152,6 @@ bool horizon_core_read(struct core *core, struct cursor *in, struct context *con
         return false;
     }
     snprintf(core->format, sizeof core->format, "RTTIBinaryVersion 2");
-    inspect_objects(core, is_last_doubtful && core->object_count > 0);
-    return core_assign_keys(core, in->error) && tiles;
+    inspect_objects(core, is_last_suspect && core->object_count > 0);
+    return core_assign_keys(core, in->error) && is_whole;
 }

@@ -6,16 +6,16 @@
 #include "decima/versions/resync.h"
 
 enum {
-    VAIN_PASSES = 4, /* over the file, by decoding that failed; more would be quadratic */
+    MAX_WASTED_PASSES = 4, /* failed decoding may read the file this often; else quadratic */
 };
 
-static const char for_want_of_database[] =
+static const char no_database_reason[] =
     "an object of size 0 has no length, and no type database fits";
 
 enum outcome {
-    WALK_GOES_ON,
-    WALK_MET_UNKNOWN, /* nothing is wrong, but an object's length cannot be had */
-    WALK_MET_FORMAT_ERROR,
+    WALK_OK,
+    WALK_UNKNOWN_LENGTH, /* no error, but an object's length cannot be found */
+    WALK_FORMAT_ERROR,
 };
 
 struct locator {
@@ -27,19 +27,19 @@ struct locator {
     size_t confirmed;   /* the objects before this one are certainly where they were found */
     size_t first_guess; /* the first whose end was found by resynchronising */
     bool is_certain;    /* no unsized object has been passed since `confirmed` */
-    size_t anchor;      /* the last whose own allocation list showed that it was in its place */
-    size_t examined;    /* has_strayed has seen those before this one */
-    uint64_t decoded_in_vain;
+    size_t anchor;      /* the last object whose allocation list confirmed its offset */
+    size_t examined;    /* the objects before this one have been test-decoded */
+    uint64_t wasted_bytes;
     bool used_remainder;
     bool overruled_decoder; /* the remainder was not the length that decoding gave */
 };
 
-static bool pass_lists(struct locator *walk)
+static bool skip_lists(struct locator *walk)
 {
     struct cursor *in = walk->decoder.in;
     struct allocation_list owned;
     cursor_reset(in, walk->offset, walk->end);
-    if (!allocation_list_pass(in, &owned) || !allocation_list_pass(in, NULL))
+    if (!allocation_list_skip(in, &owned) || !allocation_list_skip(in, NULL))
         return false;
     walk->offset = cursor_offset(in);
     if (owned.count > 0 && owned.has_one_owner && owned.owner == walk->next) {
@@ -56,59 +56,59 @@ static enum outcome decode_length(struct locator *walk, const struct object *obj
     const struct type *class = walk->core->choice.file_name ? group->type : NULL;
     const char *shape = class ? NULL : shape_of_unsized(walk->core, group);
     if (!class && !shape)
-        return WALK_MET_UNKNOWN;
+        return WALK_UNKNOWN_LENGTH;
     decoder_start_unsized(decoder, object, (struct range){walk->offset, walk->end - walk->offset});
-    bool is_decoded = shape ? shape_pass(decoder, shape)
+    bool is_decoded = shape ? shape_skip(decoder, shape)
                             : decoder_read_fields(decoder, class) &&
                                   (!class->tail_class || decoder_read_tail(decoder, class));
     *end = cursor_offset(decoder->in);
     if (is_decoded)
-        return WALK_GOES_ON;
-    walk->decoded_in_vain += *end - walk->offset;
-    return decoder->met_unknown ? WALK_MET_UNKNOWN : WALK_MET_FORMAT_ERROR;
+        return WALK_OK;
+    walk->wasted_bytes += *end - walk->offset;
+    return decoder->hit_unknown_layout ? WALK_UNKNOWN_LENGTH : WALK_FORMAT_ERROR;
 }
 
 /* The first of these located objects that does not decode, or `end`. */
-static size_t find_misfit(struct locator *walk, size_t first, size_t end)
+static size_t find_undecodable(struct locator *walk, size_t first, size_t end)
 {
     const struct core *core = walk->core;
     for (size_t i = first; core->choice.file_name && i < end; i++) {
         const struct object *object = &core->objects[i];
         if (!object->is_unsized && group_of(core, object)->type &&
-            !decoder_check(&walk->decoder, object) && !walk->decoder.met_unknown)
+            !decoder_check(&walk->decoder, object) && !walk->decoder.hit_unknown_layout)
             return i;
     }
     return end;
 }
 
-/* Whether an object that only decoded lengths have placed turns out not to decode. */
-static bool has_strayed(struct locator *walk)
+/* Whether an object that was located after the last confirmed one fails to decode. */
+static bool has_unconfirmed_failure(struct locator *walk)
 {
     size_t first = MAX(walk->confirmed, walk->examined);
     walk->examined = walk->next;
-    return find_misfit(walk, first, walk->next) < walk->next;
+    return find_undecodable(walk, first, walk->next) < walk->next;
 }
 
 static enum outcome find_end(struct locator *walk, const struct object *object, bool is_last,
                              uint64_t *end)
 {
     enum outcome outcome = decode_length(walk, object, end);
-    /* From here on, reaching the end of the file can no longer bear out the lengths so far. */
-    if (outcome != WALK_GOES_ON && has_strayed(walk))
-        return WALK_MET_FORMAT_ERROR;
-    if (is_last && (outcome != WALK_GOES_ON || (*end != walk->end && walk->is_certain))) {
-        /* It is what remains. If it does not decode to that, its own view will say so. */
+    /* Without this length, the end of the file cannot confirm the earlier ones, so check now. */
+    if (outcome != WALK_OK && has_unconfirmed_failure(walk))
+        return WALK_FORMAT_ERROR;
+    if (is_last && (outcome != WALK_OK || (*end != walk->end && walk->is_certain))) {
+        /* The last object takes the remainder. If that does not decode, its JSON reports it. */
         walk->used_remainder = true;
-        walk->overruled_decoder = outcome != WALK_MET_UNKNOWN;
+        walk->overruled_decoder = outcome != WALK_UNKNOWN_LENGTH;
         *end = walk->end;
-        return walk->is_certain || outcome == WALK_MET_UNKNOWN ? WALK_GOES_ON : outcome;
+        return walk->is_certain || outcome == WALK_UNKNOWN_LENGTH ? WALK_OK : outcome;
     }
-    if (outcome == WALK_GOES_ON || walk->core->generation != GENERATION_ATOMS ||
-        walk->decoded_in_vain > VAIN_PASSES * walk->end ||
+    if (outcome == WALK_OK || walk->core->generation != GENERATION_ATOMS ||
+        walk->wasted_bytes > MAX_WASTED_PASSES * walk->end ||
         !resync_find_end(&walk->resync, walk->next, walk->offset, end))
         return outcome;
     walk->first_guess = MIN(walk->first_guess, walk->next);
-    return WALK_GOES_ON;
+    return WALK_OK;
 }
 
 /* Whether decoding it would notice a wrong size. */
@@ -118,8 +118,8 @@ static bool is_checkable(const struct core *core, const struct object *object)
     return class && !class->tail_class && core->choice.file_name;
 }
 
-/* A sized object that decodes exactly bears out the lengths found before it. */
-static void seek_confirmation(struct locator *walk, const struct object *object)
+/* A sized object that decodes exactly confirms the lengths found before it. */
+static void try_to_confirm(struct locator *walk, const struct object *object)
 {
     if (!walk->is_certain && is_checkable(walk->core, object))
         walk->is_certain = decoder_check(&walk->decoder, object);
@@ -130,30 +130,29 @@ static enum outcome walk_forward(struct locator *walk, size_t count)
 {
     for (; walk->next < count; walk->next++) {
         struct object *object = &walk->core->objects[walk->next];
-        if (walk->core->generation == GENERATION_ATOMS && !pass_lists(walk))
-            return WALK_MET_FORMAT_ERROR;
+        if (walk->core->generation == GENERATION_ATOMS && !skip_lists(walk))
+            return WALK_FORMAT_ERROR;
         uint64_t end = walk->offset + object->size;
-        enum outcome outcome = object->is_unsized
-                                   ? find_end(walk, object, walk->next + 1 == count, &end)
-                                   : WALK_GOES_ON;
-        if (outcome != WALK_GOES_ON)
+        enum outcome outcome =
+            object->is_unsized ? find_end(walk, object, walk->next + 1 == count, &end) : WALK_OK;
+        if (outcome != WALK_OK)
             return outcome;
         if (end > walk->end || end - walk->offset > UINT32_MAX)
-            return WALK_MET_FORMAT_ERROR;
+            return WALK_FORMAT_ERROR;
         object_locate(object, walk->offset);
         object->size = (uint32_t)(end - walk->offset);
         walk->offset = end;
         if (object->is_unsized)
             walk->is_certain = false;
         else
-            seek_confirmation(walk, object);
+            try_to_confirm(walk, object);
         if (walk->is_certain)
             walk->confirmed = walk->next + 1;
     }
-    return walk->offset == walk->end ? WALK_GOES_ON : WALK_MET_FORMAT_ERROR;
+    return walk->offset == walk->end ? WALK_OK : WALK_FORMAT_ERROR;
 }
 
-static void forget(struct core *core, size_t first, size_t end)
+static void unlocate(struct core *core, size_t first, size_t end)
 {
     for (size_t i = first; i < end; i++) {
         struct object *object = &core->objects[i];
@@ -164,8 +163,8 @@ static void forget(struct core *core, size_t first, size_t end)
 }
 
 /*
- * With nothing between payloads, those after the last unsized object count back from the end of the
- * file. Returns the first of them, and brings `walk->end` forward to it.
+ * Inline payloads have no gaps, so those after the last unsized object are located backwards from
+ * the end of the file. Returns the first of them, and moves `walk->end` to its start.
  */
 static size_t walk_backward(struct locator *walk)
 {
@@ -185,8 +184,8 @@ static size_t walk_backward(struct locator *walk)
     return first;
 }
 
-/* A file that is cut short or has grown moves them all, which only decoding can notice. */
-static bool is_end_doubtful(struct locator *walk, size_t first)
+/* Truncation or appended bytes shift all objects located from the end. Decoding detects it. */
+static bool is_end_suspect(struct locator *walk, size_t first)
 {
     const struct core *core = walk->core;
     bool has_failed = false;
@@ -195,15 +194,15 @@ static bool is_end_doubtful(struct locator *walk, size_t first)
             continue;
         if (decoder_check(&walk->decoder, &core->objects[i]))
             return false;
-        has_failed |= !walk->decoder.met_unknown;
+        has_failed |= !walk->decoder.hit_unknown_layout;
     }
     return has_failed;
 }
 
 /* Where the lengths do not add up, an object that does not decode shows which size is wrong. */
-static bool blame_a_size(struct locator *walk)
+static bool find_wrong_size(struct locator *walk)
 {
-    size_t wrong = find_misfit(walk, walk->anchor, walk->next);
+    size_t wrong = find_undecodable(walk, walk->anchor, walk->next);
     if (wrong == walk->next)
         return false;
     while (wrong > walk->anchor && !is_checkable(walk->core, &walk->core->objects[wrong - 1]))
@@ -212,13 +211,13 @@ static bool blame_a_size(struct locator *walk)
     return true;
 }
 
-static const char *explain(const struct core *core, enum outcome outcome)
+static const char *unlocated_reason(const struct core *core, enum outcome outcome)
 {
-    if (outcome == WALK_MET_FORMAT_ERROR)
+    if (outcome == WALK_FORMAT_ERROR)
         return "the payloads do not add up to the size of the file";
     return core->choice.file_name || core->version == VERSION_KILLZONE_2
                ? "an object of size 0 has no length, and its layout is not known"
-               : for_want_of_database;
+               : no_database_reason;
 }
 
 static bool walk_all(struct locator *walk)
@@ -227,35 +226,35 @@ static bool walk_all(struct locator *walk)
     uint64_t start = walk->offset;
     size_t count = walk_backward(walk);
     enum outcome outcome = walk_forward(walk, count);
-    bool is_inconsistent = outcome == WALK_MET_FORMAT_ERROR || walk->overruled_decoder;
-    if (is_inconsistent && blame_a_size(walk))
-        outcome = WALK_MET_FORMAT_ERROR;
+    bool is_inconsistent = outcome == WALK_FORMAT_ERROR || walk->overruled_decoder;
+    if (is_inconsistent && find_wrong_size(walk))
+        outcome = WALK_FORMAT_ERROR;
     if (is_inconsistent
-            ? find_misfit(walk, count, core->object_count) < core->object_count
-            : (outcome != WALK_GOES_ON || walk->used_remainder) && is_end_doubtful(walk, count)) {
+            ? find_undecodable(walk, count, core->object_count) < core->object_count
+            : (outcome != WALK_OK || walk->used_remainder) && is_end_suspect(walk, count)) {
         walk->end = core->content->size;
         walk->confirmed = MIN(walk->confirmed, count - 1);
         count = core->object_count;
-        outcome = WALK_MET_FORMAT_ERROR;
+        outcome = WALK_FORMAT_ERROR;
     }
     core->unsplit = (struct range){0};
-    if (outcome == WALK_GOES_ON)
+    if (outcome == WALK_OK)
         return !walk->used_remainder && walk->first_guess == SIZE_MAX;
 
     size_t kept =
-        MIN(outcome == WALK_MET_UNKNOWN ? walk->next : walk->confirmed, walk->first_guess);
-    forget(core, kept, count);
+        MIN(outcome == WALK_UNKNOWN_LENGTH ? walk->next : walk->confirmed, walk->first_guess);
+    unlocate(core, kept, count);
     core->unsplit.offset =
         kept > 0 ? (uint64_t)core->objects[kept - 1].offset + core->objects[kept - 1].size : start;
     core->unsplit.size = walk->end - core->unsplit.offset;
     core->why_unlocated =
-        explain(core, walk->first_guess < walk->next ? WALK_MET_UNKNOWN : outcome);
+        unlocated_reason(core, walk->first_guess < walk->next ? WALK_UNKNOWN_LENGTH : outcome);
     return false;
 }
 
 bool locate_objects(struct core *core, uint64_t payloads_offset)
 {
-    forget(core, 0, core->object_count);
+    unlocate(core, 0, core->object_count);
     struct locator walk = {
         .core = core,
         .resync = {.core = core},
@@ -265,10 +264,10 @@ bool locate_objects(struct core *core, uint64_t payloads_offset)
         .is_certain = true,
     };
     decoder_open(&walk.decoder, core);
-    bool is_borne_out = walk_all(&walk);
+    bool is_confirmed = walk_all(&walk);
     decoder_close(&walk.decoder);
     resync_free(&walk.resync);
-    return is_borne_out;
+    return is_confirmed;
 }
 
 bool locate_report(const struct core *core, struct error *error)
@@ -284,7 +283,7 @@ bool locate_report(const struct core *core, struct error *error)
             "bytes follow the last object: they are spare, or a size in the table is wrong");
     format_error(error, core->unsplit.offset, "%zu of %zu objects cannot be located: %s", unlocated,
                  core->object_count, core->why_unlocated);
-    if (core->why_unlocated == for_want_of_database)
+    if (core->why_unlocated == no_database_reason)
         return error_remedy(error, "put this game's type database in the data folder (-o data=)");
     return error_remedy(error, "their bytes are in unsplit.bin");
 }

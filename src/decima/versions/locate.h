@@ -1,6 +1,6 @@
 /*
- * Finding the payloads of an RTTIBin file. They follow one another, but an object that is declared
- * with size 0 has bytes all the same, and hides every later object until its end is found.
+ * Finding the payloads of an RTTIBin file, which follow one another. An object declared with size 0
+ * still has a payload. Until its length is known, later objects cannot be located.
  */
 #ifndef DECIMA_VERSIONS_LOCATE_H
 #define DECIMA_VERSIONS_LOCATE_H

@@ -7,13 +7,13 @@
 #include "decima/versions/locate.h"
 #include "format/formats.h"
 
-#define NEAR_SAMPLES (256 * KIB) /* with one candidate, a look at the first objects will do */
+#define QUICK_SAMPLE_RANGE (256 * KIB) /* with one candidate, the first objects are enough */
 
 enum {
     SAMPLES_PER_GROUP = 4,
 };
 
-/* The next database that loads. The malformed ones on the way are noted. */
+/* Finds the next database that loads, and records the malformed ones before it. */
 static bool next_database(struct core *core, struct context *context, const struct data_kind *kind,
                           size_t *number, struct loaded_data *found)
 {
@@ -76,7 +76,7 @@ static void apply(struct core *core, struct candidate *candidate)
     core->choice.unknown_classes = candidate->unknown;
 }
 
-/* The same classes sort differently on the other console, and would decode without complaint. */
+/* The other console orders the same fields differently, and would decode wrongly with no error. */
 static bool is_for_generation(const struct core *core, const struct database *database)
 {
     return database->game == GAME_UNKNOWN ||
@@ -109,7 +109,7 @@ static void sample(const struct core *core, uint64_t end, struct candidate *cand
             if (decoder_check(&decoder, object)) {
                 candidate->decoded++;
                 sample_tail(&decoder, group->type, candidate);
-            } else if (!decoder.met_unknown) {
+            } else if (!decoder.hit_unknown_layout) {
                 candidate->failed++;
             }
         }
@@ -169,7 +169,7 @@ void pick_database_by_name(struct core *core, struct context *context, uint64_t 
         struct candidate *candidate = &candidates[i];
         apply(core, candidate);
         candidate->locates_all = locate_objects(core, payloads_offset);
-        sample(core, count > 1 ? UINT64_MAX : payloads_offset + NEAR_SAMPLES, candidate);
+        sample(core, count > 1 ? UINT64_MAX : payloads_offset + QUICK_SAMPLE_RANGE, candidate);
         if (count == 1 && !fits(candidate))
             sample(core, UINT64_MAX, candidate);
         int order = i == 0 ? 1 : compare(candidate, &best);

@@ -9,7 +9,7 @@ void pick_databases_by_id(struct core *core, struct context *context);
 
 /*
  * Takes the database that has the core's classes and decodes its objects best, and leaves the
- * objects located with it. If even that one decodes none, its types stay, to explain why.
+ * objects located with it. If it does not fit either, its types are kept for error messages.
  */
 void pick_database_by_name(struct core *core, struct context *context, uint64_t payloads_offset);
 

@@ -17,7 +17,7 @@ struct landmark {
     uint64_t offset;
 };
 
-static bool spend(struct resync *resync, uint64_t work)
+static bool spend_work(struct resync *resync, uint64_t work)
 {
     resync->work_left -= MIN(resync->work_left, work + 1);
     return resync->work_left > 0;
@@ -37,19 +37,19 @@ static bool read_landmark(struct resync *resync, uint64_t offset, uint64_t mark,
         return false;
     struct allocation_list list;
     cursor_seek(&in, offset);
-    bool is_list = allocation_list_pass(&in, &list) && list.has_one_owner &&
+    bool is_list = allocation_list_skip(&in, &list) && list.has_one_owner &&
                    list.owner < resync->core->object_count;
-    if (!spend(resync, cursor_offset(&in) - offset) || !is_list ||
+    if (!spend_work(resync, cursor_offset(&in) - offset) || !is_list ||
         !ARRAY_RESERVE(resync->landmarks, resync->capacity, resync->count + 1))
         return false;
     resync->landmarks[resync->count++] = (struct landmark){list.owner, offset};
     *end = cursor_offset(&in);
-    /* The object's second list is no landmark of its own. */
+    /* Skip the object's second list, so that it does not become another landmark. */
     uint32_t owner = list.owner;
     if (cursor_remaining(&in) > 0 && resync->file.bytes.data[*end] != 0 &&
-        allocation_list_pass(&in, &list) && list.has_one_owner && list.owner == owner)
+        allocation_list_skip(&in, &list) && list.has_one_owner && list.owner == owner)
         *end = cursor_offset(&in);
-    return spend(resync, cursor_offset(&in) - *end);
+    return spend_work(resync, cursor_offset(&in) - *end);
 }
 
 static int compare_landmarks(const void *a, const void *b)
@@ -77,7 +77,7 @@ static void scan(struct resync *resync, uint64_t start)
             break;
         uint64_t at = (uint64_t)(found - file.data);
         from = at + MARK_SIZE;
-        /* The longest lead first: the end of a wide size could pass for a count and a size. */
+        /* Longest lead first: the end of a wide size could be misread as a count and a size. */
         for (uint64_t lead = MIN(MAX_LEAD, at - start); lead >= MIN_LEAD; lead--) {
             if (read_landmark(resync, at - lead, at, &from))
                 break;
@@ -100,10 +100,10 @@ static size_t first_landmark(const struct resync *resync, size_t owner)
     return low;
 }
 
-static bool pass_own_list(struct cursor *in, size_t owner, bool must_be_empty)
+static bool skip_own_list(struct cursor *in, size_t owner, bool must_be_empty)
 {
     struct allocation_list list;
-    return allocation_list_pass(in, &list) &&
+    return allocation_list_skip(in, &list) &&
            (list.count == 0 || (!must_be_empty && list.has_one_owner && list.owner == owner));
 }
 
@@ -111,7 +111,7 @@ static bool pass_own_list(struct cursor *in, size_t owner, bool must_be_empty)
  * Whether objects from `first` on can start at `offset`, up to the next unsized one or the very end
  * of the file, with no allocations before the object `landmark`.
  */
-static bool walk_holds(struct resync *resync, size_t first, size_t landmark, uint64_t offset)
+static bool layout_fits(struct resync *resync, size_t first, size_t landmark, uint64_t offset)
 {
     const struct core *core = resync->core;
     struct error ignored = {0};
@@ -119,9 +119,9 @@ static bool walk_holds(struct resync *resync, size_t first, size_t landmark, uin
     cursor_seek(&in, offset);
     for (size_t i = first; i < core->object_count; i++) {
         uint64_t start = cursor_offset(&in);
-        bool holds = pass_own_list(&in, i, i < landmark);
-        holds = holds && pass_own_list(&in, i, i < landmark);
-        if (!spend(resync, cursor_offset(&in) - start) || !holds)
+        bool fits = skip_own_list(&in, i, i < landmark);
+        fits = fits && skip_own_list(&in, i, i < landmark);
+        if (!spend_work(resync, cursor_offset(&in) - start) || !fits)
             return false;
         if (core->objects[i].is_unsized)
             return true;
@@ -143,16 +143,16 @@ static size_t count_ends(struct resync *resync, size_t first, size_t owner, stru
 {
     size_t found = 0;
     for (size_t i = first_landmark(resync, owner);
-         i < resync->count && resync->landmarks[i].owner == owner && spend(resync, 0); i++) {
+         i < resync->count && resync->landmarks[i].owner == owner && spend_work(resync, 0); i++) {
         uint64_t offset = resync->landmarks[i].offset;
         if (offset < between.offset + between.size)
             continue;
-        bool is_first_list = walk_holds(resync, first, owner, offset - between.size);
+        bool is_first_list = layout_fits(resync, first, owner, offset - between.size);
         /* It may instead be the list of video memory, after an empty first one. */
         bool is_second_list = offset > between.offset + between.size &&
                               resync->file.bytes.data[offset - 1] == 0 &&
                               (!is_first_list || uses_video_memory(resync->core, owner)) &&
-                              walk_holds(resync, first, owner, offset - between.size - 1);
+                              layout_fits(resync, first, owner, offset - between.size - 1);
         if (is_first_list || is_second_list)
             *end = offset - between.size - !is_first_list;
         found += (size_t)is_first_list + is_second_list;
@@ -168,13 +168,13 @@ bool resync_find_end(struct resync *resync, size_t object, uint64_t start, uint6
     struct range between = {start, 0};
     for (size_t owner = object + 1; owner < core->object_count; owner++) {
         size_t found = count_ends(resync, object + 1, owner, between, end);
-        if (found > 0 || core->objects[owner].is_unsized || !spend(resync, 0))
+        if (found > 0 || core->objects[owner].is_unsized || !spend_work(resync, 0))
             return found == 1 && resync->work_left > 0;
         between.size += EMPTY_LISTS_SIZE + (uint64_t)core->objects[owner].size;
     }
     *end = core->content->size - between.size;
     return range_fits(start, between.size, core->content->size) &&
-           walk_holds(resync, object + 1, core->object_count, *end);
+           layout_fits(resync, object + 1, core->object_count, *end);
 }
 
 void resync_free(struct resync *resync)

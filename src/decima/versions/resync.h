@@ -18,7 +18,7 @@ struct resync {
     size_t work_left;
 };
 
-/* False unless exactly one end for the object at `start` lets the walk go on. */
+/* False unless exactly one end for the object at `start` fits the objects after it. */
 bool resync_find_end(struct resync *resync, size_t object, uint64_t start, uint64_t *end);
 
 void resync_free(struct resync *resync);

@@ -1,6 +1,6 @@
 /*
  * The tables of RTTIBin: type names, each object's type, each object's id and size. Versions up to
- * 2.07 count with varints and go on with string tables; 2.12 and 2.19 count with u32 and have none.
+ * 2.07 count with varints and add string tables; 2.12 and 2.19 count with u32 and have none.
  */
 #include <inttypes.h>
 
@@ -148,7 +148,7 @@ static bool read_atom_table(struct core *core, struct cursor *in, const struct t
 
 static bool read_atom_tables(struct core *core, struct cursor *in, const struct type_list *types)
 {
-    allocation_list_pass(in, NULL);
+    allocation_list_skip(in, NULL);
     size_t count = cursor_count(in, values_read_varint(in), 2, "string tables");
     if (count > MAX_STRING_TABLES)
         return cursor_fail(in, "there are more string tables than the limit of %d",
@@ -160,7 +160,7 @@ static bool read_atom_tables(struct core *core, struct cursor *in, const struct 
             return false;
     }
     values_read_varint(in); /* repeats how many objects have an id */
-    allocation_list_pass(in, NULL);
+    allocation_list_skip(in, NULL);
     return cursor_ok(in);
 }
 

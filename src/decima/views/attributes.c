@@ -20,32 +20,32 @@ enum type_flags {
     IS_ARRAY = 8,
 };
 
-enum meaning {
-    MEANS_BYTES,
-    MEANS_BOOL,
-    MEANS_SIGNED,
-    MEANS_UNSIGNED,
-    MEANS_FLOATS,
-    MEANS_STRING,
-    MEANS_OBJECT,
+enum value_kind {
+    VALUE_BYTES,
+    VALUE_BOOL,
+    VALUE_SIGNED,
+    VALUE_UNSIGNED,
+    VALUE_FLOATS,
+    VALUE_STRING,
+    VALUE_OBJECT,
 };
 
 struct attribute_code {
     char letters[5];
-    enum meaning meaning;
+    enum value_kind kind;
     unsigned flags;
 };
 
 static const struct attribute_code codes[] = {
-    {"BOOL", MEANS_BOOL},     {"INT ", MEANS_SIGNED},   {"UINT", MEANS_UNSIGNED},
-    {"UNT1", MEANS_UNSIGNED}, {"UNT2", MEANS_UNSIGNED}, {"FLOA", MEANS_FLOATS},
-    {"FVC2", MEANS_FLOATS},   {"FVC3", MEANS_FLOATS},   {"MPRJ", MEANS_FLOATS},
-    {"BBOX", MEANS_FLOATS},   {"FRNG", MEANS_FLOATS},   {"RGBA", MEANS_BYTES},
-    {"STR ", MEANS_STRING},   {"PATH", MEANS_STRING},   {"CORE", MEANS_OBJECT},
-    {"EAMT", MEANS_SIGNED},   {"EWPT", MEANS_SIGNED},   {"KZEF", MEANS_SIGNED},
+    {"BOOL", VALUE_BOOL},     {"INT ", VALUE_SIGNED},   {"UINT", VALUE_UNSIGNED},
+    {"UNT1", VALUE_UNSIGNED}, {"UNT2", VALUE_UNSIGNED}, {"FLOA", VALUE_FLOATS},
+    {"FVC2", VALUE_FLOATS},   {"FVC3", VALUE_FLOATS},   {"MPRJ", VALUE_FLOATS},
+    {"BBOX", VALUE_FLOATS},   {"FRNG", VALUE_FLOATS},   {"RGBA", VALUE_BYTES},
+    {"STR ", VALUE_STRING},   {"PATH", VALUE_STRING},   {"CORE", VALUE_OBJECT},
+    {"EAMT", VALUE_SIGNED},   {"EWPT", VALUE_SIGNED},   {"KZEF", VALUE_SIGNED},
 };
 
-static struct attribute_code spell(uint32_t type)
+static struct attribute_code parse_code(uint32_t type)
 {
     struct attribute_code code = {0};
     store_u32((uint8_t *)code.letters, type & LETTER_MASK, ORDER_BIG);
@@ -57,18 +57,18 @@ static struct attribute_code spell(uint32_t type)
 /* Whether PS2 files store the letters reversed is not known, so both orders are tried. */
 static struct attribute_code code_of(const struct attribute *attribute)
 {
-    struct attribute_code readings[] = {spell(attribute->type),
-                                        spell(__builtin_bswap32(attribute->type))};
-    for (struct attribute_code *reading = readings; reading < readings + COUNT_OF(readings);
-         reading++) {
+    struct attribute_code candidates[] = {parse_code(attribute->type),
+                                          parse_code(__builtin_bswap32(attribute->type))};
+    for (struct attribute_code *candidate = candidates;
+         candidate < candidates + COUNT_OF(candidates); candidate++) {
         for (size_t i = 0; i < COUNT_OF(codes); i++) {
-            if (memcmp(codes[i].letters, reading->letters, sizeof reading->letters) == 0) {
-                reading->meaning = codes[i].meaning;
-                return *reading;
+            if (memcmp(codes[i].letters, candidate->letters, sizeof candidate->letters) == 0) {
+                candidate->kind = codes[i].kind;
+                return *candidate;
             }
         }
     }
-    return readings[0];
+    return candidates[0];
 }
 
 static uint32_t size_of(const struct attribute *attribute)
@@ -147,45 +147,45 @@ static void write_floats(struct json *json, struct cursor *in, uint32_t size)
         json_end_array(json);
 }
 
-/* An index or id that leads nowhere is shown as the number that it is. */
-static void write_lookup(struct decoder *decoder, enum meaning meaning, uint32_t value)
+/* An index or id that does not resolve is written as a number. */
+static void write_lookup(struct decoder *decoder, enum value_kind kind, uint32_t value)
 {
     const struct core *core = decoder->core;
     const struct object *target =
-        meaning == MEANS_OBJECT && value != 0 ? described_find(core, value) : NULL;
+        kind == VALUE_OBJECT && value != 0 ? described_find(core, value) : NULL;
     if (target)
         values_write_reference(decoder, &(struct object_reference){.target = target}, NULL);
-    else if (meaning == MEANS_OBJECT && value == 0)
+    else if (kind == VALUE_OBJECT && value == 0)
         json_null(decoder->json);
-    else if (meaning == MEANS_STRING && value < core->tables->count)
+    else if (kind == VALUE_STRING && value < core->tables->count)
         json_text(decoder->json, core->tables->strings[value]);
     else
         json_number(decoder->json, value);
 }
 
-static enum meaning meaning_of(const struct attribute *attribute)
+static enum value_kind value_kind_of(const struct attribute *attribute)
 {
     struct attribute_code code = code_of(attribute);
     if (code.flags & IS_STRUCT)
-        return MEANS_BYTES;
-    return attribute->layout == STRING_LAYOUT ? MEANS_STRING : code.meaning;
+        return VALUE_BYTES;
+    return attribute->layout == STRING_LAYOUT ? VALUE_STRING : code.kind;
 }
 
 static void write_value(struct decoder *decoder, const struct attribute *attribute)
 {
     static const enum type_kind kinds[] = {
-        [MEANS_BOOL] = TYPE_BOOL,
-        [MEANS_SIGNED] = TYPE_SIGNED,
-        [MEANS_UNSIGNED] = TYPE_UNSIGNED,
+        [VALUE_BOOL] = TYPE_BOOL,
+        [VALUE_SIGNED] = TYPE_SIGNED,
+        [VALUE_UNSIGNED] = TYPE_UNSIGNED,
     };
     uint32_t size = size_of(attribute);
-    enum meaning meaning = meaning_of(attribute);
-    if (meaning >= MEANS_STRING && size == 4)
-        write_lookup(decoder, meaning, cursor_u32(decoder->in));
-    else if (meaning == MEANS_FLOATS && size % sizeof(float) == 0)
+    enum value_kind kind = value_kind_of(attribute);
+    if (kind >= VALUE_STRING && size == 4)
+        write_lookup(decoder, kind, cursor_u32(decoder->in));
+    else if (kind == VALUE_FLOATS && size % sizeof(float) == 0)
         write_floats(decoder->json, decoder->in, size);
-    else if (meaning != MEANS_BYTES && meaning <= MEANS_UNSIGNED && size <= 4)
-        values_decode_scalar(decoder, &(struct type){.kind = kinds[meaning], .size = size});
+    else if (kind != VALUE_BYTES && kind <= VALUE_UNSIGNED && size <= 4)
+        values_decode_scalar(decoder, &(struct type){.kind = kinds[kind], .size = size});
     else
         json_byte_array_from(decoder->json, decoder->in, size);
 }
@@ -230,7 +230,7 @@ bool attributes_visit_references(struct decoder *decoder, const struct object *o
         if (!is_readable(attribute, object))
             continue;
         has_values = true;
-        if (meaning_of(attribute) != MEANS_OBJECT || size_of(attribute) != 4)
+        if (value_kind_of(attribute) != VALUE_OBJECT || size_of(attribute) != 4)
             continue;
         cursor_seek(decoder->in, decoder->start + (uint64_t)attribute->offset);
         uint32_t id = cursor_u32(decoder->in);

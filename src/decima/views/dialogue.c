@@ -1,7 +1,7 @@
 /*
  * dialogue/LANGUAGE.tsv: group, sentence, speaker, the text's key, text. A sentence group lists its
- * sentences in the order in which they play. Groups go by name, and so do sentences that are in
- * none. Death Stranding names neither, so there the key stands in.
+ * sentences in the order in which they play. Groups are sorted by name, and so are sentences in no
+ * group. Death Stranding has no such names, so the key is used instead.
  */
 #include "base/memory.h"
 #include "decima/fields/text.h"
@@ -13,16 +13,16 @@
 
 #define SENTENCE_CLASS "SentenceResource"
 
-struct script {
+struct dialogue {
     struct decoder decoder;
     struct links links;
     struct buffer *out;
     unsigned language;
-    bool *is_told; /* for each object */
+    bool *is_written; /* for each object */
     struct arena names;
 };
 
-struct named {
+struct named_object {
     const char *name;
     const struct object *object;
 };
@@ -32,14 +32,14 @@ static struct bytes text_of(const struct linked_object *text, unsigned language)
     return text->object ? text_in_language(text->decoder, text->object, language) : bytes_of("", 0);
 }
 
-/* What the game shows, if the voice's file is at hand; else what can be had. */
-static struct bytes speaker_of(struct script *script, const struct linked_object *sentence)
+/* The name that the game shows, else the voice's own name, else the name of its file. */
+static struct bytes speaker_of(struct dialogue *dialogue, const struct linked_object *sentence)
 {
-    struct linked_object voice = links_follow(&script->links, sentence, "Voice");
-    struct linked_object shown = links_follow(&script->links, &voice, "NameResource");
-    struct bytes name = text_of(&shown, script->language);
+    struct linked_object voice = links_follow(&dialogue->links, sentence, "Voice");
+    struct linked_object display_name = links_follow(&dialogue->links, &voice, "NameResource");
+    struct bytes name = text_of(&display_name, dialogue->language);
     if (name.size == 0)
-        name = text_of(&shown, LANGUAGE_ENGLISH);
+        name = text_of(&display_name, LANGUAGE_ENGLISH);
     if (name.size == 0 && voice.object)
         name = titles_string_field(voice.decoder, voice.object, "Name");
     if (name.size > 0 || !voice.path)
@@ -54,34 +54,34 @@ static void put_column(struct buffer *out, struct bytes text, char end)
     buffer_append_byte(out, (uint8_t)end);
 }
 
-static void tell(struct script *script, const char *group_name,
-                 const struct linked_object *sentence)
+static void write_sentence(struct dialogue *dialogue, const char *group_name,
+                           const struct linked_object *sentence)
 {
-    if (sentence->decoder == &script->decoder)
-        script->is_told[sentence->object - script->decoder.core->objects] = true;
+    if (sentence->decoder == &dialogue->decoder)
+        dialogue->is_written[sentence->object - dialogue->decoder.core->objects] = true;
     char key[KEY_SIZE];
-    put_column(script->out, bytes_of_string(group_name), '\t');
-    put_column(script->out, titles_name_or_key(sentence->decoder, sentence->object, key), '\t');
-    put_column(script->out, speaker_of(script, sentence), '\t');
-    struct linked_object text = links_follow(&script->links, sentence, "Text");
-    put_column(script->out,
+    put_column(dialogue->out, bytes_of_string(group_name), '\t');
+    put_column(dialogue->out, titles_name_or_key(sentence->decoder, sentence->object, key), '\t');
+    put_column(dialogue->out, speaker_of(dialogue, sentence), '\t');
+    struct linked_object text = links_follow(&dialogue->links, sentence, "Text");
+    put_column(dialogue->out,
                bytes_of(key, text.is_null ? 0 : (size_t)(uuid_write(key, text.uuid) - key)), '\t');
-    put_column(script->out, text_of(&text, script->language), '\n');
+    put_column(dialogue->out, text_of(&text, dialogue->language), '\n');
 }
 
-static void tell_group(struct script *script, const struct named *group)
+static void write_group(struct dialogue *dialogue, const struct named_object *group)
 {
-    struct decoder *decoder = &script->decoder;
+    struct decoder *decoder = &dialogue->decoder;
     const struct type *list = decoder_open_field(decoder, group->object, "Sentences");
     if (!list || list->kind != TYPE_ARRAY || list->item->kind != TYPE_POINTER)
         return;
     size_t left = cursor_count(decoder->in, values_read_count(decoder), 1, "sentences");
-    for (; left > 0 && cursor_ok(decoder->in) && !script->out->failed; left--) {
-        struct linked_object sentence = links_read(&script->links, decoder);
+    for (; left > 0 && cursor_ok(decoder->in) && !dialogue->out->failed; left--) {
+        struct linked_object sentence = links_read(&dialogue->links, decoder);
         if (!sentence.object)
             continue;
         uint64_t next = cursor_offset(decoder->in);
-        tell(script, group->name, &sentence);
+        write_sentence(dialogue, group->name, &sentence);
         decoder_start(decoder, group->object);
         cursor_seek(decoder->in, next);
     }
@@ -89,61 +89,63 @@ static void tell_group(struct script *script, const struct named *group)
 
 static int compare_named(const void *a, const void *b)
 {
-    const struct named *first = a;
-    const struct named *second = b;
+    const struct named_object *first = a;
+    const struct named_object *second = b;
     int order = strverscmp(first->name, second->name);
     order = order != 0 ? order : memcmp(first->object->uuid, second->object->uuid, UUID_SIZE);
     return order != 0 ? order : (first->object > second->object) - (first->object < second->object);
 }
 
-/* Fills `list` with the objects of a class that have not been told yet. */
-static size_t sort_by_name(struct script *script, const char *class_name, struct named *list)
+/* Fills `list` with the objects of a class that have not been written yet. */
+static size_t sort_by_name(struct dialogue *dialogue, const char *class_name,
+                           struct named_object *list)
 {
-    const struct core *core = script->decoder.core;
+    const struct core *core = dialogue->decoder.core;
     size_t count = 0;
     for (size_t i = 0; i < core->object_count; i++) {
         const struct object *object = &core->objects[i];
-        if (script->is_told[i] || !object_is_located(object) ||
+        if (dialogue->is_written[i] || !object_is_located(object) ||
             !group_is(group_of(core, object), class_name))
             continue;
         char key[KEY_SIZE];
-        struct bytes name = titles_name_or_key(&script->decoder, object, key);
-        const char *copy = arena_copy_text(&script->names, name.data, name.size);
-        list[count++] = (struct named){copy ? copy : "", object};
+        struct bytes name = titles_name_or_key(&dialogue->decoder, object, key);
+        const char *copy = arena_copy_text(&dialogue->names, name.data, name.size);
+        list[count++] = (struct named_object){copy ? copy : "", object};
     }
     qsort(list, count, sizeof *list, compare_named);
     return count;
 }
 
-static void tell_all(struct script *script, struct named *list)
+static void write_all(struct dialogue *dialogue, struct named_object *list)
 {
-    size_t count = sort_by_name(script, "SentenceGroupResource", list);
+    size_t count = sort_by_name(dialogue, "SentenceGroupResource", list);
     for (size_t i = 0; i < count; i++)
-        tell_group(script, &list[i]);
-    count = sort_by_name(script, SENTENCE_CLASS, list);
+        write_group(dialogue, &list[i]);
+    count = sort_by_name(dialogue, SENTENCE_CLASS, list);
     for (size_t i = 0; i < count; i++)
-        tell(script, "",
-             &(struct linked_object){.decoder = &script->decoder, .object = list[i].object});
+        write_sentence(
+            dialogue, "",
+            &(struct linked_object){.decoder = &dialogue->decoder, .object = list[i].object});
 }
 
 static bool write_dialogue(const struct subject *subject, struct buffer *out, struct error *error)
 {
     const struct core *core = core_of(subject);
-    struct script script = {
+    struct dialogue dialogue = {
         .links.context = subject->context,
         .out = out,
         .language = subject->item,
-        .is_told = memory_zeroed(core->object_count, sizeof(bool)),
+        .is_written = memory_zeroed(core->object_count, sizeof(bool)),
     };
-    struct named *list = memory_zeroed(core->object_count, sizeof *list);
-    bool has_memory = list && script.is_told;
-    decoder_open(&script.decoder, core);
+    struct named_object *list = memory_zeroed(core->object_count, sizeof *list);
+    bool has_memory = list && dialogue.is_written;
+    decoder_open(&dialogue.decoder, core);
     if (has_memory)
-        tell_all(&script, list);
-    decoder_close(&script.decoder);
-    links_close(&script.links);
-    arena_free(&script.names);
-    free(script.is_told);
+        write_all(&dialogue, list);
+    decoder_close(&dialogue.decoder);
+    links_close(&dialogue.links);
+    arena_free(&dialogue.names);
+    free(dialogue.is_written);
     free(list);
     return has_memory || error_no_memory(error);
 }

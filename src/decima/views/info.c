@@ -1,4 +1,4 @@
-/* info.json. It holds no size or checksum, so that it does not repeat each change in a diff. */
+/* info.json. It has no size or checksum, which would show up in every diff. */
 #include "decima/views/views.h"
 
 static void write_compression(struct json *json, const struct core *core)

@@ -21,7 +21,7 @@ static struct linked_core *open_core(struct links *links, const char *path)
     struct loan hold;
     const struct core *core = context_borrow(links->context, FIND_FROM_ROOT, file,
                                              &decima_core_reader, &hold, &(struct error){0});
-    /* One core can go by any number of paths. */
+    /* Several paths may lead to the same core. */
     struct linked_core *linked = core ? links->opened : NULL;
     while (linked && linked->decoder.core != core)
         linked = linked->next;

@@ -7,7 +7,7 @@
 /* An object, with a decoder for the core that it is in. */
 struct linked_object {
     struct decoder *decoder;
-    const struct object *object; /* NULL if the reference is null or leads nowhere */
+    const struct object *object; /* NULL if the reference is null or does not resolve */
     uint8_t uuid[UUID_SIZE];
     bool is_null;
     const char *path; /* of another core, without ".core"; or NULL */

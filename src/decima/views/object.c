@@ -7,7 +7,7 @@
 #include "decima/views/titles.h"
 #include "decima/views/views.h"
 
-/* A tail that does not decode falls back to its size, and leaves the fields standing. */
+/* If the tail does not decode, only its size is written. The fields are kept. */
 static void write_extra(struct decoder *decoder, const struct tail *tail,
                         struct view_status *status)
 {

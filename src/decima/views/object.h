@@ -1,4 +1,4 @@
-/* The views that objects of any class may have, for the lists that add to them. */
+/* The views that an object of any class may have, for use in lists of views. */
 #ifndef DECIMA_VIEWS_OBJECT_H
 #define DECIMA_VIEWS_OBJECT_H
 

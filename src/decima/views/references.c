@@ -1,4 +1,4 @@
-/* What an object refers to, found by passing over its fields. */
+/* What an object refers to, found by decoding its fields. */
 #include "decima/fields/tails.h"
 #include "decima/fields/values.h"
 #include "decima/views/attributes.h"
@@ -31,7 +31,7 @@ static void visit_reference(void *argument, const struct object_reference *found
     buffer_free(&file);
 }
 
-static bool pass_object(struct decoder *decoder, const struct object *object,
+static bool skip_object(struct decoder *decoder, const struct object *object,
                         const struct tail *tail)
 {
     return decoder_check(decoder, object) &&
@@ -46,12 +46,12 @@ static bool visit_fields(struct decoder *decoder, const struct object *object)
         return false;
     const struct tail *tail = tail_of_group(decoder->core, group);
     decoder->on_reference = NULL;
-    if (tail && (!tail->decode || !pass_object(decoder, object, tail)))
+    if (tail && (!tail->decode || !skip_object(decoder, object, tail)))
         tail = NULL;
-    if (!tail && !pass_object(decoder, object, NULL))
+    if (!tail && !skip_object(decoder, object, NULL))
         return false;
     decoder->on_reference = visit_reference;
-    return pass_object(decoder, object, tail);
+    return skip_object(decoder, object, tail);
 }
 
 bool object_list_references(const struct subject *subject, struct reference_sink *sink,

@@ -27,7 +27,7 @@ static struct stream *open_companion(const struct subject *subject, struct error
     return context_open(subject->context, FIND_BESIDE_OR_IN_BASE, name, error);
 }
 
-/* No list has Death Stranding's streams unless the user gives one, but their cores name them. */
+/* Without a path list, Death Stranding's streams are unnamed, so fall back to the path's hash. */
 static struct stream *open_by_path(struct context *context, const char *path, struct error *error)
 {
     struct stream *file = context_open(context, FIND_FROM_ROOT, path, error);

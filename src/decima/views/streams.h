@@ -4,10 +4,10 @@
 
 #include "decima/fields/decoder.h"
 
-/* Tells by the tables alone. */
+/* Whether the object may point into a stream file. Reads no payload. */
 bool streams_may_hold(const struct core *core, const struct object *object);
 
-/* Passes over a tail of known layout for its first source, if any. Gives the tail's own range. */
+/* Reads a tail of known layout to get its first source, if any. Returns the tail's range. */
 struct range streams_find_tail_source(struct decoder *decoder, const struct object *object,
                                       struct data_source *source);
 

@@ -44,7 +44,7 @@ static void put(const struct sink *sink, const struct bytes *key, struct bytes t
 struct collection {
     bool is_wide;
     struct string_set strings; /* each after its big-endian index, so that they sort by it */
-    struct buffer pending;     /* those of the object in hand, each after its size */
+    struct buffer pending;     /* those of the current object, each after its size */
 };
 
 static void collect_string(void *argument, const struct type *type, uint32_t index,
@@ -88,7 +88,7 @@ static void put_collected(const struct sink *sink, struct decoder *decoder, bool
     for (size_t i = 0; i < core->object_count; i++) {
         const struct object *object = &core->objects[i];
         buffer_rewind(&collection.pending, 0);
-        /* What an object yields before it fails may not be strings at all. */
+        /* Strings from an object that then fails to decode may be garbage. */
         if (object_is_located(object) && group_of(core, object)->type &&
             decoder_check(decoder, object))
             keep_pending(&collection);
@@ -119,8 +119,8 @@ static void put_localised(const struct sink *sink, struct decoder *decoder, unsi
     for (size_t i = 0; i < count; i++) {
         const struct object *object = &core->objects[core->grouped[positions[i]]];
         struct bytes text = text_in_language(decoder, object, language);
-        char spelled[KEY_SIZE];
-        struct bytes key = core_key_text(spelled, object);
+        char storage[KEY_SIZE];
+        struct bytes key = core_key_text(storage, object);
         if (object_is_located(object) && cursor_ok(decoder->in))
             put(sink, &key, text);
     }
@@ -182,20 +182,21 @@ static bool write_lines(const struct subject *subject, struct buffer *out, struc
         {".txt", LIST_TEXT, .variant = (kind), .text = write_lines}, \
     }
 
-struct adding {
+struct table_folder {
     struct catalog *catalog;
     row_id folder; /* ROOT_ROW until there is a table */
 };
 
-static void add_table(struct adding *adding, struct bytes name, enum table_kind kind, size_t item)
+static void add_table(struct table_folder *tables, struct bytes name, enum table_kind kind,
+                      size_t item)
 {
     static const struct view views[][3] = {TABLE_VIEWS(STORED), TABLE_VIEWS(COLLECTED),
                                            TABLE_VIEWS(LOCALISED), TABLE_VIEWS(KEYED)};
-    if (adding->folder == ROOT_ROW)
-        adding->folder = catalog_add_folder(
-            adding->catalog, &(struct entry){.name = bytes_of_string("strings")}, LIST_TEXT);
-    catalog_add_views(adding->catalog,
-                      &(struct entry){adding->folder, name, views[kind], (uint32_t)item});
+    if (tables->folder == ROOT_ROW)
+        tables->folder = catalog_add_folder(
+            tables->catalog, &(struct entry){.name = bytes_of_string("strings")}, LIST_TEXT);
+    catalog_add_views(tables->catalog,
+                      &(struct entry){tables->folder, name, views[kind], (uint32_t)item});
 }
 
 bool strings_are_collected(const struct core *core)
@@ -205,18 +206,18 @@ bool strings_are_collected(const struct core *core)
 
 void strings_add_views(const struct core *core, struct catalog *catalog)
 {
-    struct adding adding = {catalog, ROOT_ROW};
+    struct table_folder tables = {catalog, ROOT_ROW};
     for (size_t i = 0; i < core->table_count; i++)
-        add_table(&adding, core->tables[i].name, STORED, i);
+        add_table(&tables, core->tables[i].name, STORED, i);
     if (strings_are_collected(core))
-        add_table(&adding, bytes_of_string("String"), COLLECTED, false);
+        add_table(&tables, bytes_of_string("String"), COLLECTED, false);
     /* Index 0 is the empty string, which needs no table. */
     if (strings_are_collected(core) && core->header[STRING_COUNT_FIELD + 1].value > 1)
-        add_table(&adding, bytes_of_string("WString"), COLLECTED, true);
+        add_table(&tables, bytes_of_string("WString"), COLLECTED, true);
     if (core_has_keyed_text(core))
-        add_table(&adding, bytes_of_string(KEYED_TEXT_CLASS), KEYED, 0);
+        add_table(&tables, bytes_of_string(KEYED_TEXT_CLASS), KEYED, 0);
     for (unsigned language = 0; language < LANGUAGE_COUNT; language++) {
         if (core->languages >> language & 1)
-            add_table(&adding, bytes_of_string(text_language_names[language]), LOCALISED, language);
+            add_table(&tables, bytes_of_string(text_language_names[language]), LOCALISED, language);
     }
 }

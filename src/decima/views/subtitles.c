@@ -2,8 +2,8 @@
  * dialogue/ in Killzone 3, Shadow Fall and Until Dawn, with the columns of dialogue.c: the object's
  * name, the line's number in it, the speaker, the text's key, the text.
  *
- * Most lines are keys, whose text is known if this core has it. They do not say their language, and
- * go into Lines.tsv. Only Until Dawn's films have a list of subtitles for each language.
+ * Most lines are keys, whose text is known if this core has it. Their language is not recorded, so
+ * they go into Lines.tsv. Only Until Dawn's films have a list of subtitles for each language.
  */
 #include <stdio.h>
 
@@ -15,9 +15,9 @@
 #include "format/reader.h"
 #include "text/text.h"
 
-#define FILM_CLASS "SMGMovieSubtitleDefintion" /* so spelled */
+#define FILM_CLASS "SMGMovieSubtitleDefintion" /* sic */
 
-/* The names of fields. NULL for `array` and `key` is as in elements.h. */
+/* The fields that hold a line. A NULL `array` is the object itself; a NULL `key`, the element. */
 static const struct line_class {
     const char *name;
     const char *array;
@@ -32,7 +32,7 @@ static const struct line_class {
     {"TimedSubtitleBlock", .text = "SubtitleText"},
 };
 
-/* A film's field is the second name and "Subtitles". The first is the engine's, as in Horizon. */
+/* The engine's name for each language, and the prefix of the film's field PREFIXSubtitles. */
 static const char *const film_languages[][2] = {
     {"English", "English"},
     {"French", "French"},
@@ -86,7 +86,7 @@ static struct elements film_subtitles(struct decoder *decoder, const struct obje
     return elements_of(decoder, object, field);
 }
 
-/* `number` starts as that of the last line of `owner` that was written. */
+/* `number` counts the lines of `owner` that have been written. */
 static void write_lines(struct transcript *transcript, const struct object *owner,
                         const struct object *object, size_t *number)
 {
@@ -98,8 +98,8 @@ static void write_lines(struct transcript *transcript, const struct object *owne
 
     for (struct elements lines = elements_of(decoder, object, class->array);
          !out->failed && elements_next(&lines);) {
-        char spelled[KEY_SIZE];
-        text_append_escaped(out, titles_name_or_key(decoder, owner, spelled));
+        char storage[KEY_SIZE];
+        text_append_escaped(out, titles_name_or_key(decoder, owner, storage));
         buffer_printf(out, "\t%zu\t", ++*number);
         if (class->speaker)
             text_append_escaped(out, element_text(&lines, class->speaker));

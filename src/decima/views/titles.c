@@ -26,7 +26,7 @@ struct bytes titles_name_or_key(struct decoder *decoder, const struct object *ob
     return name.size > 0 ? name : core_key_text(key, object);
 }
 
-static bool opens_with_name(const struct core *core, const struct object *object)
+static bool starts_with_name(const struct core *core, const struct object *object)
 {
     const struct group *group = group_of(core, object);
     if (object->is_unsized) {
@@ -40,7 +40,7 @@ static bool opens_with_name(const struct core *core, const struct object *object
 struct bytes titles_leading_name(struct decoder *decoder, const struct object *object)
 {
     if (decoder->core->version != VERSION_KILLZONE_2 || !object_is_located(object) ||
-        !opens_with_name(decoder->core, object))
+        !starts_with_name(decoder->core, object))
         return bytes_of("", 0);
     decoder_start(decoder, object);
     struct bytes name = values_read_string(decoder, NULL);
@@ -66,17 +66,17 @@ static struct bytes shorten(struct bytes title)
     return length > 0 ? bytes_of(title.data, length) : title;
 }
 
-/* Of several owners the least name wins, so that the order of the file does not matter. */
-static void give(struct titles *titles, const struct object *target, struct bytes name)
+/* With several owners, the name that sorts first wins, so that file order does not matter. */
+static void inherit_name(struct titles *titles, const struct object *target, struct bytes name)
 {
     const struct core *core = titles->decoder.core;
     if (!target || name.size == 0 ||
-        (!titles->given &&
-         !(titles->given = memory_zeroed(core->object_count, sizeof *titles->given))))
+        (!titles->inherited &&
+         !(titles->inherited = memory_zeroed(core->object_count, sizeof *titles->inherited))))
         return;
-    struct bytes *given = &titles->given[target - core->objects];
-    if (given->size == 0 || strcmp((const char *)name.data, (const char *)given->data) < 0)
-        *given = name;
+    struct bytes *inherited = &titles->inherited[target - core->objects];
+    if (inherited->size == 0 || strcmp((const char *)name.data, (const char *)inherited->data) < 0)
+        *inherited = name;
 }
 
 static const struct object *target_of(struct decoder *decoder, const struct type *type)
@@ -84,14 +84,15 @@ static const struct object *target_of(struct decoder *decoder, const struct type
     return type && type->kind == TYPE_POINTER ? values_read_reference(decoder).target : NULL;
 }
 
-static void ask_sentence(struct titles *titles, const struct object *sentence)
+static void scan_sentence(struct titles *titles, const struct object *sentence)
 {
     static const char *const owned[] = {"Text", "SimpleSound", "Animation"};
     struct decoder *decoder = &titles->decoder;
     struct bytes name =
         arena_copy_bytes(&titles->arena, shorten(titles_string_field(decoder, sentence, "Name")));
     for (size_t i = 0; i < COUNT_OF(owned); i++)
-        give(titles, target_of(decoder, decoder_open_field(decoder, sentence, owned[i])), name);
+        inherit_name(titles, target_of(decoder, decoder_open_field(decoder, sentence, owned[i])),
+                     name);
 }
 
 /* Such as "Normal_AO": each distinct use among the four channels. */
@@ -109,7 +110,7 @@ static struct bytes name_uses(struct titles *titles, const struct type *uses, ui
     return kept;
 }
 
-static void ask_texture_set(struct titles *titles, const struct object *set)
+static void scan_texture_set(struct titles *titles, const struct object *set)
 {
     struct decoder *decoder = &titles->decoder;
     struct cursor *in = decoder->in;
@@ -126,21 +127,21 @@ static void ask_texture_set(struct titles *titles, const struct object *set)
             target_of(decoder, decoder_seek_field(decoder, entries->item, "Texture"));
         cursor_seek(in, start);
         if (decoder_seek_field(decoder, entries->item, "PackingInfo"))
-            give(titles, texture, name_uses(titles, uses, cursor_u32(in)));
+            inherit_name(titles, texture, name_uses(titles, uses, cursor_u32(in)));
         cursor_seek(in, start);
         decoder_read_value(decoder, entries->item);
     }
 }
 
-static void ask_owners(struct titles *titles)
+static void scan_owners(struct titles *titles)
 {
     const struct core *core = titles->decoder.core;
-    titles->has_asked_owners = true;
+    titles->has_scanned_owners = true;
     for (const struct group *group = core->groups; group < groups_end(core); group++) {
         for (size_t i = 0; group_is(group, "SentenceResource") && i < group->count; i++)
-            ask_sentence(titles, group_object(core, group, i));
+            scan_sentence(titles, group_object(core, group, i));
         for (size_t i = 0; group_is(group, "TextureSet") && i < group->count; i++)
-            ask_texture_set(titles, group_object(core, group, i));
+            scan_texture_set(titles, group_object(core, group, i));
     }
 }
 
@@ -149,10 +150,10 @@ struct bytes titles_find(struct titles *titles, const struct object *object)
     struct bytes name = own_name(&titles->decoder, object);
     if (name.size > 0)
         return shorten(name);
-    if (!titles->has_asked_owners)
-        ask_owners(titles);
-    if (titles->given)
-        name = titles->given[object - titles->decoder.core->objects];
+    if (!titles->has_scanned_owners)
+        scan_owners(titles);
+    if (titles->inherited)
+        name = titles->inherited[object - titles->decoder.core->objects];
     return name.size > 0 ? name : titles->stem;
 }
 
@@ -169,6 +170,6 @@ void titles_open(struct titles *titles, const struct core *core, const char *fil
 void titles_close(struct titles *titles)
 {
     decoder_close(&titles->decoder);
-    free(titles->given);
+    free(titles->inherited);
     arena_free(&titles->arena);
 }

@@ -1,4 +1,4 @@
-/* The human names of objects. */
+/* The readable names of objects. */
 #ifndef DECIMA_VIEWS_TITLES_H
 #define DECIMA_VIEWS_TITLES_H
 
@@ -8,8 +8,8 @@
 struct titles {
     struct decoder decoder;
     struct bytes stem;
-    bool has_asked_owners;
-    struct bytes *given; /* what its owner calls each object; NULL if none has one */
+    bool has_scanned_owners;
+    struct bytes *inherited; /* each object's name from its owner; NULL if none has one */
     struct arena arena;
 };
 
@@ -19,7 +19,7 @@ void titles_close(struct titles *titles);
 /* Its own name, else what its owner calls it, else the core's stem. Valid until the next call. */
 struct bytes titles_find(struct titles *titles, const struct object *object);
 
-/* The value of a string field, valid until the decoder's next read; or nothing. */
+/* The value of a string field, valid until the decoder's next read; or empty. */
 struct bytes titles_string_field(struct decoder *decoder, const struct object *object,
                                  const char *field);
 
@@ -27,7 +27,7 @@ struct bytes titles_string_field(struct decoder *decoder, const struct object *o
 struct bytes titles_name_or_key(struct decoder *decoder, const struct object *object,
                                 char key[KEY_SIZE]);
 
-/* The name that a Killzone 2 object opens with, or nothing. */
+/* The name that a Killzone 2 object starts with, or empty. */
 struct bytes titles_leading_name(struct decoder *decoder, const struct object *object);
 
 #endif
