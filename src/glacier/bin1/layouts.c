@@ -9,6 +9,13 @@ enum {
     ARRAY = 1,
 };
 
+/* clang-format off */
+#define FIELDS(...)            ((const struct record_field[]){__VA_ARGS__, {0}})
+#define OBJECT(size, ...)      {RECORD_OBJECT, size, FIELDS(__VA_ARGS__)}
+#define LINE_OBJECT(size, ...) {RECORD_LINE_OBJECT, size, FIELDS(__VA_ARGS__)}
+#define TUPLE(size, ...)       {RECORD_TUPLE, size, FIELDS(__VA_ARGS__)}
+#define LINE_TUPLE(size, ...)  {RECORD_LINE_TUPLE, size, FIELDS(__VA_ARGS__)}
+
 static const struct record_type string = {BIN1_STRING, 16};
 static const struct record_type byte_array = {BIN1_BYTE_ARRAY, 24};
 static const struct record_type span = {BIN1_SPAN, 16};
@@ -19,184 +26,129 @@ static const struct record_type variant = {BIN1_VARIANT, 16};
 
 /* Values of properties */
 
-static const struct record_field vector2_fields[] = {
-    {"x", 0, &record_f32}, {"y", 4, &record_f32}, {0}};
-static const struct record_type vector2 = {RECORD_LINE_OBJECT, 8, vector2_fields};
+static const struct record_type vector2 = LINE_OBJECT(8,
+    {"x", 0, &record_f32}, {"y", 4, &record_f32});
 
-static const struct record_field vector3_fields[] = {
-    {"x", 0, &record_f32}, {"y", 4, &record_f32}, {"z", 8, &record_f32}, {0}};
-static const struct record_type vector3 = {RECORD_LINE_OBJECT, 12, vector3_fields};
+static const struct record_type vector3 = LINE_OBJECT(12,
+    {"x", 0, &record_f32}, {"y", 4, &record_f32}, {"z", 8, &record_f32});
 
-static const struct record_field vector4_fields[] = {{"x", 0, &record_f32},
-                                                     {"y", 4, &record_f32},
-                                                     {"z", 8, &record_f32},
-                                                     {"w", 12, &record_f32},
-                                                     {0}};
-static const struct record_type vector4 = {RECORD_LINE_OBJECT, 16, vector4_fields};
+static const struct record_type vector4 = LINE_OBJECT(16,
+    {"x", 0, &record_f32}, {"y", 4, &record_f32}, {"z", 8, &record_f32}, {"w", 12, &record_f32});
 
-static const struct record_field colour_fields[] = {
-    {"r", 0, &record_f32}, {"g", 4, &record_f32}, {"b", 8, &record_f32}, {0}};
-static const struct record_type colour = {RECORD_LINE_OBJECT, 12, colour_fields};
+static const struct record_type colour = LINE_OBJECT(12,
+    {"r", 0, &record_f32}, {"g", 4, &record_f32}, {"b", 8, &record_f32});
 
-static const struct record_field colour_with_alpha_fields[] = {{"r", 0, &record_f32},
-                                                               {"g", 4, &record_f32},
-                                                               {"b", 8, &record_f32},
-                                                               {"a", 12, &record_f32},
-                                                               {0}};
-static const struct record_type colour_with_alpha = {RECORD_LINE_OBJECT, 16,
-                                                     colour_with_alpha_fields};
+static const struct record_type colour_with_alpha = LINE_OBJECT(16,
+    {"r", 0, &record_f32}, {"g", 4, &record_f32}, {"b", 8, &record_f32}, {"a", 12, &record_f32});
 
-static const struct record_field matrix_fields[] = {
+static const struct record_type matrix = OBJECT(48,
     {"XAxis", 0, &vector3},
     {"YAxis", 12, &vector3},
     {"ZAxis", 24, &vector3},
-    {"Trans", 36, &vector3},
-    {0},
-};
-static const struct record_type matrix = {RECORD_OBJECT, 48, matrix_fields};
+    {"Trans", 36, &vector3});
 
-static const struct record_field guid_fields[] = {
+static const struct record_type guid = LINE_OBJECT(16,
     {"_a", 0, &record_u32}, {"_b", 4, &record_u16}, {"_c", 6, &record_u16}, {"_d", 8, &record_u8},
-    {"_e", 9, &record_u8},  {"_f", 10, &record_u8}, {"_g", 11, &record_u8}, {"_h", 12, &record_u8},
-    {"_i", 13, &record_u8}, {"_j", 14, &record_u8}, {"_k", 15, &record_u8}, {0}};
-static const struct record_type guid = {RECORD_LINE_OBJECT, 16, guid_fields};
+    {"_e", 9, &record_u8}, {"_f", 10, &record_u8}, {"_g", 11, &record_u8}, {"_h", 12, &record_u8},
+    {"_i", 13, &record_u8}, {"_j", 14, &record_u8}, {"_k", 15, &record_u8});
 
-static const struct record_field curve_key_fields[] = {
-    {NULL, 0, &record_f32},  {NULL, 4, &record_f32},  {NULL, 8, &record_f32},
-    {NULL, 12, &record_f32}, {NULL, 16, &record_f32}, {NULL, 20, &record_f32},
-    {NULL, 24, &record_f32}, {NULL, 28, &record_f32}, {0}};
-static const struct record_type curve_key = {RECORD_LINE_TUPLE, 32, curve_key_fields};
+static const struct record_type curve_key = LINE_TUPLE(32,
+    {NULL, 0, &record_f32}, {NULL, 4, &record_f32}, {NULL, 8, &record_f32}, {NULL, 12, &record_f32},
+    {NULL, 16, &record_f32}, {NULL, 20, &record_f32}, {NULL, 24, &record_f32}, {NULL, 28, &record_f32});
 
-static const struct record_field curve_fields[] = {{"data", 0, &curve_key, ARRAY}, {0}};
-static const struct record_type curve = {RECORD_OBJECT, 24, curve_fields};
+static const struct record_type curve = OBJECT(24, {"data", 0, &curve_key, ARRAY});
 
-static const struct record_field game_time_fields[] = {{"m_nTicks", 0, &record_i64}, {0}};
-static const struct record_type game_time = {RECORD_LINE_OBJECT, 8, game_time_fields};
+static const struct record_type game_time = LINE_OBJECT(8, {"m_nTicks", 0, &record_i64});
 
-static const struct record_field runtime_id_fields[] = {
-    {"m_IDHigh", 0, &record_u32}, {"m_IDLow", 4, &record_u32}, {0}};
-static const struct record_type runtime_id = {RECORD_LINE_OBJECT, 8, runtime_id_fields};
+static const struct record_type runtime_id = LINE_OBJECT(8,
+    {"m_IDHigh", 0, &record_u32}, {"m_IDLow", 4, &record_u32});
 
-static const struct record_field entity_link_fields[] = {{"entityID", 0, &record_u64},
-                                                         {"externalSceneIndex", 8, &record_i32},
-                                                         {"entityIndex", 12, &record_i32},
-                                                         {"exposedEntity", 16, &string},
-                                                         {0}};
-static const struct record_type entity_link = {RECORD_LINE_OBJECT, 32, entity_link_fields};
+static const struct record_type entity_link = LINE_OBJECT(32,
+    {"entityID", 0, &record_u64},
+    {"externalSceneIndex", 8, &record_i32},
+    {"entityIndex", 12, &record_i32},
+    {"exposedEntity", 16, &string});
 
 /* TEMP */
 
-static const struct record_field property_fields[] = {
-    {"nPropertyID", 0, &property_id}, {"value", 8, &variant}, {0}};
-static const struct record_type property = {RECORD_OBJECT, 24, property_fields};
+static const struct record_type property = OBJECT(24,
+    {"nPropertyID", 0, &property_id}, {"value", 8, &variant});
 
-static const struct record_field property_override_fields[] = {
-    {"propertyOwner", 0, &entity_link}, {"propertyValue", 32, &property}, {0}};
-static const struct record_type property_override = {RECORD_OBJECT, 56, property_override_fields};
+static const struct record_type property_override = OBJECT(56,
+    {"propertyOwner", 0, &entity_link}, {"propertyValue", 32, &property});
 
-static const struct record_field platform_value_fields[] = {{"propertyValue", 0, &property},
-                                                            {"platform", 24, &record_i32},
-                                                            {"postInit", 28, &record_bool},
-                                                            {0}};
-static const struct record_type platform_value = {RECORD_OBJECT, 32, platform_value_fields};
+static const struct record_type platform_value = OBJECT(32,
+    {"propertyValue", 0, &property}, {"platform", 24, &record_i32}, {"postInit", 28, &record_bool});
 
-static const struct record_field factory_entity_fields[] = {
+static const struct record_type factory_entity = OBJECT(112,
     {"logicalParent", 0, &entity_link},
     {"entityTypeResourceIndex", 32, &record_i32},
     {"propertyValues", 40, &property, ARRAY},
     {"postInitPropertyValues", 64, &property, ARRAY},
-    {"platformSpecificPropertyValues", 88, &platform_value, ARRAY},
-    {0},
-};
-static const struct record_type factory_entity = {RECORD_OBJECT, 112, factory_entity_fields};
+    {"platformSpecificPropertyValues", 88, &platform_value, ARRAY});
 
-static const struct record_field older_factory_entity_fields[] = {
+static const struct record_type older_factory_entity = OBJECT(88,
     {"logicalParent", 0, &entity_link},
     {"entityTypeResourceIndex", 32, &record_i32},
     {"propertyValues", 40, &property, ARRAY},
-    {"postInitPropertyValues", 64, &property, ARRAY},
-    {0},
-};
-static const struct record_type older_factory_entity = {RECORD_OBJECT, 88,
-                                                        older_factory_entity_fields};
+    {"postInitPropertyValues", 64, &property, ARRAY});
 
-static const struct record_field factory_fields[] = {
+static const struct record_type factory = OBJECT(88,
     {"subType", 0, &record_i32},
     {"blueprintIndexInResourceHeader", 4, &record_i32},
     {"rootEntityIndex", 8, &record_i32},
     {"subEntities", 16, &factory_entity, ARRAY},
     {"propertyOverrides", 40, &property_override, ARRAY},
-    {"externalSceneTypeIndicesInResourceHeader", 64, &record_i32, ARRAY},
-    {0},
-};
-static const struct record_type factory = {RECORD_OBJECT, 88, factory_fields};
+    {"externalSceneTypeIndicesInResourceHeader", 64, &record_i32, ARRAY});
 
 /* HITMAN 1 calls the list entityTemplates, but its files cannot be told from HITMAN 2's. */
-static const struct record_field older_factory_fields[] = {
+static const struct record_type older_factory = OBJECT(88,
     {"subType", 0, &record_i32},
     {"blueprintIndexInResourceHeader", 4, &record_i32},
     {"rootEntityIndex", 8, &record_i32},
     {"subEntities", 16, &older_factory_entity, ARRAY},
     {"propertyOverrides", 40, &property_override, ARRAY},
-    {"externalSceneTypeIndicesInResourceHeader", 64, &record_i32, ARRAY},
-    {0},
-};
-static const struct record_type older_factory = {RECORD_OBJECT, 88, older_factory_fields};
-
-const struct record_type *const bin1_factory_roots[] = {&factory, &older_factory, NULL};
+    {"externalSceneTypeIndicesInResourceHeader", 64, &record_i32, ARRAY});
 
 /* TBLU */
 
-static const struct record_field alias_fields[] = {
-    {"sAliasName", 0, &string}, {"entityID", 16, &record_i32}, {"sPropertyName", 24, &string}, {0}};
-static const struct record_type alias = {RECORD_OBJECT, 40, alias_fields};
+static const struct record_type alias = OBJECT(40,
+    {"sAliasName", 0, &string}, {"entityID", 16, &record_i32}, {"sPropertyName", 24, &string});
 
-static const struct record_field exposed_entity_fields[] = {{"sName", 0, &string},
-                                                            {"bIsArray", 16, &record_bool},
-                                                            {"aTargets", 24, &entity_link, ARRAY},
-                                                            {0}};
-static const struct record_type exposed_entity = {RECORD_OBJECT, 48, exposed_entity_fields};
+static const struct record_type exposed_entity = OBJECT(48,
+    {"sName", 0, &string}, {"bIsArray", 16, &record_bool}, {"aTargets", 24, &entity_link, ARRAY});
 
-static const struct record_field first_exposed_entity_fields[] = {
-    {NULL, 0, &string}, {NULL, 16, &entity_link}, {0}};
-static const struct record_type first_exposed_entity = {RECORD_TUPLE, 48,
-                                                        first_exposed_entity_fields};
+static const struct record_type first_exposed_entity = TUPLE(48,
+    {NULL, 0, &string}, {NULL, 16, &entity_link});
 
-static const struct record_field interface_fields[] = {
-    {NULL, 0, &string}, {NULL, 16, &record_i32}, {0}};
-static const struct record_type interface = {RECORD_LINE_TUPLE, 24, interface_fields};
+static const struct record_type interface = LINE_TUPLE(24,
+    {NULL, 0, &string}, {NULL, 16, &record_i32});
 
-static const struct record_field subset_members_fields[] = {{"entities", 0, &record_i32, ARRAY},
-                                                            {0}};
-static const struct record_type subset_members = {RECORD_OBJECT, 24, subset_members_fields};
+static const struct record_type subset_members = OBJECT(24, {"entities", 0, &record_i32, ARRAY});
 
-static const struct record_field subset_fields[] = {
-    {NULL, 0, &string}, {NULL, 16, &subset_members}, {0}};
-static const struct record_type subset = {RECORD_TUPLE, 40, subset_fields};
+static const struct record_type subset = TUPLE(40, {NULL, 0, &string}, {NULL, 16, &subset_members});
 
-static const struct record_field pin_fields[] = {
-    {"fromID", 0, &record_i32}, {"toID", 4, &record_i32},           {"fromPinName", 8, &string},
-    {"toPinName", 24, &string}, {"constantPinValue", 40, &variant}, {0},
-};
-static const struct record_type pin = {RECORD_OBJECT, 56, pin_fields};
-
-static const struct record_field first_pin_fields[] = {
+static const struct record_type pin = OBJECT(56,
     {"fromID", 0, &record_i32},
     {"toID", 4, &record_i32},
     {"fromPinName", 8, &string},
     {"toPinName", 24, &string},
-    {0},
-};
-static const struct record_type first_pin = {RECORD_OBJECT, 40, first_pin_fields};
+    {"constantPinValue", 40, &variant});
 
-static const struct record_field outer_pin_fields[] = {
-    {"fromEntity", 0, &entity_link},    {"toEntity", 32, &entity_link},
-    {"fromPinName", 64, &string},       {"toPinName", 80, &string},
-    {"constantPinValue", 96, &variant}, {0},
-};
-static const struct record_type outer_pin = {RECORD_OBJECT, 112, outer_pin_fields};
+static const struct record_type first_pin = OBJECT(40,
+    {"fromID", 0, &record_i32},
+    {"toID", 4, &record_i32},
+    {"fromPinName", 8, &string},
+    {"toPinName", 24, &string});
 
-static const struct record_field blueprint_entity_fields[] = {
+static const struct record_type outer_pin = OBJECT(112,
+    {"fromEntity", 0, &entity_link},
+    {"toEntity", 32, &entity_link},
+    {"fromPinName", 64, &string},
+    {"toPinName", 80, &string},
+    {"constantPinValue", 96, &variant});
+
+static const struct record_type blueprint_entity = OBJECT(168,
     {"logicalParent", 0, &entity_link},
     {"entityTypeResourceIndex", 32, &record_i32},
     {"entityId", 40, &record_u64},
@@ -205,12 +157,9 @@ static const struct record_field blueprint_entity_fields[] = {
     {"propertyAliases", 72, &alias, ARRAY},
     {"exposedEntities", 96, &exposed_entity, ARRAY},
     {"exposedInterfaces", 120, &interface, ARRAY},
-    {"entitySubsets", 144, &subset, ARRAY},
-    {0},
-};
-static const struct record_type blueprint_entity = {RECORD_OBJECT, 168, blueprint_entity_fields};
+    {"entitySubsets", 144, &subset, ARRAY});
 
-static const struct record_field first_blueprint_entity_fields[] = {
+static const struct record_type first_blueprint_entity = OBJECT(160,
     {"logicalParent", 0, &entity_link},
     {"entityTypeResourceIndex", 32, &record_i32},
     {"entityId", 40, &record_u64},
@@ -218,13 +167,9 @@ static const struct record_field first_blueprint_entity_fields[] = {
     {"propertyAliases", 64, &alias, ARRAY},
     {"exposedEntities", 88, &first_exposed_entity, ARRAY},
     {"exposedInterfaces", 112, &interface, ARRAY},
-    {"entitySubsets", 136, &subset, ARRAY},
-    {0},
-};
-static const struct record_type first_blueprint_entity = {RECORD_OBJECT, 160,
-                                                          first_blueprint_entity_fields};
+    {"entitySubsets", 136, &subset, ARRAY});
 
-static const struct record_field blueprint_fields[] = {
+static const struct record_type blueprint = OBJECT(200,
     {"subType", 0, &record_i32},
     {"rootEntityIndex", 4, &record_i32},
     {"subEntities", 8, &blueprint_entity, ARRAY},
@@ -234,12 +179,9 @@ static const struct record_field blueprint_fields[] = {
     {"outputPinForwardings", 104, &pin, ARRAY},
     {"overrideDeletes", 128, &entity_link, ARRAY},
     {"pinConnectionOverrides", 152, &outer_pin, ARRAY},
-    {"pinConnectionOverrideDeletes", 176, &outer_pin, ARRAY},
-    {0},
-};
-static const struct record_type blueprint = {RECORD_OBJECT, 200, blueprint_fields};
+    {"pinConnectionOverrideDeletes", 176, &outer_pin, ARRAY});
 
-static const struct record_field first_blueprint_fields[] = {
+static const struct record_type first_blueprint = OBJECT(152,
     {"subType", 0, &record_i32},
     {"rootEntityIndex", 4, &record_i32},
     {"entityTemplates", 8, &first_blueprint_entity, ARRAY},
@@ -247,113 +189,82 @@ static const struct record_field first_blueprint_fields[] = {
     {"pinConnections", 56, &first_pin, ARRAY},
     {"inputPinForwardings", 80, &first_pin, ARRAY},
     {"outputPinForwardings", 104, &first_pin, ARRAY},
-    {"overrideDeletes", 128, &entity_link, ARRAY},
-    {0},
-};
-static const struct record_type first_blueprint = {RECORD_OBJECT, 152, first_blueprint_fields};
-
-const struct record_type *const bin1_blueprint_roots[] = {&blueprint, &first_blueprint, NULL};
+    {"overrideDeletes", 128, &entity_link, ARRAY});
 
 /* CPPT and CBLU */
 
-static const struct record_field class_factory_fields[] = {
-    {"blueprintIndexInResourceHeader", 0, &record_i32},
-    {"propertyValues", 8, &property, ARRAY},
-    {0}};
-static const struct record_type class_factory = {RECORD_OBJECT, 32, class_factory_fields};
+static const struct record_type class_factory = OBJECT(32,
+    {"blueprintIndexInResourceHeader", 0, &record_i32}, {"propertyValues", 8, &property, ARRAY});
 
-const struct record_type *const bin1_class_factory_roots[] = {&class_factory, NULL};
+static const struct record_type class_subset = OBJECT(24,
+    {"name", 0, &string}, {"flags", 16, &record_u32});
 
-static const struct record_field class_subset_fields[] = {
-    {"name", 0, &string}, {"flags", 16, &record_u32}, {0}};
-static const struct record_type class_subset = {RECORD_OBJECT, 24, class_subset_fields};
+static const struct record_type class_blueprint = OBJECT(40,
+    {"typeName", 0, &type_field}, {"flags", 8, &record_u32}, {"subsets", 16, &class_subset, ARRAY});
 
-static const struct record_field class_blueprint_fields[] = {{"typeName", 0, &type_field},
-                                                             {"flags", 8, &record_u32},
-                                                             {"subsets", 16, &class_subset, ARRAY},
-                                                             {0}};
-static const struct record_type class_blueprint = {RECORD_OBJECT, 40, class_blueprint_fields};
-
-static const struct record_field first_class_blueprint_fields[] = {
-    {"typeName", 0, &type_field}, {"subsets", 8, &class_subset, ARRAY}, {0}};
-static const struct record_type first_class_blueprint = {RECORD_OBJECT, 32,
-                                                         first_class_blueprint_fields};
-
-const struct record_type *const bin1_class_blueprint_roots[] = {&class_blueprint,
-                                                                &first_class_blueprint, NULL};
+static const struct record_type first_class_blueprint = OBJECT(32,
+    {"typeName", 0, &type_field}, {"subsets", 8, &class_subset, ARRAY});
 
 /* GFXF and UICB */
 
-static const struct record_field movie_fields[] = {
+static const struct record_type movie = OBJECT(64,
     {"m_pSwfData", 0, &span},
     {"m_pAdditionalFileNames", 16, &string, ARRAY},
-    {"m_pAdditionalFileData", 40, &byte_array, ARRAY},
-    {0}};
-static const struct record_type movie = {RECORD_OBJECT, 64, movie_fields};
+    {"m_pAdditionalFileData", 40, &byte_array, ARRAY});
 
-const struct record_type *const bin1_movie_roots[] = {&movie, NULL};
+static const struct record_type attribute = OBJECT(24,
+    {"m_eKind", 0, &record_u32}, {"m_eType", 4, &record_u32}, {"m_sName", 8, &string});
 
-static const struct record_field attribute_fields[] = {
-    {"m_eKind", 0, &record_u32}, {"m_eType", 4, &record_u32}, {"m_sName", 8, &string}, {0}};
-static const struct record_type attribute = {RECORD_OBJECT, 24, attribute_fields};
-
-static const struct record_field control_fields[] = {
-    {"m_aAttributes", 0, &attribute, ARRAY}, {"m_aSpecialMethods", 24, &record_bool, ARRAY}, {0}};
-static const struct record_type control = {RECORD_OBJECT, 48, control_fields};
-
-const struct record_type *const bin1_control_roots[] = {&control, NULL};
+static const struct record_type control = OBJECT(48,
+    {"m_aAttributes", 0, &attribute, ARRAY}, {"m_aSpecialMethods", 24, &record_bool, ARRAY});
 
 /* GIDX and VIDB */
 
-static const struct record_field resource_group_fields[] = {
-    {"m_sName", 0, &string}, {"m_aResourceIndices", 16, &record_u32, ARRAY}, {0}};
-static const struct record_type resource_group = {RECORD_OBJECT, 40, resource_group_fields};
+static const struct record_type resource_group = OBJECT(40,
+    {"m_sName", 0, &string}, {"m_aResourceIndices", 16, &record_u32, ARRAY});
 
-static const struct record_field resource_index_fields[] = {{"m_aItems", 0, &resource_group, ARRAY},
-                                                            {0}};
-static const struct record_type resource_index = {RECORD_OBJECT, 24, resource_index_fields};
+static const struct record_type resource_index = OBJECT(24,
+    {"m_aItems", 0, &resource_group, ARRAY});
 
-const struct record_type *const bin1_resource_index_roots[] = {&resource_index, NULL};
+static const struct record_type video = OBJECT(24, {"name", 0, &string}, {"video", 16, &resource});
 
-static const struct record_field video_fields[] = {
-    {"name", 0, &string}, {"video", 16, &resource}, {0}};
-static const struct record_type video = {RECORD_OBJECT, 24, video_fields};
-
-static const struct record_field video_database_fields[] = {{"videos", 0, &video, ARRAY}, {0}};
-static const struct record_type video_database = {RECORD_OBJECT, 24, video_database_fields};
-
-const struct record_type *const bin1_video_database_roots[] = {&video_database, NULL};
+static const struct record_type video_database = OBJECT(24, {"videos", 0, &video, ARRAY});
 
 /* DSWB, WSWB, WSGB, ENUM and ECPB */
 
-static const struct record_field switch_group_fields[] = {
-    {"name", 0, &string}, {"values", 16, &string, ARRAY}, {0}};
-static const struct record_type switch_group = {RECORD_OBJECT, 40, switch_group_fields};
+static const struct record_type switch_group = OBJECT(40,
+    {"name", 0, &string}, {"values", 16, &string, ARRAY});
 
-const struct record_type *const bin1_switch_group_roots[] = {&switch_group, NULL};
+static const struct record_type enumeration = OBJECT(64,
+    {"name", 0, &string},
+    {"itemNames", 16, &string, ARRAY},
+    {"itemValues", 40, &record_u32, ARRAY});
 
-static const struct record_field enumeration_fields[] = {{"name", 0, &string},
-                                                         {"itemNames", 16, &string, ARRAY},
-                                                         {"itemValues", 40, &record_u32, ARRAY},
-                                                         {0}};
-static const struct record_type enumeration = {RECORD_OBJECT, 64, enumeration_fields};
-
-const struct record_type *const bin1_enumeration_roots[] = {&enumeration, NULL};
-
-static const struct record_field extra_property_fields[] = {
+static const struct record_type extra_property = OBJECT(32,
     {"name", 0, &string},
     {"kind", 16, &record_i32},
     {"flag", 20, &record_bool},
-    {"data", 24, &record_u64},
-    {0},
+    {"data", 24, &record_u64});
+
+static const struct record_type extra_properties = OBJECT(24,
+    {"properties", 0, &extra_property, ARRAY});
+
+/* clang-format on */
+
+const struct record_type *const bin1_roots[][MAX_BIN1_VERSIONS + 1] = {
+    [BIN1_UNKNOWN_ROOT] = {NULL},
+    [BIN1_TEMP] = {&factory, &older_factory},
+    [BIN1_TBLU] = {&blueprint, &first_blueprint},
+    [BIN1_CPPT] = {&class_factory},
+    [BIN1_CBLU] = {&class_blueprint, &first_class_blueprint},
+    [BIN1_GFXF] = {&movie},
+    [BIN1_UICB] = {&control},
+    [BIN1_GIDX] = {&resource_index},
+    [BIN1_VIDB] = {&video_database},
+    [BIN1_SWITCH_GROUP] = {&switch_group},
+    [BIN1_ENUM] = {&enumeration},
+    [BIN1_ECPB] = {&extra_properties},
 };
-static const struct record_type extra_property = {RECORD_OBJECT, 32, extra_property_fields};
-
-static const struct record_field extra_properties_fields[] = {
-    {"properties", 0, &extra_property, ARRAY}, {0}};
-static const struct record_type extra_properties = {RECORD_OBJECT, 24, extra_properties_fields};
-
-const struct record_type *const bin1_extra_property_roots[] = {&extra_properties, NULL};
 
 /* Types by name */
 

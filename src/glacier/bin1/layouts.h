@@ -17,14 +17,24 @@ enum bin1_kind {
 /* What a variant of that type name holds. Its `type` is NULL if only the game knows. */
 struct record_field bin1_variant_content(struct bytes type_name);
 
-/* The roots that a type of resource has in the three games: latest first, NULL last. */
-extern const struct record_type *const bin1_factory_roots[], *const bin1_blueprint_roots[];
-extern const struct record_type *const bin1_class_factory_roots[],
-    *const bin1_class_blueprint_roots[];
-extern const struct record_type *const bin1_movie_roots[], *const bin1_control_roots[];
-extern const struct record_type *const bin1_resource_index_roots[],
-    *const bin1_video_database_roots[];
-extern const struct record_type *const bin1_switch_group_roots[], *const bin1_enumeration_roots[];
-extern const struct record_type *const bin1_extra_property_roots[];
+enum bin1_root {
+    BIN1_UNKNOWN_ROOT,
+    BIN1_TEMP,
+    BIN1_TBLU,
+    BIN1_CPPT,
+    BIN1_CBLU,
+    BIN1_GFXF,
+    BIN1_UICB,
+    BIN1_GIDX,
+    BIN1_VIDB,
+    BIN1_SWITCH_GROUP,
+    BIN1_ENUM,
+    BIN1_ECPB,
+};
+
+#define MAX_BIN1_VERSIONS 2
+
+/* By enum bin1_root: its layouts in the three games, latest first, and then NULL. */
+extern const struct record_type *const bin1_roots[][MAX_BIN1_VERSIONS + 1];
 
 #endif

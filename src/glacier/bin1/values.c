@@ -124,7 +124,7 @@ static bool write_custom(struct record_writer *records, struct record_field fiel
 }
 
 /* Nothing names the game, but a wrong layout soon takes for a pointer what is not listed as one. */
-static bool write_root(struct bin1_writer *writer, const struct record_type *const *roots)
+static void write_root(struct bin1_writer *writer, const struct record_type *const *roots)
 {
     struct document *document = writer->file.document;
     struct error *error = document->error;
@@ -139,14 +139,14 @@ static bool write_root(struct bin1_writer *writer, const struct record_type *con
                     record_write(&writer->records, (struct record_field){.type = *roots}, 0);
         document->error = error;
         if (fits)
-            return true;
+            return;
         if (likeliest.code == 0 || writer->records.json->out->size > furthest) {
             likeliest = fault;
             furthest = writer->records.json->out->size;
         }
     }
     error_copy(error, &likeliest);
-    return error_prefix(error, "no known layout fits: ");
+    error_prefix(error, "no known layout fits: ");
 }
 
 static void write_outline(const struct bin1_writer *writer)
@@ -161,15 +161,16 @@ static void write_outline(const struct bin1_writer *writer)
     json_end_object(json);
 }
 
-void bin1_write(struct document *document, const struct record_type *const *roots)
+void bin1_write(struct document *document)
 {
+    enum bin1_root root = (enum bin1_root)document->subject->view->variant;
     struct bin1_writer writer = {.context = document->subject->context};
     if (bin1_open(&writer.file, document)) {
         writer.records = (struct record_writer){
             document->json, cursor_over(writer.file.data, ORDER_LITTLE, document->error),
             write_custom};
-        if (roots)
-            write_root(&writer, roots);
+        if (root != BIN1_UNKNOWN_ROOT)
+            write_root(&writer, bin1_roots[root]);
         else
             write_outline(&writer);
     }

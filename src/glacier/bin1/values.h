@@ -2,9 +2,12 @@
 #ifndef GLACIER_BIN1_VALUES_H
 #define GLACIER_BIN1_VALUES_H
 
-#include "format/record.h"
+#include "format/document.h"
 
-/* By the first of `roots` that fits. If `roots` is NULL, only the size and the type names. */
-void bin1_write(struct document *document, const struct record_type *const *roots);
+/*
+ * A view's `write`; its `variant` is an enum bin1_root. Uses the first layout that fits. For an
+ * unknown root it writes only the size and the type names.
+ */
+void bin1_write(struct document *document);
 
 #endif

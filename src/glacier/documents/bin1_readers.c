@@ -5,36 +5,28 @@
 #include "glacier/bin1/values.h"
 #include "glacier/documents/resource_json.h"
 
-#define BIN1_READER(symbol, roots, filter, ...)                        \
-    static void symbol##_write(struct document *document)              \
-    {                                                                  \
-        bin1_write(document, (roots));                                 \
-    }                                                                  \
-    const struct reader symbol = {                                     \
-        .name = RESOURCE_FORMAT,                                       \
-        .games = FROM_HITMAN,                                          \
-        .extensions = EXTENSIONS(__VA_ARGS__),                         \
-        .accepts_name = (filter),                                      \
-        .views = VIEWS({".json", LIST_JSON, .write = symbol##_write}), \
+#define BIN1_READER(symbol, root, filter, ...)                             \
+    const struct reader symbol = {                                         \
+        .name = RESOURCE_FORMAT,                                           \
+        .games = FROM_HITMAN,                                              \
+        .extensions = EXTENSIONS(__VA_ARGS__),                             \
+        .accepts_name = (filter),                                          \
+        .views = VIEWS({".json", LIST_JSON, (root), .write = bin1_write}), \
     }
 
-BIN1_READER(glacier_temp_reader, bin1_factory_roots, resource_name_is_valid, ".temp");
-BIN1_READER(glacier_tblu_reader, bin1_blueprint_roots, NULL, ".tblu");
-BIN1_READER(glacier_cppt_reader, bin1_class_factory_roots, resource_name_is_valid, ".cppt");
-BIN1_READER(glacier_cblu_reader, bin1_class_blueprint_roots, resource_name_is_valid, ".cblu");
-BIN1_READER(glacier_gidx_reader, bin1_resource_index_roots, resource_name_is_valid, ".gidx");
-BIN1_READER(glacier_uicb_reader, bin1_control_roots, resource_name_is_valid, ".uicb");
-BIN1_READER(glacier_switch_group_reader, bin1_switch_group_roots, resource_name_is_valid, ".dswb",
+BIN1_READER(glacier_temp_reader, BIN1_TEMP, resource_name_is_valid, ".temp");
+BIN1_READER(glacier_tblu_reader, BIN1_TBLU, NULL, ".tblu");
+BIN1_READER(glacier_cppt_reader, BIN1_CPPT, resource_name_is_valid, ".cppt");
+BIN1_READER(glacier_cblu_reader, BIN1_CBLU, resource_name_is_valid, ".cblu");
+BIN1_READER(glacier_gidx_reader, BIN1_GIDX, resource_name_is_valid, ".gidx");
+BIN1_READER(glacier_uicb_reader, BIN1_UICB, resource_name_is_valid, ".uicb");
+BIN1_READER(glacier_switch_group_reader, BIN1_SWITCH_GROUP, resource_name_is_valid, ".dswb",
             ".wswb", ".wsgb");
-BIN1_READER(glacier_enum_reader, bin1_enumeration_roots, resource_name_is_valid, ".enum");
-BIN1_READER(glacier_vidb_reader, bin1_video_database_roots, resource_name_is_valid, ".vidb");
-BIN1_READER(glacier_ecpb_reader, bin1_extra_property_roots, resource_name_is_valid, ".ecpb");
-BIN1_READER(glacier_bin1_reader, NULL, resource_name_is_valid, ".airg", ".asva", ".atmd", ".crmd");
-
-static void write_movie(struct document *document)
-{
-    bin1_write(document, bin1_movie_roots);
-}
+BIN1_READER(glacier_enum_reader, BIN1_ENUM, resource_name_is_valid, ".enum");
+BIN1_READER(glacier_vidb_reader, BIN1_VIDB, resource_name_is_valid, ".vidb");
+BIN1_READER(glacier_ecpb_reader, BIN1_ECPB, resource_name_is_valid, ".ecpb");
+BIN1_READER(glacier_bin1_reader, BIN1_UNKNOWN_ROOT, resource_name_is_valid, ".airg", ".asva",
+            ".atmd", ".crmd");
 
 /* A GFXF's root starts with the span of its Scaleform movie. */
 static struct bytes find_movie(struct document *document)
@@ -56,6 +48,6 @@ const struct reader glacier_gfxf_reader = {
     .name = "Glacier GFXF",
     .extensions = EXTENSIONS(".gfxf"),
     .accepts_name = resource_name_is_valid,
-    .views =
-        VIEWS({".json", LIST_JSON, .write = write_movie}, {".gfx", LIST_MEDIA, .open = open_movie}),
+    .views = VIEWS({".json", LIST_JSON, BIN1_GFXF, .write = bin1_write},
+                   {".gfx", LIST_MEDIA, .open = open_movie}),
 };
