@@ -53,8 +53,9 @@ static const struct record_type guid = LINE_OBJECT(16,
     {"_i", 13, &record_u8}, {"_j", 14, &record_u8}, {"_k", 15, &record_u8});
 
 static const struct record_type curve_key = LINE_TUPLE(32,
-    {NULL, 0, &record_f32}, {NULL, 4, &record_f32}, {NULL, 8, &record_f32}, {NULL, 12, &record_f32},
-    {NULL, 16, &record_f32}, {NULL, 20, &record_f32}, {NULL, 24, &record_f32}, {NULL, 28, &record_f32});
+    {NULL, 0, &record_f32}, {NULL, 4, &record_f32}, {NULL, 8, &record_f32},
+    {NULL, 12, &record_f32}, {NULL, 16, &record_f32}, {NULL, 20, &record_f32},
+    {NULL, 24, &record_f32}, {NULL, 28, &record_f32});
 
 static const struct record_type curve = OBJECT(24, {"data", 0, &curve_key, ARRAY});
 

@@ -255,8 +255,7 @@ static bool write_node(struct dialogue *event, const struct child_link *link, un
         return format_error(document->error, offset, "containers are nested past the limit of %d",
                             MAX_VALUE_DEPTH);
     records->offsets[index] = 0;
-    struct cursor in = document_at(document, 0);
-    cursor_seek(&in, offset + 1);
+    struct cursor in = document_at(document, offset + 1);
     json_begin_object(document->json);
     json_put_string(document->json, "type", kind_names[kind]);
     put_link(document, link);

@@ -11,7 +11,7 @@
 
 static void write_json_text(struct document *document)
 {
-    reindent(document->file, 0, document->json, document->error);
+    reindent(document, document->file);
 }
 
 static void write_references(struct document *document)
@@ -26,11 +26,11 @@ static void write_references(struct document *document)
     json_end_array(document->json);
 }
 
-static bool write_online_table(const struct document *document, struct bin1 *file)
+static void write_online_table(const struct document *document, struct bin1 *file)
 {
     struct bin1_array items;
     if (!bin1_array(file, 0, BIN1_STRING_SIZE + BIN1_RESOURCE_ID_SIZE, &items))
-        return false;
+        return;
     struct key_set names = {0};
     struct bytes name;
     json_begin_object(document->json);
@@ -43,22 +43,18 @@ static bool write_online_table(const struct document *document, struct bin1 *fil
     }
     json_end_object(document->json);
     key_set_free(&names);
-    return document->error->code == 0;
-}
-
-static bool write_online_text(const struct document *document, struct bin1 *file)
-{
-    struct bytes text;
-    return bin1_string(file, 0, &text) &&
-           reindent(text, (uint64_t)(text.data - document->file.data), document->json,
-                    document->error);
 }
 
 static void write_online(struct document *document)
 {
     struct bin1 file;
-    if (bin1_open(&file, document))
-        (bin1_is_pointer(&file, 0) ? write_online_table : write_online_text)(document, &file);
+    struct bytes text;
+    if (bin1_open(&file, document)) {
+        if (bin1_is_pointer(&file, 0))
+            write_online_table(document, &file);
+        else if (bin1_string(&file, 0, &text))
+            reindent(document, text);
+    }
     bin1_close(&file);
 }
 

@@ -57,7 +57,7 @@ static void write_lines(struct document *document)
         const char *language = language_name(&table.languages, slot);
         for (struct stored_string string; !out->failed && locr_next(&table, &string);) {
             char digits[KEY_DIGITS_SIZE];
-            buffer_append(out, language, strlen(language));
+            buffer_append_string(out, language);
             buffer_append_byte(out, '\t');
             text_append_escaped(out, key_spell(document->subject->context, string.key, digits));
             buffer_append_byte(out, '\t');

@@ -8,31 +8,30 @@
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum {
-    MAX_BIN1_DEPTH = 200, /* menus nest much deeper than other game data */
+    MAX_JSON_DEPTH = 200, /* menus nest much deeper than other game data */
     UNIT_DIGITS = 4,
 };
 
-struct parser {
-    const uint8_t *start, *at, *end;
-    uint64_t offset;
+struct json_parser {
+    const uint8_t *file_start, *at, *end;
     struct buffer string, units;
     struct json *json;
     struct error *error;
 };
 
-static bool fail(const struct parser *parser, const char *cause)
+static bool fail(const struct json_parser *parser, const char *cause)
 {
-    return format_error(parser->error, parser->offset + (uint64_t)(parser->at - parser->start),
+    return format_error(parser->error, (uint64_t)(parser->at - parser->file_start),
                         "it is not valid JSON: %s", cause);
 }
 
-static void skip_blanks(struct parser *parser)
+static void skip_blanks(struct json_parser *parser)
 {
     while (parser->at < parser->end && isspace(*parser->at))
         parser->at++;
 }
 
-static bool take(struct parser *parser, const char *word)
+static bool take(struct json_parser *parser, const char *word)
 {
     if (!bytes_start_with(bytes_of(parser->at, (size_t)(parser->end - parser->at)), word))
         return false;
@@ -40,13 +39,13 @@ static bool take(struct parser *parser, const char *word)
     return true;
 }
 
-static bool take_token(struct parser *parser, const char *token)
+static bool take_token(struct json_parser *parser, const char *token)
 {
     skip_blanks(parser);
     return take(parser, token);
 }
 
-static bool take_digits(struct parser *parser)
+static bool take_digits(struct json_parser *parser)
 {
     const uint8_t *first = parser->at;
     while (parser->at < parser->end && isdigit(*parser->at))
@@ -54,7 +53,7 @@ static bool take_digits(struct parser *parser)
     return parser->at > first;
 }
 
-static bool take_number(struct parser *parser)
+static bool take_number(struct json_parser *parser)
 {
     take(parser, "-");
     if (!take(parser, "0") && !take_digits(parser))
@@ -69,7 +68,7 @@ static bool take_number(struct parser *parser)
 }
 
 /* Takes a whole run of them, because two may make one character. */
-static bool read_unicode_escapes(struct parser *parser)
+static bool read_unicode_escapes(struct json_parser *parser)
 {
     buffer_rewind(&parser->units, 0);
     do {
@@ -84,7 +83,7 @@ static bool read_unicode_escapes(struct parser *parser)
     return true;
 }
 
-static bool read_escape(struct parser *parser)
+static bool read_escape(struct json_parser *parser)
 {
     static const char letters[] = "\"\\/bfnrt";
     static const char meanings[] = "\"\\/\b\f\n\r\t";
@@ -100,7 +99,7 @@ static bool read_escape(struct parser *parser)
 }
 
 /* From after the opening quote. The result lasts until the next string. */
-static bool read_string(struct parser *parser, struct bytes *string)
+static bool read_string(struct json_parser *parser, struct bytes *string)
 {
     buffer_rewind(&parser->string, 0);
     for (bool is_first = true;; is_first = false) {
@@ -123,9 +122,9 @@ static bool read_string(struct parser *parser, struct bytes *string)
     }
 }
 
-static bool copy_value(struct parser *parser, unsigned depth);
+static bool copy_value(struct json_parser *parser, unsigned depth);
 
-static bool copy_member(struct parser *parser, struct key_set *keys, unsigned depth)
+static bool copy_member(struct json_parser *parser, struct key_set *keys, unsigned depth)
 {
     struct bytes key;
     if (!take_token(parser, "\""))
@@ -137,7 +136,7 @@ static bool copy_member(struct parser *parser, struct key_set *keys, unsigned de
 }
 
 /* An object's members if there are `keys`, and otherwise an array's items. */
-static bool copy_items(struct parser *parser, struct key_set *keys, unsigned depth)
+static bool copy_items(struct json_parser *parser, struct key_set *keys, unsigned depth)
 {
     const char *closer = keys ? "}" : "]";
     if (take_token(parser, closer))
@@ -149,7 +148,7 @@ static bool copy_items(struct parser *parser, struct key_set *keys, unsigned dep
     return take_token(parser, closer) || fail(parser, "a comma or a closing bracket is missing");
 }
 
-static bool copy_scalar(struct parser *parser)
+static bool copy_scalar(struct json_parser *parser)
 {
     const uint8_t *first = parser->at;
     struct bytes string;
@@ -166,11 +165,11 @@ static bool copy_scalar(struct parser *parser)
     return true;
 }
 
-static bool copy_value(struct parser *parser, unsigned depth)
+static bool copy_value(struct json_parser *parser, unsigned depth)
 {
-    if (depth > MAX_BIN1_DEPTH)
+    if (depth > MAX_JSON_DEPTH)
         return format_error(parser->error, NO_OFFSET, "values are nested past the limit of %d",
-                            MAX_BIN1_DEPTH);
+                            MAX_JSON_DEPTH);
     bool is_copied;
     if (take_token(parser, "{")) {
         struct key_set keys = {0};
@@ -188,24 +187,24 @@ static bool copy_value(struct parser *parser, unsigned depth)
     return is_copied && buffer_check(parser->json->out, parser->error);
 }
 
-bool reindent(struct bytes text, uint64_t offset, struct json *json, struct error *error)
+void reindent(const struct document *document, struct bytes text)
 {
     while (text.size > 0 && text.data[text.size - 1] == '\0')
         text.size--;
-    struct parser parser = {
-        .start = text.data,
+    struct json_parser parser = {
+        .file_start = document->file.data,
         .at = text.data,
         .end = text.data + text.size,
-        .offset = offset,
         .string = buffer_empty(SIZE_MAX),
         .units = buffer_empty(SIZE_MAX),
-        .json = json,
-        .error = error,
+        .json = document->json,
+        .error = document->error,
     };
     take(&parser, BYTE_ORDER_MARK);
     bool is_copied = copy_value(&parser, 0);
     skip_blanks(&parser);
+    if (is_copied && parser.at != parser.end)
+        fail(&parser, "text follows the value");
     buffer_free(&parser.string);
     buffer_free(&parser.units);
-    return is_copied && (parser.at == parser.end || fail(&parser, "text follows the value"));
 }

@@ -2,9 +2,9 @@
 #ifndef GLACIER_DOCUMENTS_REINDENT_H
 #define GLACIER_DOCUMENTS_REINDENT_H
 
-#include "text/json.h"
+#include "format/document.h"
 
-/* `offset` is where `text` starts in its file, for errors. */
-bool reindent(struct bytes text, uint64_t offset, struct json *json, struct error *error);
+/* `text` is a part of the document's file. */
+void reindent(const struct document *document, struct bytes text);
 
 #endif

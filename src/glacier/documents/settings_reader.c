@@ -30,37 +30,33 @@ static bool accepts_name(const char *name)
            (text_ends_with_nocase(name, ".txt") && strcasestr(name, "packagedefinition"));
 }
 
-static bool append_decrypted(struct bytes file, struct buffer *out, struct error *error)
+static void append_decrypted(struct bytes file, struct buffer *out, struct error *error)
 {
     if (file.size < TEXT_OFFSET || (file.size - TEXT_OFFSET) % CIPHER_BLOCK_SIZE != 0) {
         format_error(error, file.size, "the encrypted text ends within a block");
-        return error_remedy(error, "restore the file");
+        error_remedy(error, "restore the file");
+        return;
     }
     struct buffer scratch = buffer_empty(SIZE_MAX);
     struct bytes text = cipher_decrypt(
         CIPHER_SETTINGS, bytes_of(file.data + TEXT_OFFSET, file.size - TEXT_OFFSET), &scratch);
-    bool is_intact =
-        crc32_z(0, text.data, text.size) == load_u32(file.data + CHECKSUM_OFFSET, ORDER_LITTLE);
+    if (crc32_z(0, text.data, text.size) != load_u32(file.data + CHECKSUM_OFFSET, ORDER_LITTLE)) {
+        format_error(error, CHECKSUM_OFFSET, "the CRC-32 does not match the decrypted text");
+        error_remedy(error, "restore the file, unless it is of a later game with another key");
+    }
     text_append(out, text);
     buffer_free(&scratch);
-    if (is_intact)
-        return true;
-    format_error(error, CHECKSUM_OFFSET, "the CRC-32 does not match the decrypted text");
-    return error_remedy(error, "restore the file, unless it is of a later game with another key");
-}
-
-static bool append_plain(struct bytes file, struct buffer *out, struct error *error)
-{
-    if (memchr(file.data, '\0', file.size))
-        return format_error(error, 0, "it is neither text nor encrypted as HITMAN does it");
-    text_append(out, file);
-    return true;
 }
 
 static void write_text(struct document *document)
 {
-    (bytes_start_with(document->file, SIGNATURE) ? append_decrypted : append_plain)(
-        document->file, document->out, document->error);
+    struct bytes file = document->file;
+    if (bytes_start_with(file, SIGNATURE))
+        append_decrypted(file, document->out, document->error);
+    else if (memchr(file.data, '\0', file.size))
+        format_error(document->error, 0, "it is neither text nor encrypted as HITMAN does it");
+    else
+        text_append(document->out, file);
 }
 
 const struct reader glacier_settings_reader = {

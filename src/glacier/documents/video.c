@@ -15,13 +15,6 @@ struct video {
     struct buffer scratch;
 };
 
-struct pairing {
-    const char *name;
-    unsigned offset; /* of the languages; the values follow */
-    unsigned value_size;
-    bool (*write_value)(struct video *video, uint64_t at);
-};
-
 static bool read_text(struct video *video, uint64_t at, struct bytes *text)
 {
     if (!bin1_string(&video->file, at, text))
@@ -32,57 +25,45 @@ static bool read_text(struct video *video, uint64_t at, struct bytes *text)
     return true;
 }
 
-static bool write_video_id(struct video *video, uint64_t at)
+/* The array of languages is at `offset`, and that of the values follows it. */
+static bool put_pairs(struct video *video, const char *key, unsigned offset, bool are_subtitles)
 {
-    hash_list_write_name(video->document->json, video->document->subject->context,
-                         bin1_resource_id(&video->file, at));
-    return true;
-}
-
-static bool write_subtitle(struct video *video, uint64_t at)
-{
-    struct bytes text;
-    if (!read_text(video, at, &text))
-        return false;
-    json_text(video->document->json, text);
-    return true;
-}
-
-static bool put_pairs(struct video *video, const struct pairing *pairing)
-{
-    struct json *json = video->document->json;
+    const struct document *document = video->document;
+    size_t value_size = are_subtitles ? BIN1_STRING_SIZE : BIN1_RESOURCE_ID_SIZE;
     struct bin1_array languages;
     struct bin1_array values;
-    if (!bin1_array(&video->file, pairing->offset, BIN1_STRING_SIZE, &languages) ||
-        !bin1_array(&video->file, pairing->offset + BIN1_ARRAY_SIZE, pairing->value_size, &values))
+    if (!bin1_array(&video->file, offset, BIN1_STRING_SIZE, &languages) ||
+        !bin1_array(&video->file, offset + BIN1_ARRAY_SIZE, value_size, &values))
         return false;
     if (languages.count != values.count)
-        return bin1_fail(&video->file, pairing->offset, "languages and values do not pair up");
+        return bin1_fail(&video->file, offset, "languages and values do not pair up");
     struct key_set keys = {0};
-    bool is_written = true;
-    json_put_object(json, pairing->name);
-    for (size_t i = 0; i < values.count && is_written && json_ok(json); i++) {
-        struct bytes language;
-        is_written = read_text(video, languages.start + i * languages.item_size, &language);
-        if (is_written) {
-            key_set_write(&keys, json, language);
-            is_written = pairing->write_value(video, values.start + i * values.item_size);
-        }
+    json_put_object(document->json, key);
+    for (size_t i = 0; i < values.count && json_ok(document->json); i++) {
+        uint64_t at = values.start + i * value_size;
+        struct bytes text;
+        if (!read_text(video, languages.start + i * BIN1_STRING_SIZE, &text))
+            break;
+        key_set_write(&keys, document->json, text);
+        if (!are_subtitles)
+            hash_list_write_name(document->json, document->subject->context,
+                                 bin1_resource_id(&video->file, at));
+        else if (read_text(video, at, &text))
+            json_text(document->json, text);
+        else
+            break;
     }
-    json_end_object(json);
+    json_end_object(document->json);
     key_set_free(&keys);
-    return is_written;
+    return document->error->code == 0;
 }
 
 static void write_video(struct document *document)
 {
-    static const struct pairing videos = {"videos", 0, BIN1_RESOURCE_ID_SIZE, write_video_id};
-    static const struct pairing subtitles = {"subtitles", 2 * BIN1_ARRAY_SIZE, BIN1_STRING_SIZE,
-                                             write_subtitle};
     struct video video = {document, .scratch = buffer_empty(SIZE_MAX)};
     resource_json_begin(document);
-    if (bin1_open(&video.file, document) && put_pairs(&video, &videos))
-        put_pairs(&video, &subtitles);
+    if (bin1_open(&video.file, document) && put_pairs(&video, "videos", 0, false))
+        put_pairs(&video, "subtitles", 2 * BIN1_ARRAY_SIZE, true);
     json_end_object(document->json);
     bin1_close(&video.file);
     buffer_free(&video.scratch);

@@ -129,38 +129,34 @@ static void put_sounds(struct json *json, const char *key, const struct sounds *
     json_end_array(json);
 }
 
-static bool put_name(struct json *json, struct stream *content, struct range name,
+static void put_name(struct json *json, struct stream *content, struct range name,
                      struct error *error)
 {
     struct loan loan = {0};
-    if (name.size > 1 && !stream_borrow(content, name.offset, name.size - 1, &loan, error))
-        return false;
-    json_put_text(json, "name", loan.bytes);
+    if (name.size <= 1 || stream_borrow(content, name.offset, name.size - 1, &loan, error))
+        json_put_text(json, "name", loan.bytes);
     loan_return(&loan);
-    return true;
 }
 
 static bool write_event(const struct subject *subject, struct json *json, struct error *error)
 {
     struct sound_event event;
-    struct references references;
     if (!read_event(subject->content, &event, error))
         return false;
-    bool is_written = references_read(subject, &references, error);
-    if (is_written) {
+    const struct references *references = context_parsed(subject, error);
+    if (references) {
         json_begin_object(json);
-        is_written = put_name(json, subject->content, event.name, error);
+        put_name(json, subject->content, event.name, error);
         json_key(json, "radius");
         json_float(json, event.radius);
         if (event.effect != NO_EFFECT)
-            put_reference(json, "effect", &references, event.effect);
+            put_reference(json, "effect", references, event.effect);
         put_sounds(json, "embedded", &event.embedded, NULL);
-        put_sounds(json, "streamed", &event.streamed, &references);
+        put_sounds(json, "streamed", &event.streamed, references);
         json_end_object(json);
-        references_free(&references);
     }
     free_event(&event);
-    return is_written;
+    return error->code == 0;
 }
 
 static struct range range_of_sound(const struct subject *subject)
@@ -212,6 +208,7 @@ static const struct reader folder_reader = {
 const struct reader glacier_event_reader = {
     .name = "Glacier sound event",
     .extensions = EXTENSIONS(".wwev"),
+    .parser = &references_parser,
     .views = VIEWS({".json", LIST_JSON, .json = write_event},
                    {".wem", LIST_MEDIA, .open = open_embedded},
                    {".sounds", LIST_MEDIA, .open = open_embedded, .folder = &folder_reader}),

@@ -57,14 +57,10 @@ static struct stream *open_surface(const struct image *image, uint32_t layer, ui
 static struct stream *open_texd(const struct subject *subject)
 {
     struct error ignored = {0};
-    struct references references;
-    if (!references_read(subject, &references, &ignored))
+    const struct references *references = context_parsed(subject, &ignored);
+    if (!references || references->count == 0)
         return NULL;
-    struct stream *texd = references.count > 0
-                              ? resource_open(subject->context, references.ids[0], "TEXD", &ignored)
-                              : NULL;
-    references_free(&references);
-    return texd;
+    return resource_open(subject->context, references->ids[0], "TEXD", &ignored);
 }
 
 /* Where the TEXD's mips start. False if it cannot be this texture's. */
@@ -155,5 +151,6 @@ const struct reader glacier_texture_reader = {
     .games = FROM_HITMAN,
     .extensions = EXTENSIONS(".text"),
     .accepts_name = accepts_name,
+    .parser = &references_parser,
     .views = VIEWS({".json", LIST_JSON, .json = write_header}, IMAGE_VIEWS(open_picture)),
 };

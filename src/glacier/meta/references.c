@@ -10,10 +10,8 @@
 
 static bool make_room(struct references *references, size_t count, struct error *error)
 {
-    references->ids = memory_zeroed(count, sizeof *references->ids);
+    references->ids = memory_zeroed_or_error(count, sizeof *references->ids, error);
     references->count = count;
-    if (!references->ids)
-        error_no_memory(error);
     return references->ids != NULL;
 }
 
@@ -57,38 +55,37 @@ static bool parse_json(struct bytes bytes, struct references *references, struct
     return is_read;
 }
 
-bool references_read(const struct subject *document, struct references *references,
-                     struct error *error)
+static bool parse(const struct subject *subject, void *state, size_t *size, struct error *error)
 {
     static const struct {
         const char *suffix;
         bool (*parse)(struct bytes bytes, struct references *references, struct error *error);
     } forms[] = {{".meta", parse_binary}, {".meta.json", parse_json}};
 
-    *references = (struct references){0};
+    struct references *references = state;
     bool is_read = false;
     for (size_t i = 0; i < COUNT_OF(forms) && !is_read; i++) {
         char name[2 * NAME_SIZE];
-        snprintf(name, sizeof name, "%s%s", document->name, forms[i].suffix);
-        struct stream *stream = context_open(document->context, FIND_BESIDE, name, error);
+        snprintf(name, sizeof name, "%s%s", subject->name, forms[i].suffix);
+        struct stream *stream = context_open(subject->context, FIND_BESIDE, name, error);
         struct loan loan = {0};
         is_read = stream && stream_borrow_all(stream, &loan, error) &&
                   forms[i].parse(loan.bytes, references, error);
         loan_return(&loan);
         stream_release(stream);
-        if (error->code != 0) {
-            references_free(references);
+        if (error->code != 0)
             return error_prefix(error, "its %s file: ", forms[i].suffix);
-        }
     }
+    *size = references->count * sizeof *references->ids;
     return true;
 }
 
-void references_free(struct references *references)
+static void clear(void *references)
 {
-    free(references->ids);
-    *references = (struct references){0};
+    free(((struct references *)references)->ids);
 }
+
+const struct parser references_parser = {sizeof(struct references), parse, clear};
 
 static struct reference name_resource(struct context *context, uint64_t id, char digits[ID_DIGITS])
 {
@@ -120,26 +117,11 @@ bool references_of_file(const struct subject *subject, struct reference_sink *si
         !resource_name_parse(bytes_of_string(subject->name), &id) ||
         !references_visit_self(subject->context, sink, id))
         return true;
-    struct references references;
-    if (!references_read(subject, &references, error))
-        return false;
-    for (size_t i = 0; i < references.count; i++)
+    struct references references = {0};
+    size_t size;
+    bool is_read = parse(subject, &references, &size, error);
+    for (size_t i = 0; is_read && i < references.count; i++)
         references_visit_target(subject->context, sink, references.ids[i]);
-    references_free(&references);
-    return true;
-}
-
-static bool parse(const struct subject *subject, void *state, size_t *size, struct error *error)
-{
-    struct references *references = state;
-    bool is_read = references_read(subject, references, error);
-    *size = references->count * sizeof *references->ids;
+    clear(&references);
     return is_read;
 }
-
-static void clear(void *references)
-{
-    references_free(references);
-}
-
-const struct parser references_parser = {sizeof(struct references), parse, clear};

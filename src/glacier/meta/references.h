@@ -10,13 +10,8 @@ struct references {
     size_t count;
 };
 
-/*
- * Reads them from the document's NAME.meta, or else NAME.meta.json. With neither it succeeds, and
- * there are none. On failure there is nothing to free.
- */
-bool references_read(const struct subject *document, struct references *references,
-                     struct error *error);
-void references_free(struct references *references);
+/* Reads them from NAME.meta, or else NAME.meta.json. With neither, there are none. */
+extern const struct parser references_parser;
 
 /* Tells the sink of the resource `id` itself. False if it wants no more. */
 bool references_visit_self(struct context *context, struct reference_sink *sink, uint64_t id);
@@ -25,8 +20,5 @@ void references_visit_target(struct context *context, struct reference_sink *sin
 /* A reference_lister for a loose file named ID.TYPE. */
 bool references_of_file(const struct subject *subject, struct reference_sink *sink,
                         struct error *error);
-
-/* references_read as a reader's `parser`. */
-extern const struct parser references_parser;
 
 #endif

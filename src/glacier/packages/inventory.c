@@ -7,12 +7,8 @@
 
 struct inventory *inventory_new(size_t package_count, struct error *error)
 {
-    struct inventory *inventory = memory_zeroed(1, sizeof *inventory);
-    if (inventory && (inventory->packages = memory_zeroed(package_count, sizeof(struct package))))
-        return inventory;
-    free(inventory);
-    error_no_memory(error);
-    return NULL;
+    size_t size = sizeof(struct inventory) + package_count * sizeof(struct package);
+    return memory_zeroed_or_error(1, size, error);
 }
 
 const struct resource *inventory_find(const struct inventory *inventory, uint64_t id)
@@ -102,13 +98,13 @@ size_t inventory_footprint(const struct inventory *inventory)
     return size;
 }
 
-void inventory_free(struct inventory *inventory)
+void inventory_free(void *state)
 {
+    struct inventory *inventory = state;
     for (size_t i = 0; i < inventory->package_count; i++) {
         stream_release(inventory->packages[i].content);
         free(inventory->packages[i].deletions);
     }
-    free(inventory->packages);
     free(inventory->resources);
     free(inventory->groups);
     free(inventory->grouped);

@@ -39,14 +39,14 @@ struct type_group {
 
 struct inventory {
     bool is_merged;
-    struct package *packages; /* in the order in which they apply */
-    size_t package_count;
     struct resource *resources; /* in file order */
     size_t resource_count, resource_capacity;
     struct hash_index ids;
     struct type_group *groups;
     size_t group_count, group_capacity;
     uint32_t *grouped;
+    size_t package_count;
+    struct package packages[]; /* in the order in which they apply */
 };
 
 static inline uint32_t resource_stored_size(const struct resource *resource)
@@ -68,6 +68,6 @@ bool inventory_finish(struct inventory *inventory);
 const struct resource *inventory_find(const struct inventory *inventory, uint64_t id);
 
 size_t inventory_footprint(const struct inventory *inventory);
-void inventory_free(struct inventory *inventory);
+void inventory_free(void *state);
 
 #endif

@@ -81,18 +81,13 @@ static row_id find_id(const void *inventory, const char *name, size_t *id_length
     return resource ? resource->row : NO_ROW;
 }
 
-static void free_state(void *inventory)
-{
-    inventory_free(inventory);
-}
-
 const struct reader glacier_package_reader = {
     .name = "Glacier RPKG",
     .games = FROM_HITMAN,
     .extensions = EXTENSIONS(PACKAGE_EXTENSION),
     .probe = rpkg_probe,
     .index = index_package,
-    .free_state = free_state,
+    .free_state = inventory_free,
     .is_archive = true,
     .member_size = member_size,
     .open_member = open_member,

@@ -68,11 +68,10 @@ static struct stream *decompress(struct cache *cache, struct stream *source,
                      block.stored_size, block.size);
         return NULL;
     }
-    struct block_table table = {source, memory_new(sizeof block), 1, &lz4_codec};
-    if (!table.blocks) {
-        error_no_memory(error);
+    struct block_table table = {source, memory_zeroed_or_error(1, sizeof block, error), 1,
+                                &lz4_codec};
+    if (!table.blocks)
         return NULL;
-    }
     *table.blocks = block;
     return block_stream_new(cache, &table, error);
 }

@@ -158,13 +158,6 @@ static bool read_deletions(struct cursor *in, struct package *package)
     return cursor_ok(in);
 }
 
-static void read_row(struct cursor *in, struct resource *resource)
-{
-    resource->id = cursor_u64(in);
-    resource->offset = cursor_u64(in);
-    resource->size_word = cursor_u32(in);
-}
-
 /* In a table that does not add up, the first record at odds with itself ends the reading. */
 static bool read_record(struct cursor *in, const struct rpkg_parser *parser,
                         struct resource *resource)
@@ -195,9 +188,12 @@ static bool read_resources(struct cursor *in, const struct rpkg_header *header,
     if (!ARRAY_RESERVE(inventory->resources, inventory->resource_capacity, total))
         return error_no_memory(in->error);
     for (size_t i = inventory->resource_count; i < total; i++) {
-        inventory->resources[i] =
+        struct resource *resource = &inventory->resources[i];
+        *resource =
             (struct resource){.package = (uint32_t)inventory->package_count - 1, .row = NO_ROW};
-        read_row(in, &inventory->resources[i]);
+        resource->id = cursor_u64(in);
+        resource->offset = cursor_u64(in);
+        resource->size_word = cursor_u32(in);
     }
     while (inventory->resource_count < total &&
            read_record(in, parser, &inventory->resources[inventory->resource_count]))

@@ -36,10 +36,9 @@ static void add_members(struct catalog *catalog, const struct sarc *sarc)
         if (!sarc_read_member(sarc, i, &member, &fault)) {
             catalog_add_fault(catalog, &fault);
             error_clear(&fault);
-            continue;
-        }
-        if (add_member(catalog, &member, i) == NO_ROW)
+        } else if (add_member(catalog, &member, i) == NO_ROW) {
             break;
+        }
     }
 }
 
@@ -64,18 +63,14 @@ static bool accepts_name(const char *name)
     return !has_prefix || strcmp(dash + 1 + strspn(dash + 1, "0123456789abcdef"), ".pack") != 0;
 }
 
-/* Breath of the Wild puts an "s" before the extension of a file that is wrapped in Yaz0. */
-static const char *const extensions[] = {
-    ".sarc",        ".ssarc",    ".pack",       ".bfarc",       ".sbfarc",
-    ".bkres",       ".blarc",    ".sblarc",     ".genvb",       ".sgenvb",
-    ".ta",          ".sstera",   ".bactorpack", ".sbactorpack", ".beventpack",
-    ".sbeventpack", ".bmodelsh", ".sbmodelsh",  NULL,
-};
-
 const struct reader sarc_reader = {
     .name = "SARC archive",
     .games = FROM_EITHER_ZELDA,
-    .extensions = extensions,
+    /* Breath of the Wild puts an "s" before the extension of a file that is wrapped in Yaz0. */
+    .extensions =
+        EXTENSIONS(".sarc", ".ssarc", ".pack", ".bfarc", ".sbfarc", ".bkres", ".blarc", ".sblarc",
+                   ".genvb", ".sgenvb", ".ta", ".sstera", ".bactorpack", ".sbactorpack",
+                   ".beventpack", ".sbeventpack", ".bmodelsh", ".sbmodelsh"),
     .accepts_name = accepts_name,
     .magic = SARC_MAGIC,
     .min_size = SARC_HEADER_SIZE,

@@ -169,8 +169,7 @@ static void write_children(struct aamp_writer *writer, uint64_t record, struct b
     for (size_t i = 0; i < span >> 16 && document_ok(document); i++, child += child_size) {
         char storage[AAMP_NAME_SIZE];
         uint32_t hash = document_u32(document, child);
-        struct bytes found = aamp_name(document->subject->context, hash,
-                                       (struct aamp_place){name, i}, storage, &document->work);
+        struct bytes found = aamp_name(document, hash, name, i, storage);
         key_set_write(&keys, document->json,
                       found.size > 0 ? found : document_hash_text(hash, HASH_SIZE, storage));
         write_child(writer, child, found);
@@ -224,18 +223,15 @@ void aamp_write(struct document *document)
     json_end_object(json);
 }
 
-/* Breath of the Wild has dozens more, which are found by their content. */
-static const char *const extensions[] = {
-    ".aamp",       ".baglblm",  ".baglccr",  ".baglclwd", ".baglcube", ".bagldof", ".baglenv",
-    ".baglenvset", ".baglfila", ".bagllmap", ".baglmf",   ".baglshpp", ".baglsky", ".bgapkginfo",
-    ".bgapkglist", ".bgenv",    ".bglght",   ".bgmsconf", ".bgsdw",    ".bphhb",   ".bptcl",
-    ".bptclconf",  ".bphysics", ".bxml",     NULL,
-};
-
 const struct reader aamp_reader = {
     .name = "AAMP",
     .games = FROM_EITHER_ZELDA,
-    .extensions = extensions,
+    /* Breath of the Wild has dozens more, which are found by their content. */
+    .extensions =
+        EXTENSIONS(".aamp", ".baglblm", ".baglccr", ".baglclwd", ".baglcube", ".bagldof",
+                   ".baglenv", ".baglenvset", ".baglfila", ".bagllmap", ".baglmf", ".baglshpp",
+                   ".baglsky", ".bgapkginfo", ".bgapkglist", ".bgenv", ".bglght", ".bgmsconf",
+                   ".bgsdw", ".bphhb", ".bptcl", ".bptclconf", ".bphysics", ".bxml"),
     .magic = AAMP_MAGIC,
     .min_size = HEADER_SIZE,
     .views = VIEWS({".json", LIST_JSON, .write = aamp_write}),

@@ -66,16 +66,16 @@ static bool has_list(struct context *context)
     return file.value != NULL;
 }
 
-struct bytes aamp_name(struct context *context, uint32_t hash, struct aamp_place place,
-                       char storage[AAMP_NAME_SIZE], size_t *work)
+struct bytes aamp_name(struct document *document, uint32_t hash, struct bytes parent, size_t index,
+                       char storage[AAMP_NAME_SIZE])
 {
+    struct context *context = document->subject->context;
     struct bytes listed = name_lists_find(context, &crc_name_lists, hash, true);
     if (listed.size > 0 || !has_list(context))
         return listed;
-    struct guess guess = {.hash = hash, .index = place.index, .storage = storage};
-    bool is_found = try_parent(&guess, place.parent) ||
-                    try_stem(&guess, bytes_of_string("Child")) ||
+    struct guess guess = {.hash = hash, .index = index, .storage = storage};
+    bool is_found = try_parent(&guess, parent) || try_stem(&guess, bytes_of_string("Child")) ||
                     try_stem(&guess, bytes_of_string("Children"));
-    *work += guess.work;
+    document->work += guess.work;
     return is_found ? guess.name : listed;
 }

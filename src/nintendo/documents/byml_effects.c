@@ -33,17 +33,12 @@ static bool accepts_name(const char *name)
     return text_ends_with_nocase(name, ".esetb.byml");
 }
 
-static const struct view views[] = {
-    {".json", LIST_JSON, .write = byml_write_json},
-    {".ptcl", LIST_RAW, .open = open_particles},
-    {".ptcl.json", LIST_JSON, .write = write_particle_header},
-    {0},
-};
-
 const struct reader byml_effects_reader = {
     .name = "BYML emitter set",
     .extensions = EXTENSIONS(".byml"),
     .accepts_name = accepts_name,
     .probe = byml_probe,
-    .views = views,
+    .views = VIEWS({".json", LIST_JSON, .write = byml_write_json},
+                   {".ptcl", LIST_RAW, .open = open_particles},
+                   {".ptcl.json", LIST_JSON, .write = write_particle_header}),
 };

@@ -75,7 +75,7 @@ static void write_object(struct byml_writer *writer, const struct byml_node *nod
     json_begin_object(writer->json);
     for (size_t i = 0; i < node->count && document_ok(byml->document); i++) {
         char storage[2 * WIDEST_HASH];
-        key_set_write(&keys, byml->document->json, key_text(byml, node, i, storage));
+        key_set_write(&keys, writer->json, key_text(byml, node, i, storage));
         write_value(writer, byml_item(byml, node, i));
     }
     json_end_object(writer->json);

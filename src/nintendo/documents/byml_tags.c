@@ -89,16 +89,11 @@ static bool accepts_name(const char *name)
     return strncasecmp(name, prefix, strlen(prefix)) == 0;
 }
 
-static const struct view views[] = {
-    {".json", LIST_JSON, .write = byml_write_json},
-    {".tags.json", LIST_JSON, .write = write_table},
-    {0},
-};
-
 const struct reader byml_tags_reader = {
     .name = "BYML tag table",
     .extensions = EXTENSIONS(".byml"),
     .accepts_name = accepts_name,
     .probe = byml_probe,
-    .views = views,
+    .views = VIEWS({".json", LIST_JSON, .write = byml_write_json},
+                   {".tags.json", LIST_JSON, .write = write_table}),
 };

@@ -30,6 +30,8 @@ struct format {
     uint8_t mark_offset;   /* of the byte-order mark; 0 if there is none */
     struct record_field fields[MAX_FIELDS + 1];
     document_writer *put_more;
+    uint16_t grid_side;    /* of a terrain tile, in cells */
+    uint8_t cell_sizes[2]; /* that such a tile may have */
 };
 
 static void put_switch_header(struct document *document)
@@ -94,29 +96,16 @@ static void put_wbr_names(struct document *document)
 }
 
 /* Terrain tiles have no header, so their dimensions are stated only if the length agrees. */
-static void put_grid(const struct document *document, size_t side, size_t cell_size)
+static void put_grid(const struct document *document, const struct format *format)
 {
-    if (document->file.size != side * side * cell_size)
-        return;
-    json_put_number(document->json, "width", (int64_t)side);
-    json_put_number(document->json, "height", (int64_t)side);
-    json_put_number(document->json, "cell_size", (int64_t)cell_size);
-}
-
-static void put_height_grid(struct document *document)
-{
-    put_grid(document, 256, 2);
-}
-
-static void put_material_grid(struct document *document)
-{
-    put_grid(document, 256, 4);
-}
-
-static void put_water_or_grass_grid(struct document *document)
-{
-    put_grid(document, 64, 8);
-    put_grid(document, 64, 4);
+    size_t cell_count = (size_t)format->grid_side * format->grid_side;
+    for (size_t i = 0; i < COUNT_OF(format->cell_sizes) && format->cell_sizes[i] != 0; i++) {
+        if (document->file.size == cell_count * format->cell_sizes[i]) {
+            json_put_number(document->json, "width", format->grid_side);
+            json_put_number(document->json, "height", format->grid_side);
+            json_put_number(document->json, "cell_size", format->cell_sizes[i]);
+        }
+    }
 }
 
 static const struct format formats[] = {
@@ -148,9 +137,9 @@ static const struct format formats[] = {
      .fields = {{"rows", 0, &record_u32}, {"columns", 4, &record_u32}}},
     {"BLWP", .extension = ".blwp", .fields = {{"count", 4, &record_u32}}},
     {"WBR", .extension = ".wbr", .fields = {{"count", 0, &record_u32}}, .put_more = put_wbr_names},
-    {"HGHT", .extension = ".hght", .put_more = put_height_grid},
-    {"MATE", .extension = ".mate", .put_more = put_material_grid},
-    {"EXTM", .extension = ".extm", .put_more = put_water_or_grass_grid},
+    {"HGHT", .extension = ".hght", .grid_side = 256, .cell_sizes = {2}},
+    {"MATE", .extension = ".mate", .grid_side = 256, .cell_sizes = {4}},
+    {"EXTM", .extension = ".extm", .grid_side = 64, .cell_sizes = {8, 4}}, /* water, grass */
     /* Undamaged files of these kinds come without the header too. */
     {"SAV", .extension = ".sav"},
     {"BECO", .extension = ".beco"},
@@ -189,6 +178,7 @@ void header_write(struct document *document)
         json_put_string(json, "byte_order", in.order == ORDER_BIG ? "big" : "little");
     }
     record_put_fields(&(struct record_writer){json, in}, format->fields, 0);
+    put_grid(document, format);
     if (format->put_more)
         format->put_more(document);
     json_end_object(json);
@@ -207,15 +197,12 @@ static bool accepts_name(const char *name)
     return strcmp(strrchr(name, '.'), ".MATE") != 0;
 }
 
-static const char *const extensions[] = {
-    ".asb",  ".baatarc", ".baev",  ".bagst", ".beco",  ".belnk", ".bfevfl", ".bhtmp",   ".blwp",
-    ".bnsh", ".bphcl",   ".bphnm", ".bphsc", ".bphsh", ".bslnk", ".cai",    ".cutinfo", ".extm",
-    ".hght", ".mate",    ".ptcl",  ".sav",   ".tscb",  ".wbr",   NULL,
-};
-
 const struct reader nintendo_header_reader = {
     .name = "Nintendo header",
-    .extensions = extensions,
+    .extensions =
+        EXTENSIONS(".asb", ".baatarc", ".baev", ".bagst", ".beco", ".belnk", ".bfevfl", ".bhtmp",
+                   ".blwp", ".bnsh", ".bphcl", ".bphnm", ".bphsc", ".bphsh", ".bslnk", ".cai",
+                   ".cutinfo", ".extm", ".hght", ".mate", ".ptcl", ".sav", ".tscb", ".wbr"),
     .accepts_name = accepts_name,
     .probe = probe,
     .views = VIEWS({".json", LIST_JSON, .write = header_write}),

@@ -142,16 +142,11 @@ static void write_lines(struct document *document)
     msbt_close(&msbt);
 }
 
-static const struct view views[] = {
-    {".json", LIST_JSON, .write = write_messages},
-    {".txt", LIST_TEXT, .write = write_lines},
-    {0},
-};
-
 const struct reader msbt_reader = {
     .name = "MSBT",
     .games = FROM_EITHER_ZELDA,
     .extensions = EXTENSIONS(".msbt"),
     .magic = MSBT_MAGIC,
-    .views = views,
+    .views = VIEWS({".json", LIST_JSON, .write = write_messages},
+                   {".txt", LIST_TEXT, .write = write_lines}),
 };

@@ -87,11 +87,11 @@ static struct size_table read_header(const struct document *document)
     return table;
 }
 
-static void write_hashes(struct document *document, struct size_table *table)
+static void put_hashes(struct document *document, struct size_table *table)
 {
     size_t count = cursor_count(&table->in, table->hash_count, HASH_ENTRY_SIZE, "hashes");
     struct key_set keys = {.are_distinct = hashes_ascend(*table)};
-    json_begin_object(document->json);
+    json_put_object(document->json, "hashes");
     for (size_t i = 0; i < count && document_ok(document); i++) {
         char storage[HASH_TEXT_SIZE];
         key_set_write(&keys, document->json,
@@ -102,12 +102,12 @@ static void write_hashes(struct document *document, struct size_table *table)
     key_set_free(&keys);
 }
 
-static void write_names(struct document *document, struct size_table *table)
+static void put_names(struct document *document, struct size_table *table)
 {
     size_t count =
         cursor_count(&table->in, table->name_count, (size_t)table->name_width + 4, "names");
     struct key_set keys = {0};
-    json_begin_object(document->json);
+    json_put_object(document->json, "names");
     for (size_t i = 0; i < count && document_ok(document); i++) {
         struct bytes name = cursor_bytes(&table->in, table->name_width);
         name.size = strnlen((const char *)name.data, name.size);
@@ -123,10 +123,8 @@ static void write_table(struct document *document)
     struct size_table table = read_header(document);
     json_begin_object(document->json);
     json_put_string(document->json, "format", table.format);
-    json_key(document->json, "hashes");
-    write_hashes(document, &table);
-    json_key(document->json, "names");
-    write_names(document, &table);
+    put_hashes(document, &table);
+    put_names(document, &table);
     json_end_object(document->json);
 }
 

@@ -9,10 +9,10 @@
  */
 #include <inttypes.h>
 #include <stdio.h>
-#include <zlib.h>
 
 #include "base/memory.h"
 #include "format/formats.h"
+#include "format/name_lists.h"
 #include "nintendo/media/bwav.h"
 #include "nintendo/signature.h"
 #include "stream/compose.h"
@@ -72,7 +72,7 @@ static void read_metadata(struct cursor *in, struct bars_sound *sound, char name
     seek_name(in, sound->metadata.offset, version >> 8);
     struct bytes text = cursor_bytes(in, MIN(cursor_remaining(in), NAME_SIZE - 1));
     size_t length = strnlen((const char *)text.data, text.size);
-    if (length > 0 && crc32_z(0, text.data, length) == sound->name_hash)
+    if (length > 0 && name_hash(bytes_of(text.data, length)) == sound->name_hash)
         *(char *)mempcpy(name, text.data, length) = '\0';
 }
 

@@ -6,7 +6,6 @@
 #include "nintendo/media/tiling.h"
 #include "nintendo/signature.h"
 #include "nintendo/switch_header.h"
-#include "stream/compose.h"
 #include "stream/stream_cursor.h"
 
 enum {
@@ -92,55 +91,6 @@ bool bntx_read(struct stream *content, struct bntx *set, struct error *error)
     return cursor_ok(in);
 }
 
-static void read_measures(struct cursor *in, struct bntx_texture *texture)
-{
-    cursor_seek(in, texture->offset + TILE_MODE_OFFSET);
-    texture->tile_mode = cursor_u16(in);
-    cursor_seek(in, texture->offset + MIPS_OFFSET);
-    texture->mips = cursor_u16(in);
-    cursor_seek(in, texture->offset + FORMAT_OFFSET);
-    texture->format = cursor_u32(in);
-    cursor_seek(in, texture->offset + WIDTH_OFFSET);
-    texture->width = cursor_u32(in);
-    texture->height = cursor_u32(in);
-    texture->depth = cursor_u32(in);
-    texture->layers = cursor_u32(in);
-    texture->stack_height = 1U << (cursor_u32(in) & 7);
-    cursor_seek(in, texture->offset + DATA_SIZE_OFFSET);
-    texture->data_size = cursor_u32(in);
-    cursor_seek(in, texture->offset + CHANNELS_OFFSET);
-    cursor_copy(in, texture->channels, sizeof texture->channels);
-    texture->shape = cursor_u8(in);
-}
-
-static void follow_pointer(struct cursor *in, uint64_t offset)
-{
-    cursor_seek(in, offset);
-    cursor_seek(in, cursor_u64(in));
-}
-
-bool bntx_read_texture(const struct bntx *set, uint32_t index, struct bntx_texture *texture,
-                       struct error *error)
-{
-    struct stream_cursor window;
-    struct cursor *in = stream_cursor_open(&window, set->content, ORDER_LITTLE, error);
-    follow_pointer(in, set->records + index * sizeof(uint64_t));
-    *texture = (struct bntx_texture){.content = set->content, .offset = cursor_offset(in)};
-    if (!bytes_start_with(cursor_bytes(in, strlen("BRTI")), "BRTI"))
-        cursor_fail(in, "the record's magic is not BRTI");
-    read_measures(in, texture);
-
-    follow_pointer(in, texture->offset + MIP_POINTERS_OFFSET);
-    for (uint32_t i = 0; i < MIN(MAX(texture->mips, 1), MAX_IMAGE_MIPS); i++)
-        texture->mip_offsets[i] = cursor_u64(in);
-
-    follow_pointer(in, texture->offset + NAME_POINTER_OFFSET);
-    size_t length = cursor_u16(in);
-    cursor_copy(in, texture->name, MIN(length, sizeof texture->name - 1));
-    stream_cursor_close(&window);
-    return cursor_ok(in) || error_prefix(error, "texture %" PRIu32 ": ", index);
-}
-
 static enum pixel_format format_of(uint32_t code)
 {
     uint32_t layout = code >> 8;
@@ -181,13 +131,69 @@ static struct stream *open_surface(const struct image *image, uint32_t layer, ui
     static const struct block_codec codec = {.decode = decode_surface, .free_state = free};
     const struct bntx_texture *texture = image->source;
     struct tiling tiling = tiling_of(image, mip);
-    struct stream *stored =
-        stream_slice(texture->content, texture->mip_offsets[mip] + layer * layer_size(image),
-                     tiling_used_size(&tiling), error);
-    struct stream *rows =
-        stored ? tiling_stream(texture->cache, &tiling, stored, &codec, error) : NULL;
-    stream_release(stored);
-    return rows;
+    struct range range = {texture->mip_offsets[mip] + layer * layer_size(image),
+                          tiling_used_size(&tiling)};
+    return tiling_stream(texture->cache, &tiling, texture->content, range, &codec, error);
+}
+
+static void read_fields(struct cursor *in, struct bntx_texture *texture)
+{
+    static const enum channel_source sources[] = {CHANNEL_ZERO,  CHANNEL_ONE,  CHANNEL_RED,
+                                                  CHANNEL_GREEN, CHANNEL_BLUE, CHANNEL_ALPHA};
+    struct image *image = &texture->image;
+    *image = (struct image){.open_surface = open_surface, .source = texture};
+    cursor_seek(in, texture->offset + TILE_MODE_OFFSET);
+    texture->tile_mode = cursor_u16(in);
+    cursor_seek(in, texture->offset + MIPS_OFFSET);
+    image->mips = cursor_u16(in);
+    cursor_seek(in, texture->offset + FORMAT_OFFSET);
+    texture->format = cursor_u32(in);
+    image->format = format_of(texture->format);
+    image->is_srgb = (texture->format & 0xFF) == TYPE_SRGB;
+    cursor_seek(in, texture->offset + WIDTH_OFFSET);
+    image->width = cursor_u32(in);
+    image->height = cursor_u32(in);
+    image->depth = cursor_u32(in);
+    image->layers = cursor_u32(in);
+    texture->stack_height = 1U << (cursor_u32(in) & 7);
+    cursor_seek(in, texture->offset + DATA_SIZE_OFFSET);
+    texture->data_size = cursor_u32(in);
+    cursor_seek(in, texture->offset + CHANNELS_OFFSET);
+    for (size_t i = 0; i < RGBA_SIZE; i++) {
+        uint8_t source = cursor_u8(in);
+        image->channels[i] = source < COUNT_OF(sources) ? sources[source] : CHANNEL_USUAL;
+    }
+    uint8_t shape = cursor_u8(in);
+    image->is_cube = (shape == SHAPE_CUBE || shape == SHAPE_CUBE_ARRAY) && image->layers > 0 &&
+                     image->layers % CUBE_FACES == 0;
+}
+
+static void follow_pointer(struct cursor *in, uint64_t offset)
+{
+    cursor_seek(in, offset);
+    cursor_seek(in, cursor_u64(in));
+}
+
+bool bntx_read_texture(const struct bntx *set, uint32_t index, struct bntx_texture *texture,
+                       struct error *error)
+{
+    struct stream_cursor window;
+    struct cursor *in = stream_cursor_open(&window, set->content, ORDER_LITTLE, error);
+    follow_pointer(in, set->records + index * sizeof(uint64_t));
+    *texture = (struct bntx_texture){.content = set->content, .offset = cursor_offset(in)};
+    if (!bytes_start_with(cursor_bytes(in, strlen("BRTI")), "BRTI"))
+        cursor_fail(in, "the record's magic is not BRTI");
+    read_fields(in, texture);
+
+    follow_pointer(in, texture->offset + MIP_POINTERS_OFFSET);
+    for (uint32_t i = 0; i < MIN(MAX(texture->image.mips, 1), MAX_IMAGE_MIPS); i++)
+        texture->mip_offsets[i] = cursor_u64(in);
+
+    follow_pointer(in, texture->offset + NAME_POINTER_OFFSET);
+    size_t length = cursor_u16(in);
+    cursor_copy(in, texture->name, MIN(length, sizeof texture->name - 1));
+    stream_cursor_close(&window);
+    return cursor_ok(in) || error_prefix(error, "texture %" PRIu32 ": ", index);
 }
 
 /* Whether each layer has room of its own in the file, for all of its mips. */
@@ -207,28 +213,10 @@ static bool check_data(const struct image *image, struct error *error)
     return true;
 }
 
-bool bntx_describe(const struct bntx_texture *texture, struct image *image, struct error *error)
+bool bntx_check_texture(const struct bntx_texture *texture, struct error *error)
 {
-    static const enum channel_source sources[] = {CHANNEL_ZERO,  CHANNEL_ONE,  CHANNEL_RED,
-                                                  CHANNEL_GREEN, CHANNEL_BLUE, CHANNEL_ALPHA};
-    *image = (struct image){
-        .format = format_of(texture->format),
-        .is_srgb = (texture->format & 0xFF) == TYPE_SRGB,
-        .is_cube = (texture->shape == SHAPE_CUBE || texture->shape == SHAPE_CUBE_ARRAY) &&
-                   texture->layers > 0 && texture->layers % CUBE_FACES == 0,
-        .width = texture->width,
-        .height = texture->height,
-        .depth = texture->depth,
-        .layers = texture->layers,
-        .mips = texture->mips,
-        .open_surface = open_surface,
-        .source = texture,
-    };
-    for (size_t i = 0; i < RGBA_SIZE; i++) {
-        if (texture->channels[i] < COUNT_OF(sources))
-            image->channels[i] = sources[texture->channels[i]];
-    }
-    if (texture->depth > 1)
+    const struct image *image = &texture->image;
+    if (image->depth > 1)
         return format_error(error, NO_OFFSET, "the tiling of volumes is not established");
     if (texture->tile_mode != TILE_MODE_TILED && texture->tile_mode != TILE_MODE_ROWS)
         return format_error(error, NO_OFFSET, "tile mode %u is undocumented", texture->tile_mode);

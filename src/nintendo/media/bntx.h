@@ -30,10 +30,8 @@ struct bntx_texture {
     uint64_t offset;
     char name[NAME_SIZE];
     uint32_t format;
-    uint32_t width, height, depth, layers, mips;
+    struct image image; /* its `source` is this struct, which therefore must not move */
     uint16_t tile_mode;
-    uint8_t shape;
-    uint8_t channels[RGBA_SIZE];
     uint32_t stack_height;
     uint32_t data_size; /* of all layers */
     uint64_t mip_offsets[MAX_IMAGE_MIPS];
@@ -44,7 +42,7 @@ bool bntx_read(struct stream *content, struct bntx *set, struct error *error);
 bool bntx_read_texture(const struct bntx *set, uint32_t index, struct bntx_texture *texture,
                        struct error *error);
 
-/* Fills in `image` as far as it can, and says why if it has no picture. It borrows `texture`. */
-bool bntx_describe(const struct bntx_texture *texture, struct image *image, struct error *error);
+/* Whether its pixels can be read. If not, says why. */
+bool bntx_check_texture(const struct bntx_texture *texture, struct error *error);
 
 #endif

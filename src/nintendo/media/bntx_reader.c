@@ -139,12 +139,11 @@ static bool write_texture(const struct bntx *set, uint32_t index, struct json *j
     struct bntx_texture texture;
     if (!bntx_read_texture(set, index, &texture, error))
         return false;
-    struct image image;
     struct error fault = {0};
-    bntx_describe(&texture, &image, &fault);
+    bntx_check_texture(&texture, &fault);
     json_begin_object(json);
     json_put_string(json, "name", texture.name);
-    image_put_json(json, &image, texture.format, &fault);
+    image_put_json(json, &texture.image, texture.format, &fault);
     json_end_object(json);
     return true;
 }
@@ -153,11 +152,10 @@ static struct stream *open_texture(const struct subject *subject, const struct b
                                    uint32_t index, struct error *error)
 {
     struct bntx_texture texture;
-    struct image image;
-    if (!bntx_read_texture(set, index, &texture, error))
+    if (!bntx_read_texture(set, index, &texture, error) || !bntx_check_texture(&texture, error))
         return NULL;
     texture.cache = context_cache(subject->context);
-    return bntx_describe(&texture, &image, error) ? image_view_open(subject, &image, error) : NULL;
+    return image_view_open(subject, &texture.image, error);
 }
 
 static struct stream *open_listed_texture(const struct subject *subject, struct error *error)

@@ -1,6 +1,7 @@
 #include "nintendo/media/tiling.h"
 
 #include "base/memory.h"
+#include "stream/compose.h"
 
 enum {
     TILE_WIDTH = 64,
@@ -64,16 +65,18 @@ void tiling_to_rows(const struct tiling *tiling, const uint8_t *tiled, uint8_t *
     }
 }
 
-struct stream *tiling_stream(struct cache *cache, const struct tiling *tiling,
-                             struct stream *stored, const struct block_codec *codec,
+struct stream *tiling_stream(struct cache *cache, const struct tiling *tiling, struct stream *file,
+                             struct range range, const struct block_codec *codec,
                              struct error *error)
 {
-    struct tiling *state = memory_new(sizeof *state);
-    if (!state) {
-        error_no_memory(error);
-        return NULL;
+    struct stream *stored = stream_slice(file, range.offset, range.size, error);
+    struct tiling *state = stored ? memory_zeroed_or_error(1, sizeof *state, error) : NULL;
+    struct stream *rows = NULL;
+    if (state) {
+        *state = *tiling;
+        uint64_t size = (uint64_t)tiling->row_size * tiling->rows;
+        rows = block_stream_single(cache, stored, size, codec, state, error);
     }
-    *state = *tiling;
-    uint64_t size = (uint64_t)tiling->row_size * tiling->rows;
-    return block_stream_single(cache, stored, size, codec, state, error);
+    stream_release(stored);
+    return rows;
 }

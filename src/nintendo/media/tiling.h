@@ -6,6 +6,7 @@
 #ifndef NINTENDO_MEDIA_TILING_H
 #define NINTENDO_MEDIA_TILING_H
 
+#include "format/view.h"
 #include "stream/blocks.h"
 
 enum {
@@ -29,9 +30,10 @@ uint64_t tiling_padded_size(const struct tiling *tiling);
 /* `tiled` has the used size. `rows` takes them without padding. */
 void tiling_to_rows(const struct tiling *tiling, const uint8_t *tiled, uint8_t *rows);
 
-/* The rows that `codec` makes of `stored`. Its state is a copy of `tiling`, for it to free. */
-struct stream *tiling_stream(struct cache *cache, const struct tiling *tiling,
-                             struct stream *stored, const struct block_codec *codec,
+/* The rows that `codec` decodes from a range of `file`. It must free its state, a copy of `tiling`.
+ */
+struct stream *tiling_stream(struct cache *cache, const struct tiling *tiling, struct stream *file,
+                             struct range range, const struct block_codec *codec,
                              struct error *error);
 
 #endif

@@ -15,7 +15,6 @@
 #include "format/formats.h"
 #include "media/image_view.h"
 #include "nintendo/media/tiling.h"
-#include "stream/compose.h"
 #include "stream/stream_cursor.h"
 
 enum {
@@ -150,11 +149,7 @@ static struct stream *open_surface(const struct image *image, uint32_t layer, ui
         format_error(error, frame.offset, "mip %" PRIu32 " is missing or too large", mip);
         return NULL;
     }
-    struct stream *stored = stream_slice(texture->content, frame.offset, frame.size, error);
-    struct stream *rows =
-        stored ? tiling_stream(texture->cache, &tiling, stored, &codec, error) : NULL;
-    stream_release(stored);
-    return rows;
+    return tiling_stream(texture->cache, &tiling, texture->content, frame, &codec, error);
 }
 
 static bool read_header(struct cursor *in, struct txtg *texture)
