@@ -21,13 +21,13 @@ static void expand_565(uint16_t colour, uint8_t *rgba)
     rgba[ALPHA] = UINT8_MAX;
 }
 
-static uint8_t between(unsigned from, unsigned to, unsigned step, unsigned steps)
+static uint8_t interpolate(unsigned from, unsigned to, unsigned step, unsigned steps)
 {
     return (uint8_t)((from * (steps - step) + to * step + steps / 2) / steps);
 }
 
-/* Where it is allowed, the order of the endpoints trades one colour for transparent black. */
-static void decode_colours(const uint8_t *half, bool may_be_clear, struct bc_tile *tile)
+/* In BC1, first <= last selects three colours and transparent black. */
+static void decode_colours(const uint8_t *half, bool allows_transparency, struct bc_tile *tile)
 {
     uint16_t first = load_u16(half, ORDER_LITTLE);
     uint16_t last = load_u16(half + 2, ORDER_LITTLE);
@@ -35,19 +35,19 @@ static void decode_colours(const uint8_t *half, bool may_be_clear, struct bc_til
     expand_565(first, palette[0]);
     expand_565(last, palette[1]);
     for (size_t channel = 0; channel < RGBA_SIZE; channel++) {
-        if (may_be_clear && first <= last) {
-            palette[2][channel] = between(palette[0][channel], palette[1][channel], 1, 2);
+        if (allows_transparency && first <= last) {
+            palette[2][channel] = interpolate(palette[0][channel], palette[1][channel], 1, 2);
         } else {
-            palette[2][channel] = between(palette[0][channel], palette[1][channel], 1, 3);
-            palette[3][channel] = between(palette[0][channel], palette[1][channel], 2, 3);
+            palette[2][channel] = interpolate(palette[0][channel], palette[1][channel], 1, 3);
+            palette[3][channel] = interpolate(palette[0][channel], palette[1][channel], 2, 3);
         }
     }
-    uint32_t picks = load_u32(half + 4, ORDER_LITTLE);
-    for (size_t i = 0; i < BC_PIXELS; i++, picks >>= 2)
-        memcpy(tile->pixels[i], palette[picks & 3], RGBA_SIZE);
+    uint32_t indices = load_u32(half + 4, ORDER_LITTLE);
+    for (size_t i = 0; i < BC_PIXELS; i++, indices >>= 2)
+        memcpy(tile->pixels[i], palette[indices & 3], RGBA_SIZE);
 }
 
-/* The order of the endpoints trades two steps between them for the two extremes. */
+/* Descending endpoints have six levels between them. Otherwise there are four, plus 0 and 255. */
 static void decode_ramp(const uint8_t *half, bool is_signed, struct bc_tile *tile, size_t channel)
 {
     uint8_t levels[RAMP_LEVELS] = {half[0], half[1], [RAMP_LEVELS - 1] = UINT8_MAX};
@@ -58,12 +58,12 @@ static void decode_ramp(const uint8_t *half, bool is_signed, struct bc_tile *til
         descends = (int8_t)half[0] > (int8_t)half[1];
     }
     for (unsigned step = 1; descends && step < 7; step++)
-        levels[1 + step] = between(levels[0], levels[1], step, 7);
+        levels[1 + step] = interpolate(levels[0], levels[1], step, 7);
     for (unsigned step = 1; !descends && step < 5; step++)
-        levels[1 + step] = between(levels[0], levels[1], step, 5);
-    uint64_t picks = load_u64(half, ORDER_LITTLE) >> 16;
-    for (size_t i = 0; i < BC_PIXELS; i++, picks >>= 3)
-        tile->pixels[i][channel] = levels[picks & 7];
+        levels[1 + step] = interpolate(levels[0], levels[1], step, 5);
+    uint64_t indices = load_u64(half, ORDER_LITTLE) >> 16;
+    for (size_t i = 0; i < BC_PIXELS; i++, indices >>= 3)
+        tile->pixels[i][channel] = levels[indices & 7];
 }
 
 void bc1_decode(const uint8_t *block, struct bc_tile *tile)

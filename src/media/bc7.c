@@ -161,15 +161,15 @@ static inline void blend(const uint64_t *endpoints, uint32_t subsets, uint64_t i
     }
 }
 
-/* Alpha follows indices of its own, and may then trade places with another channel. */
+/* Alpha has its own indices. The rotation may then swap it with another channel. */
 static void merge_alpha(const struct bc_tile *colours, const struct bc_tile *alphas,
                         size_t rotation, struct bc_tile *tile)
 {
-    size_t traded = rotation > 0 ? rotation - 1 : ALPHA;
+    size_t swapped = rotation > 0 ? rotation - 1 : ALPHA;
     *tile = *colours;
     for (size_t i = 0; i < BC_PIXELS; i++) {
-        tile->pixels[i][ALPHA] = colours->pixels[i][traded];
-        tile->pixels[i][traded] = alphas->pixels[i][ALPHA];
+        tile->pixels[i][ALPHA] = colours->pixels[i][swapped];
+        tile->pixels[i][swapped] = alphas->pixels[i][ALPHA];
     }
 }
 

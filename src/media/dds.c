@@ -70,11 +70,11 @@ static const char *legacy_code(const struct image *image)
         [PIXELS_BC3] = "DXT5",
         [PIXELS_BC4] = "ATI1",
     };
-    /* These cannot say sRGB, but common viewers refuse the header that can. */
+    /* These codes cannot mark sRGB, but common viewers reject the DX10 header that can. */
     return array_size(image) > 1 ? NULL : codes[image->format];
 }
 
-static void describe_measures(const struct image *image, uint32_t *words)
+static void describe_dimensions(const struct image *image, uint32_t *words)
 {
     struct mip top = image_mip(image, 0);
     bool has_blocks = pixel_layout_of(image->format)->element_height > 1;
@@ -115,7 +115,7 @@ static struct stream *open_header(const struct image *image, struct error *error
         [AT_FORMAT_CODE] = code_of(legacy ? legacy : "DX10"),
         [AT_DXGI] = image->is_srgb && layout->dxgi_srgb ? layout->dxgi_srgb : layout->dxgi,
     };
-    describe_measures(image, words);
+    describe_dimensions(image, words);
     describe_shape(image, words);
     for (size_t i = 0; i < COUNT_OF(words); i++)
         words[i] = htole32(words[i]);

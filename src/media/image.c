@@ -38,16 +38,16 @@ static uint32_t halved(uint32_t side, uint32_t times)
 struct mip image_mip(const struct image *image, uint32_t mip)
 {
     const struct pixel_layout *layout = pixel_layout_of(image->format);
-    struct mip measures = {
+    struct mip level = {
         .width = halved(image->width, mip),
         .height = halved(image->height, mip),
         .depth = halved(image->depth, mip),
     };
-    uint32_t columns = (measures.width - 1) / layout->element_width + 1;
-    measures.row_size = columns * layout->element_size;
-    measures.rows = (measures.height - 1) / layout->element_height + 1;
-    measures.size = (uint64_t)measures.row_size * measures.rows * measures.depth;
-    return measures;
+    uint32_t columns = (level.width - 1) / layout->element_width + 1;
+    level.row_size = columns * layout->element_size;
+    level.rows = (level.height - 1) / layout->element_height + 1;
+    level.size = (uint64_t)level.row_size * level.rows * level.depth;
+    return level;
 }
 
 uint32_t image_mip_count(const struct image *image)

@@ -1,6 +1,6 @@
 /*
- * A texture, described apart from any game. A reader fills one in from a header, and hands it to
- * dds_stream or png_stream, which read no pixels until they are read themselves.
+ * A texture, independent of any game. A reader fills one in from a header and passes it to
+ * dds_stream or png_stream, whose streams read pixels only on demand.
  */
 #ifndef MEDIA_IMAGE_H
 #define MEDIA_IMAGE_H
@@ -33,7 +33,7 @@ struct image {
     uint32_t width, height;
     uint32_t depth;  /* above 1 for a volume; 0 counts as 1 */
     uint32_t layers; /* each face of a cube is one; 0 counts as 1 */
-    uint32_t mips;   /* 0 counts as 1, and any after the one of a single pixel are ignored */
+    uint32_t mips;   /* 0 counts as 1; any beyond 1 by 1 pixel are ignored */
     enum channel_source channels[RGBA_SIZE]; /* of red, green, blue and alpha; a DDS has none */
 
     /*
@@ -48,7 +48,7 @@ struct image {
     const void *source;
 };
 
-/* The measures of one mip of one layer. */
+/* The dimensions of one mip of one layer. */
 struct mip {
     uint32_t width, height, depth; /* in pixels */
     uint32_t row_size;             /* bytes in a row of elements */
@@ -56,10 +56,10 @@ struct mip {
     uint64_t size;
 };
 
-/* Whether the format is known and the measures are within the limits. If not, that is damage. */
+/* Reports a format error unless the format is known and the dimensions are within the limits. */
 bool image_check(const struct image *image, struct error *error);
 
-/* The rest are for an image that has passed. */
+/* These need an image that has passed image_check. */
 struct mip image_mip(const struct image *image, uint32_t mip);
 uint32_t image_mip_count(const struct image *image);
 uint32_t image_layer_count(const struct image *image);

@@ -11,7 +11,7 @@ enum image_variant {
     IMAGE_AS_PNG,
 };
 
-/* For a list of views: `open`, which ends in image_view_open, and any further members. */
+/* For a list of views. Takes `open`, which calls image_view_open, and any further members. */
 /* clang-format off */
 #define IMAGE_VIEWS(...)                                     \
     {".dds", LIST_MEDIA, IMAGE_AS_DDS, .open = __VA_ARGS__}, \

@@ -7,12 +7,12 @@ enum {
     SINGLE_EXPONENT_BITS = 8,
     HALF_BITS = 16, /* narrower floats have no sign */
     SMALL_EXPONENT_BITS = 5,
-    FAINTEST_POWER = 9, /* anything below 2 to the minus this rounds to 0 */
+    UNDERFLOW_POWER = 9, /* anything below 2 to the minus this rounds to 0 */
 };
 
-static uint8_t scaled(uint32_t value, uint32_t greatest)
+static uint8_t scaled(uint32_t value, uint32_t max)
 {
-    return (uint8_t)((value * UINT8_MAX + greatest / 2) / greatest);
+    return (uint8_t)((value * UINT8_MAX + max / 2) / max);
 }
 
 uint8_t level_of_unorm(uint32_t value, unsigned bits)
@@ -35,7 +35,7 @@ uint8_t level_of_float(uint32_t value, unsigned bits)
     uint32_t exponent_of_one = (1U << (exponent_bits - 1)) - 1;
     uint32_t exponent = value >> fraction_bits;
     /* As integers, NaN and the negative numbers both come after infinity. */
-    if (value > infinity || exponent + FAINTEST_POWER < exponent_of_one)
+    if (value > infinity || exponent + UNDERFLOW_POWER < exponent_of_one)
         return 0;
     if (exponent >= exponent_of_one)
         return UINT8_MAX;

@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <stdint.h>
 
-/* For 4 to 8 bits: its own top bits fill the gap, which is how the block formats round. */
+/* For 4 to 8 bits: repeats the top bits in the low ones, as the block formats do. */
 static inline uint8_t level_of_repeated(unsigned value, unsigned bits)
 {
     value <<= CHAR_BIT - bits;

@@ -10,7 +10,7 @@ bool pixels_can_decode(enum pixel_format format);
 
 /*
  * Decodes `count` elements that lie side by side. `rgba` takes as many rows as an element is high,
- * each `count` elements wide. The channels that the format lacks mean nothing afterwards.
+ * each `count` elements wide. The channels that the format lacks are left undefined.
  */
 void pixels_decode(enum pixel_format format, const uint8_t *stored, size_t count, uint8_t *rgba);
 

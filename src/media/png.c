@@ -3,11 +3,11 @@
  * chunks together are one zlib stream. Nothing is compressed here, so every position follows from
  * the header, and the file is a block stream:
  *
- *     head      the signature, IHDR, and an IDAT with zlib's header
+ *     header    the signature, IHDR, and an IDAT with zlib's header
  *     bands     an IDAT each, with some rows in stored deflate blocks
- *     foot      an IDAT with an empty last deflate block and the Adler-32 of all rows; IEND
+ *     trailer   an IDAT with an empty last deflate block and the Adler-32 of all rows; IEND
  *
- * Only the foot depends on the rest, so each band's checksum is remembered for it.
+ * Only the trailer depends on the rest, so each band's checksum is remembered for it.
  */
 #include "media/png.h"
 
@@ -32,8 +32,8 @@ enum {
     IHDR_SIZE = 13,
     STORED_HEADER = 5,
     MAX_STORED_BLOCK = UINT16_MAX,
-    HEAD_SIZE = sizeof signature + IHDR_SIZE + sizeof zlib_header + 2 * CHUNK_OVERHEAD,
-    FOOT_SIZE = STORED_HEADER + WORD + 2 * CHUNK_OVERHEAD,
+    HEADER_SIZE = sizeof signature + IHDR_SIZE + sizeof zlib_header + 2 * CHUNK_OVERHEAD,
+    TRAILER_SIZE = STORED_HEADER + WORD + 2 * CHUNK_OVERHEAD,
     EMPTY_ADLER = 1,
 };
 
@@ -84,7 +84,7 @@ static void put_stored_header(uint8_t *to, uint16_t size, bool is_last)
     store_u16(to + 3, (uint16_t)~size, ORDER_LITTLE);
 }
 
-static void write_head(const struct png *png, uint8_t *out)
+static void write_header(const struct png *png, uint8_t *out)
 {
     /* By the number of samples: grey, grey and alpha, colour, colour and alpha. */
     static const uint8_t colour_types[] = {[1] = 0, [2] = 4, [3] = 2, [4] = 6};
@@ -127,7 +127,7 @@ static bool write_band(struct png *png, uint32_t band, const struct block_job *j
     return true;
 }
 
-/* For a reader that skipped to the end. This goes past the cache, which it would only flush. */
+/* For a read that skips to the end. It bypasses the cache, so as not to flush it. */
 static bool find_checksum(struct png *png, uint32_t band, struct error *error)
 {
     const struct block *block = &png->bands[band];
@@ -143,7 +143,7 @@ static bool find_checksum(struct png *png, uint32_t band, struct error *error)
     return is_found;
 }
 
-static bool write_foot(struct png *png, uint8_t *out, struct error *error)
+static bool write_trailer(struct png *png, uint8_t *out, struct error *error)
 {
     uLong checksum = EMPTY_ADLER;
     for (uint32_t band = 0; band < png->band_count; band++) {
@@ -162,19 +162,19 @@ static bool write_block(const struct block_job *job, struct error *error)
 {
     struct png *png = job->state;
     if (job->index == 0) {
-        write_head(png, job->out);
+        write_header(png, job->out);
         return true;
     }
     uint32_t band = (uint32_t)job->index - 1;
     return band < png->band_count ? write_band(png, band, job, error)
-                                  : write_foot(png, job->out, error);
+                                  : write_trailer(png, job->out, error);
 }
 
 static void lay_out(const struct png *png, const struct image *image, struct block *blocks)
 {
     uint32_t element_height = pixel_layout_of(image->format)->element_height;
     uint32_t row_size = image_mip(image, 0).row_size;
-    *blocks++ = (struct block){.size = HEAD_SIZE};
+    *blocks++ = (struct block){.size = HEADER_SIZE};
     for (uint32_t band = 0; band < png->band_count; band++) {
         *blocks++ = (struct block){
             .stored_offset = (uint64_t)band * png->band_height / element_height * row_size,
@@ -182,7 +182,7 @@ static void lay_out(const struct png *png, const struct image *image, struct blo
             .size = (uint32_t)deflated_size(band_size(png, band)) + CHUNK_OVERHEAD,
         };
     }
-    *blocks = (struct block){.size = FOOT_SIZE};
+    *blocks = (struct block){.size = TRAILER_SIZE};
 }
 
 static struct stream *open_bands(struct cache *cache, const struct image *image,

@@ -8,7 +8,7 @@ static enum channel_source source_of_letter(char letter)
     return (enum channel_source)(CHANNEL_RED + channel_of_letter(letter));
 }
 
-/* What is not stored reads as a graphics card would have it: no colour, and opaque. */
+/* As on a GPU, a missing colour channel reads as 0, and missing alpha as 1. */
 static enum channel_source resolve(const struct image *image, size_t channel)
 {
     const char *stored = pixel_layout_of(image->format)->channels;

@@ -11,7 +11,7 @@ enum {
 /* Reads a mark, and sets the cursor's order by it. */
 void signature_read_order(struct cursor *in);
 
-/* Takes up the byte order of the mark `mark_offset` bytes on, and leaves the cursor after it. */
+/* Checks the magic, then reads the byte-order mark `mark_offset` bytes after its start. */
 bool signature_read(struct cursor *in, const char *magic, unsigned mark_offset);
 
 #endif

@@ -5,7 +5,7 @@
  *     the data, with the root at its start
  *     segments: u32 kind, u32 size, u32 count, u32 offsets of pointers, type fields or the like
  *
- * The segment of type fields goes on with the types' names. Offsets here count from the data.
+ * The segment of type fields ends with the type names. Offsets are relative to the data.
  */
 #ifndef GLACIER_BIN1_BIN1_H
 #define GLACIER_BIN1_BIN1_H
@@ -34,11 +34,11 @@ struct bin1_array {
     size_t count, item_size;
 };
 
-/* All failures go to the document's error. Close it in either case. */
+/* Errors go to the document. Call bin1_close even if this fails. */
 bool bin1_open(struct bin1 *file, struct document *document);
 void bin1_close(struct bin1 *file);
 
-/* Records damage at a data offset, and returns false. */
+/* Reports a format error at a data offset, and returns false. */
 bool bin1_fail(const struct bin1 *file, uint64_t at, const char *cause);
 
 /* Checks that a range lies within the data, and counts it as the document's work. */
@@ -53,7 +53,7 @@ bool bin1_array(struct bin1 *file, uint64_t at, size_t item_size, struct bin1_ar
 /* A pointer and a u64 size. */
 bool bin1_span(struct bin1 *file, uint64_t at, struct bytes *span);
 
-/* Only within a range that was visited. */
+/* `at` must lie in a range that bin1_visit has checked. */
 uint64_t bin1_resource_id(const struct bin1 *file, uint64_t at);
 
 #endif

@@ -10,6 +10,8 @@ enum {
 };
 
 /* clang-format off */
+
+/* Each makes a record type from its size and its fields. */
 #define FIELDS(...)            ((const struct record_field[]){__VA_ARGS__, {0}})
 #define OBJECT(size, ...)      {RECORD_OBJECT, size, FIELDS(__VA_ARGS__)}
 #define LINE_OBJECT(size, ...) {RECORD_LINE_OBJECT, size, FIELDS(__VA_ARGS__)}

@@ -14,7 +14,7 @@ enum bin1_kind {
     BIN1_VARIANT,     /* a type name, and a pointer to a value of that type */
 };
 
-/* What a variant of that type name holds. Its `type` is NULL if only the game knows. */
+/* The value that a variant of this type holds. Its `type` is NULL if the layout is unknown. */
 struct record_field bin1_variant_content(struct bytes type_name);
 
 enum bin1_root {

@@ -56,7 +56,7 @@ static unsigned size_of(const struct record_field *field)
     return field->array_depth > 0 ? BIN1_ARRAY_SIZE : field->type->size;
 }
 
-/* Nothing else depends on a variant's value, so a type that only the game knows is passed over. */
+/* A value of unknown type can be skipped, since it is stored behind a pointer. */
 static bool write_variant(struct bin1_writer *writer, uint64_t at)
 {
     struct json *json = writer->records.json;
@@ -98,7 +98,7 @@ static bool write_array(struct bin1_writer *writer, struct record_field item, ui
     return true;
 }
 
-/* The field's own bytes have been visited. */
+/* The caller has checked that the field lies within the data. */
 static bool write_custom(struct record_writer *records, struct record_field field, uint64_t at)
 {
     struct bin1_writer *writer = (struct bin1_writer *)records;
@@ -123,13 +123,16 @@ static bool write_custom(struct record_writer *records, struct record_field fiel
     }
 }
 
-/* Nothing names the game, but a wrong layout soon takes for a pointer what is not listed as one. */
+/*
+ * The file does not say which game it is from, so each layout is tried. A wrong one soon expects a
+ * pointer where none is listed. If all fail, the one that got furthest gives the error.
+ */
 static void write_root(struct bin1_writer *writer, const struct record_type *const *roots)
 {
     struct document *document = writer->file.document;
     struct error *error = document->error;
     struct json_mark start = json_mark(writer->records.json);
-    struct error likeliest = {0};
+    struct error best_fault = {0};
     size_t furthest = 0;
     for (; *roots; roots++) {
         struct error fault = {0};
@@ -140,12 +143,12 @@ static void write_root(struct bin1_writer *writer, const struct record_type *con
         document->error = error;
         if (fits)
             return;
-        if (likeliest.code == 0 || writer->records.json->out->size > furthest) {
-            likeliest = fault;
+        if (best_fault.code == 0 || writer->records.json->out->size > furthest) {
+            best_fault = fault;
             furthest = writer->records.json->out->size;
         }
     }
-    error_copy(error, &likeliest);
+    error_copy(error, &best_fault);
     error_prefix(error, "no known layout fits: ");
 }
 

@@ -1,4 +1,4 @@
-/* The types of resource that are a BIN1 and nothing more. Only their names tell them apart. */
+/* Resource types that are plain BIN1 files. Only the extension tells them apart. */
 #include "format/formats.h"
 #include "glacier/bin1/bin1.h"
 #include "glacier/bin1/layouts.h"

@@ -15,8 +15,8 @@ enum cipher {
 };
 
 /*
- * Decrypts into `scratch`, in place of what that held, and gives the text up to its first NUL. The
- * size is a multiple of CIPHER_BLOCK_SIZE for XTEA. If memory is short, the text is empty.
+ * Overwrites `scratch` with the plain text, and returns it up to its first NUL. For XTEA, the size
+ * must be a multiple of CIPHER_BLOCK_SIZE. Empty if memory is short.
  */
 struct bytes cipher_decrypt(enum cipher cipher, struct bytes stored, struct buffer *scratch);
 

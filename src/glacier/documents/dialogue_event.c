@@ -20,7 +20,7 @@
 #include "glacier/names/hash_list.h"
 #include "glacier/names/key_names.h"
 
-enum container_kind {
+enum node_kind {
     KIND_CLIP = 1,
     KIND_RANDOM,
     KIND_SWITCH,
@@ -59,9 +59,9 @@ struct clip {
     struct translation translations[MAX_KNOWN_SLOTS];
 };
 
-/* How a container holds one of its children. */
+/* A container's entry for one child: its handle, and its weight or its switch cases. */
 struct child_link {
-    enum container_kind parent;
+    enum node_kind parent;
     uint16_t handle;
     struct bytes values;
 };
@@ -82,15 +82,14 @@ static void read_clip(struct cursor *in, const struct languages *languages, stru
     }
 }
 
-static struct child_link read_link(struct cursor *in, enum container_kind parent)
+static struct child_link read_link(struct cursor *in, enum node_kind parent)
 {
     uint16_t handle = cursor_u16(in);
     return (struct child_link){parent, handle,
                                cursor_bytes(in, (uint64_t)cursor_u32(in) * sizeof(uint32_t))};
 }
 
-static void skip_record(struct cursor *in, const struct languages *languages,
-                        enum container_kind kind)
+static void skip_record(struct cursor *in, const struct languages *languages, enum node_kind kind)
 {
     struct clip clip;
     if (kind == KIND_CLIP) {
@@ -142,10 +141,10 @@ static bool find_layout(struct dialogue *event)
 static void put_key(const struct document *document, const char *name, uint32_t key)
 {
     json_key(document->json, name);
-    json_key_name(document->json, document->subject->context, key);
+    key_name_write(document->json, document->subject->context, key);
 }
 
-/* The stem of the file at that reference, if that is the name that `key` was made from. */
+/* The referenced file's name without its extension, if that hashes to `key`; else empty. */
 static struct bytes recording_name(const struct dialogue *event, uint32_t index, uint32_t key)
 {
     const struct references *references = event->references;
@@ -209,15 +208,15 @@ static void put_link(const struct document *document, const struct child_link *l
     } else if (link->parent == KIND_SWITCH) {
         json_put_array(json, "cases");
         for (size_t at = 0; at < link->values.size && json_ok(json); at += sizeof(uint32_t))
-            json_key_name(json, document->subject->context,
-                          load_u32(link->values.data + at, ORDER_LITTLE));
+            key_name_write(json, document->subject->context,
+                           load_u32(link->values.data + at, ORDER_LITTLE));
         json_end_array(json);
     }
 }
 
 static bool write_node(struct dialogue *event, const struct child_link *link, unsigned depth);
 
-static bool put_container(struct dialogue *event, struct cursor *in, enum container_kind kind,
+static bool put_container(struct dialogue *event, struct cursor *in, enum node_kind kind,
                           unsigned depth)
 {
     const struct document *document = event->document;

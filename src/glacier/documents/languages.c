@@ -21,6 +21,6 @@ const char *language_name(struct languages *languages, size_t slot)
         return older[slot];
     if (count <= COUNT_OF(third_game))
         return third_game[slot];
-    snprintf(languages->spare_name, sizeof languages->spare_name, "slot%zu", slot % MAX_SLOTS);
-    return languages->spare_name;
+    snprintf(languages->slot_name, sizeof languages->slot_name, "slot%zu", slot % MAX_SLOTS);
+    return languages->slot_name;
 }

@@ -8,16 +8,16 @@
 enum {
     ENGLISH_SLOT = 1,
     MAX_KNOWN_SLOTS = 13,
-    MAX_SLOTS = 31, /* what the flag of a reference can name */
+    MAX_SLOTS = 31, /* the most that a reference's flag byte can encode */
 };
 
 struct languages {
     size_t count;
-    bool is_first_game; /* whose early files have few slots, in the order of its later ones */
-    char spare_name[sizeof "slot30"];
+    bool is_first_game; /* HITMAN 1: the older order, however few the slots */
+    char slot_name[sizeof "slot30"];
 };
 
-/* A code such as "en", or "slotN" where no order is known. It lasts until the next call. */
+/* A code such as "en", or "slotN" if the order is unknown. Valid until the next call. */
 const char *language_name(struct languages *languages, size_t slot);
 
 #endif

@@ -5,9 +5,9 @@
 #include "glacier/names/key_names.h"
 #include "glacier/packages/resource_search.h"
 
-static bool find_string(struct locr *table, size_t slot, uint32_t key, struct stored_string *string)
+static bool find_string(struct locr *table, size_t slot, uint32_t key, struct locr_string *string)
 {
-    if (!locr_enter(table, slot))
+    if (!locr_seek_language(table, slot))
         return false;
     while (locr_next(table, string)) {
         if (string->key == key)
@@ -22,7 +22,7 @@ static void put_translations(const struct document *document, struct bytes locr,
     bool is_open = locr_open(&table, locr, document->error);
     json_put_object(document->json, "languages");
     for (size_t slot = 0; is_open && slot < table.languages.count; slot++) {
-        struct stored_string string;
+        struct locr_string string;
         if (find_string(&table, slot, key, &string))
             json_put_text(document->json, language_name(&table.languages, slot),
                           locr_text(&table, &string));
@@ -31,7 +31,7 @@ static void put_translations(const struct document *document, struct bytes locr,
     locr_close(&table);
 }
 
-/* A LOCR that is not at hand is no fault: a mod need not ship it. */
+/* A missing LOCR is not an error: a mod need not ship it. */
 static void put_text_of_line(const struct document *document, uint64_t locr_id, uint32_t key)
 {
     struct error *error = document->error;
@@ -57,7 +57,7 @@ static void write_line(struct document *document)
         return;
     resource_json_begin(document);
     json_key(document->json, "key");
-    json_key_name(document->json, document->subject->context, key);
+    key_name_write(document->json, document->subject->context, key);
     resource_json_put_reference(document, references, "LOCR", index);
     if (index < references->count)
         put_text_of_line(document, references->ids[index], key);

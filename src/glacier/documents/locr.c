@@ -8,7 +8,7 @@ enum {
     MIN_STRING_SIZE = 9,
 };
 
-bool locr_enter(struct locr *table, size_t slot)
+bool locr_seek_language(struct locr *table, size_t slot)
 {
     if (table->offsets[slot] == ABSENT)
         return false;
@@ -18,7 +18,7 @@ bool locr_enter(struct locr *table, size_t slot)
     return true;
 }
 
-bool locr_next(struct locr *table, struct stored_string *string)
+bool locr_next(struct locr *table, struct locr_string *string)
 {
     if (table->strings_left == 0)
         return false;
@@ -29,7 +29,7 @@ bool locr_next(struct locr *table, struct stored_string *string)
     return cursor_ok(&table->in);
 }
 
-struct bytes locr_text(struct locr *table, const struct stored_string *string)
+struct bytes locr_text(struct locr *table, const struct locr_string *string)
 {
     return cipher_decrypt(table->cipher, string->encrypted, &table->scratch);
 }
@@ -49,8 +49,8 @@ static void read_offsets(struct locr *table)
     }
 }
 
-/* Nothing marks the early cipher but that XTEA makes no sense of the text. */
-static void check_cipher(struct locr *table, const struct stored_string *string)
+/* No field marks the early cipher. It is assumed if XTEA does not give valid UTF-8. */
+static void check_cipher(struct locr *table, const struct locr_string *string)
 {
     bool has_whole_blocks = string->encrypted.size % CIPHER_BLOCK_SIZE == 0;
     if (!table->languages.is_first_game) {
@@ -65,7 +65,7 @@ static void check_cipher(struct locr *table, const struct stored_string *string)
 bool locr_open(struct locr *table, struct bytes bytes, struct error *error)
 {
     *table = (struct locr){
-        /* With so few slots, the first offset cannot start with a zero byte itself. */
+        /* HITMAN 1 starts with an offset, whose low byte is never zero. */
         .languages.is_first_game = bytes.size > 0 && bytes.data[0] != 0,
         .cipher = CIPHER_TEXT,
         .in = cursor_over(bytes, ORDER_LITTLE, error),
@@ -77,8 +77,8 @@ bool locr_open(struct locr *table, struct bytes bytes, struct error *error)
     for (size_t slot = 0; slot < table->languages.count && cursor_ok(in); slot++) {
         if (table->offsets[slot] != ABSENT && table->offsets[slot] != cursor_offset(in))
             return cursor_fail(in, "language %zu does not start where the one before ends", slot);
-        if (locr_enter(table, slot)) {
-            for (struct stored_string string; locr_next(table, &string);)
+        if (locr_seek_language(table, slot)) {
+            for (struct locr_string string; locr_next(table, &string);)
                 check_cipher(table, &string);
         }
     }

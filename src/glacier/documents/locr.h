@@ -21,20 +21,20 @@ struct locr {
     struct buffer scratch;
 };
 
-struct stored_string {
+struct locr_string {
     uint32_t key;
     struct bytes encrypted;
 };
 
-/* Checks the whole layout, so that nothing after it can fail. Close it in either case. */
+/* Validates the whole file, so later calls cannot fail. Call locr_close even if this fails. */
 bool locr_open(struct locr *table, struct bytes bytes, struct error *error);
 void locr_close(struct locr *table);
 
 /* Goes to the start of a language. False if it is absent. */
-bool locr_enter(struct locr *table, size_t slot);
+bool locr_seek_language(struct locr *table, size_t slot);
 /* False after the language's last string. */
-bool locr_next(struct locr *table, struct stored_string *string);
-/* The text lasts until the next call. */
-struct bytes locr_text(struct locr *table, const struct stored_string *string);
+bool locr_next(struct locr *table, struct locr_string *string);
+/* Decrypts a string. The result is valid until the next call. */
+struct bytes locr_text(struct locr *table, const struct locr_string *string);
 
 #endif

@@ -12,9 +12,9 @@ static void write_language(const struct document *document, struct locr *table)
     struct json *json = document->json;
     struct key_set keys = {0};
     json_begin_object(json);
-    for (struct stored_string string; json_ok(json) && locr_next(table, &string);) {
+    for (struct locr_string string; json_ok(json) && locr_next(table, &string);) {
         char digits[KEY_DIGITS_SIZE];
-        key_set_write(&keys, json, key_spell(document->subject->context, string.key, digits));
+        key_set_write(&keys, json, key_text(document->subject->context, string.key, digits));
         json_text(json, locr_text(table, &string));
     }
     json_end_object(json);
@@ -29,7 +29,7 @@ static void write_languages(const struct document *document, struct locr *table)
         json_put_bool(json, "symmetric", true);
     json_put_object(json, "languages");
     for (size_t slot = 0; slot < table->languages.count; slot++) {
-        if (locr_enter(table, slot)) {
+        if (locr_seek_language(table, slot)) {
             json_key(json, language_name(&table->languages, slot));
             write_language(document, table);
         }
@@ -52,14 +52,14 @@ static void write_lines(struct document *document)
     struct locr table;
     bool is_open = locr_open(&table, document->file, document->error);
     for (size_t slot = 0; is_open && slot < table.languages.count; slot++) {
-        if (!locr_enter(&table, slot))
+        if (!locr_seek_language(&table, slot))
             continue;
         const char *language = language_name(&table.languages, slot);
-        for (struct stored_string string; !out->failed && locr_next(&table, &string);) {
+        for (struct locr_string string; !out->failed && locr_next(&table, &string);) {
             char digits[KEY_DIGITS_SIZE];
             buffer_append_string(out, language);
             buffer_append_byte(out, '\t');
-            text_append_escaped(out, key_spell(document->subject->context, string.key, digits));
+            text_append_escaped(out, key_text(document->subject->context, string.key, digits));
             buffer_append_byte(out, '\t');
             prose_append(out, locr_text(&table, &string));
             buffer_append_byte(out, '\n');

@@ -55,19 +55,19 @@ void prose_append(struct buffer *out, struct bytes text)
         return;
 
     size_t kept = start;
-    bool owes_space = false;
+    bool needs_space = false;
     for (const uint8_t *at = out->data + start, *end = out->data + out->size; at < end;) {
         const struct tag *tag = take_tag(&at, end);
         if (tag) {
-            owes_space |= tag->breaks_line && kept > start && out->data[kept - 1] != ' ';
+            needs_space |= tag->breaks_line && kept > start && out->data[kept - 1] != ' ';
             continue;
         }
         uint8_t byte = *at++;
         if (byte == '\r' && at < end && *at == '\n')
             continue;
-        if (owes_space && byte > ' ')
+        if (needs_space && byte > ' ')
             out->data[kept++] = ' ';
-        owes_space = false;
+        needs_space = false;
         out->data[kept++] = MAX(byte, ' ');
     }
     out->size = kept;

@@ -1,4 +1,4 @@
-/* Game text as grep wants it. The menus are Flash movies, so its markup is Flash's small HTML. */
+/* Game text as plain text, for grep. Its markup is the subset of HTML that Flash supports. */
 #ifndef GLACIER_DOCUMENTS_PROSE_H
 #define GLACIER_DOCUMENTS_PROSE_H
 

@@ -67,7 +67,7 @@ static bool take_number(struct json_parser *parser)
     return take_digits(parser);
 }
 
-/* Takes a whole run of them, because two may make one character. */
+/* Reads consecutive escapes together, because two may form a surrogate pair. */
 static bool read_unicode_escapes(struct json_parser *parser)
 {
     buffer_rewind(&parser->units, 0);
@@ -98,7 +98,7 @@ static bool read_escape(struct json_parser *parser)
     return true;
 }
 
-/* From after the opening quote. The result lasts until the next string. */
+/* Starts after the opening quote. The result is valid until the next call. */
 static bool read_string(struct json_parser *parser, struct bytes *string)
 {
     buffer_rewind(&parser->string, 0);
@@ -109,11 +109,11 @@ static bool read_string(struct json_parser *parser, struct bytes *string)
         *string = bytes_of(run, (size_t)(parser->at - run));
         if (parser->at == parser->end)
             return fail(parser, "a string has no end");
-        bool is_over = *parser->at++ == '"';
-        if (is_over && is_first)
+        bool is_last = *parser->at++ == '"';
+        if (is_last && is_first)
             return true;
         text_append(&parser->string, *string);
-        if (is_over) {
+        if (is_last) {
             *string = buffer_bytes(&parser->string);
             return buffer_check(&parser->string, parser->error);
         }

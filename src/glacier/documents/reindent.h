@@ -1,4 +1,4 @@
-/* The games' JSON is often one long line. This lays it out anew, and leaves numbers alone. */
+/* The games' JSON is often one long line. This reformats it, and copies numbers verbatim. */
 #ifndef GLACIER_DOCUMENTS_REINDENT_H
 #define GLACIER_DOCUMENTS_REINDENT_H
 

@@ -17,7 +17,7 @@ enum {
     TEXT_OFFSET = 20,
 };
 
-/* Not a `magic`, which plain text would lack. */
+/* Not the reader's `magic`, because document_write would then reject plain text. */
 static bool probe(struct bytes head, uint64_t size)
 {
     (void)size;

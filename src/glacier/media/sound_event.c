@@ -7,8 +7,8 @@
  *     u32 count, each streamed sound: u32 index of the reference to its WWEM, u32 Wwise id,
  *                                     u32 size, the start of the .wem
  *
- * Hand-made events may end before the second count. One embedded sound stands beside the event;
- * several make a folder.
+ * Hand-made events may end before the second count. A single embedded sound is shown as a .wem
+ * file, and several as a folder.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -75,8 +75,8 @@ static bool read_sounds(struct cursor *in, bool are_streamed, struct sounds *sou
     return cursor_ok(in);
 }
 
-static bool read_variant(struct stream *content, bool has_effect, struct sound_event *event,
-                         struct error *error)
+static bool read_layout(struct stream *content, bool has_effect, struct sound_event *event,
+                        struct error *error)
 {
     struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, error);
@@ -92,13 +92,13 @@ static bool read_variant(struct stream *content, bool has_effect, struct sound_e
     return is_read;
 }
 
-/* Nothing names the game, but only one reading ends exactly. A failure leaves nothing to free. */
+/* Only the right layout ends exactly at the end of the file. A failure leaves nothing to free. */
 static bool read_event(struct stream *content, struct sound_event *event, struct error *error)
 {
     struct error fault = {0};
     struct error ignored = {0};
-    return read_variant(content, false, event, &fault) ||
-           read_variant(content, true, event, &ignored) || error_copy(error, &fault);
+    return read_layout(content, false, event, &fault) ||
+           read_layout(content, true, event, &ignored) || error_copy(error, &fault);
 }
 
 /* The id where the references are known, and otherwise the index. */

@@ -14,7 +14,7 @@ enum {
 static const struct layout {
     unsigned game;
     uint32_t flags_offset, header_size;
-    uint32_t atlas_offset; /* as it is usually stated */
+    uint32_t atlas_offset; /* the usual value of that field */
 } layouts[] = {{2, 8, 144, 144}, {3, 8, 152, 152}, {1, 12, 92, 84}};
 
 static enum pixel_format format_of(uint16_t code)
@@ -59,7 +59,7 @@ static void read_fields(struct cursor *in, const struct layout *layout,
     texture->data_offset = (uint64_t)layout->header_size + texture->atlas_size;
 }
 
-/* Nothing names the game. Returns how many signs there are of this layout, the surer counting 2. */
+/* The header does not name its game. Returns a score for how well this layout fits; 0 if not. */
 static unsigned try_layout(struct bytes head, const struct layout *layout,
                            struct glacier_texture *texture)
 {
@@ -73,11 +73,11 @@ static unsigned try_layout(struct bytes head, const struct layout *layout,
         return 0;
     bool has_usual_offset = cursor_u32(&in) == layout->atlas_offset;
     bool has_fitting_size =
-        image_check(&texture->image, &ignored) && texture_mip_is_sound(texture, 0);
+        image_check(&texture->image, &ignored) && texture_mip_is_valid(texture, 0);
     return (has_fitting_size ? 2U : 0U) + has_usual_offset;
 }
 
-/* The older games do not state it, but the mips held are those that end the chain. */
+/* The older games do not store it. The file holds the smallest mips, so its size tells. */
 static uint32_t infer_first_mip(const struct glacier_texture *texture, uint64_t file_size)
 {
     uint32_t end = texture->stored_offsets[texture->image.mips];
@@ -96,16 +96,16 @@ bool texture_read(struct stream *content, struct glacier_texture *texture, struc
     struct bytes head = bytes_of(storage, (size_t)MIN(content->size, sizeof storage));
     if (!stream_read(content, 0, storage, head.size, error))
         return false;
-    unsigned max_signs = 0;
+    unsigned best_score = 0;
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         struct glacier_texture candidate;
-        unsigned signs = try_layout(head, &layouts[i], &candidate);
-        if (signs > max_signs) {
-            max_signs = signs;
+        unsigned score = try_layout(head, &layouts[i], &candidate);
+        if (score > best_score) {
+            best_score = score;
             *texture = candidate;
         }
     }
-    if (max_signs == 0)
+    if (best_score == 0)
         return format_error(error, 0, "this is no texture header of HITMAN, HITMAN 2 or HITMAN 3");
     uint32_t mips = texture->image.mips;
     texture->is_compressed = memcmp(texture->offsets, texture->stored_offsets,
@@ -115,7 +115,7 @@ bool texture_read(struct stream *content, struct glacier_texture *texture, struc
     return true;
 }
 
-bool texture_mip_is_sound(const struct glacier_texture *texture, uint32_t mip)
+bool texture_mip_is_valid(const struct glacier_texture *texture, uint32_t mip)
 {
     return texture->offsets[mip] + image_mip(&texture->image, mip).size ==
                texture->offsets[mip + 1] &&
@@ -130,6 +130,6 @@ bool texture_check(const struct glacier_texture *texture, struct error *error)
             "the layout of cubes, volumes and swizzled textures is not established");
     if (!image_check(&texture->image, error))
         return false;
-    return texture_mip_is_sound(texture, 0) ||
+    return texture_mip_is_valid(texture, 0) ||
            format_error(error, NO_OFFSET, "the largest mip's size does not fit its measures");
 }

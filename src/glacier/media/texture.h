@@ -24,20 +24,20 @@ struct glacier_texture {
     uint32_t flags;
     uint8_t shape;
     uint32_t atlas_size;
-    struct image image; /* the whole texture, with no way to open its surfaces */
+    struct image image; /* the whole texture; `open_surface` is not set */
     /* Where each mip starts in a full chain, and where the last ends. */
     uint32_t offsets[MAX_TEXTURE_MIPS + 1], stored_offsets[MAX_TEXTURE_MIPS + 1];
     bool is_compressed; /* each mip is an LZ4 block */
     uint64_t data_offset;
-    uint32_t first_mip; /* that the file itself holds; `image.mips` if that cannot be told */
+    uint32_t first_mip; /* the largest that this file holds; `image.mips` if unknown */
 };
 
 bool texture_read(struct stream *content, struct glacier_texture *texture, struct error *error);
 
-/* Whether the mip has the size that its measures and format call for. */
-bool texture_mip_is_sound(const struct glacier_texture *texture, uint32_t mip);
+/* Whether the mip's size agrees with its dimensions and format. */
+bool texture_mip_is_valid(const struct glacier_texture *texture, uint32_t mip);
 
-/* Whether it is a flat picture whose layout is known. If not, says why. */
+/* Whether it is a 2D texture with a known layout. If not, reports why. */
 bool texture_check(const struct glacier_texture *texture, struct error *error);
 
 #endif

@@ -8,7 +8,7 @@
 #include "stream/compose.h"
 
 /* Consecutive mips of a texture, and where they are. */
-struct mip_sources {
+struct mip_chain {
     const struct glacier_texture *texture;
     struct cache *cache;
     struct stream *file;
@@ -16,7 +16,7 @@ struct mip_sources {
     uint32_t first, count;
 };
 
-static struct range range_of_mip(const struct mip_sources *chain, uint32_t mip)
+static struct range range_of_mip(const struct mip_chain *chain, uint32_t mip)
 {
     const uint32_t *offsets = &chain->texture->stored_offsets[chain->first];
     return (struct range){chain->offset + offsets[mip] - offsets[0],
@@ -24,14 +24,14 @@ static struct range range_of_mip(const struct mip_sources *chain, uint32_t mip)
 }
 
 /* Counts the mips that the file has whole; a modded one may stop short. */
-static void count_mips(struct mip_sources *chain)
+static void count_mips(struct mip_chain *chain)
 {
     const struct glacier_texture *texture = chain->texture;
     for (chain->count = 0; chain->first + chain->count < image_mip_count(&texture->image);
          chain->count++) {
         uint32_t mip = chain->first + chain->count;
         struct range stored = range_of_mip(chain, chain->count);
-        if (!texture_mip_is_sound(texture, mip) ||
+        if (!texture_mip_is_valid(texture, mip) ||
             !range_fits(stored.offset, stored.size, chain->file->size) ||
             !lz4_can_expand_to(stored.size, image_mip(&texture->image, mip).size))
             break;
@@ -42,7 +42,7 @@ static struct stream *open_surface(const struct image *image, uint32_t layer, ui
                                    struct error *error)
 {
     (void)layer;
-    const struct mip_sources *chain = image->source;
+    const struct mip_chain *chain = image->source;
     struct range range = range_of_mip(chain, mip);
     struct stream *stored = stream_slice(chain->file, range.offset, range.size, error);
     if (!stored || !chain->texture->is_compressed)
@@ -53,7 +53,7 @@ static struct stream *open_surface(const struct image *image, uint32_t layer, ui
     return rows;
 }
 
-/* NULL if there is none. Damage on the way to it only costs the larger mips. */
+/* NULL if there is none. Errors are ignored, since they lose only the larger mips. */
 static struct stream *open_texd(const struct subject *subject)
 {
     struct error ignored = {0};
@@ -69,7 +69,7 @@ static bool locate_full_chain(const struct glacier_texture *texture, struct stre
 {
     uint32_t size = texture->stored_offsets[texture->image.mips];
     *offset = texture->game == 3 ? 0 : texture->data_offset;
-    /* Where the size bears out a header like the TEXT's, the TEXD need not be decompressed yet. */
+    /* If the size fits a header like the TEXT's, trust it and avoid decompressing the TEXD. */
     if (texture->game != 3 && *offset + size != texd->size) {
         struct glacier_texture own;
         struct error ignored = {0};
@@ -78,17 +78,20 @@ static bool locate_full_chain(const struct glacier_texture *texture, struct stre
             return false;
         *offset = own.data_offset;
     }
-    /* A mod may replace one of the pair. Other measures or formats at least double the size. */
+    /*
+     * A mod may replace only one of the pair. Larger dimensions or formats at least double the
+     * size.
+     */
     return range_fits(*offset, size, texd->size) && texd->size - *offset - size <= size / 2;
 }
 
 /* On success the caller releases `chain->file`. */
 static bool open_chain(const struct subject *subject, const struct glacier_texture *texture,
-                       struct mip_sources *chain, struct error *error)
+                       struct mip_chain *chain, struct error *error)
 {
     if (!texture_check(texture, error))
         return false;
-    *chain = (struct mip_sources){texture, context_cache(subject->context), open_texd(subject)};
+    *chain = (struct mip_chain){texture, context_cache(subject->context), open_texd(subject)};
     if (!chain->file || !locate_full_chain(texture, chain->file, &chain->offset)) {
         stream_release(chain->file);
         chain->file = stream_retain(subject->content);
@@ -106,7 +109,7 @@ static bool open_chain(const struct subject *subject, const struct glacier_textu
 static struct stream *open_picture(const struct subject *subject, struct error *error)
 {
     struct glacier_texture texture;
-    struct mip_sources chain;
+    struct mip_chain chain;
     if (!texture_read(subject->content, &texture, error) ||
         !open_chain(subject, &texture, &chain, error))
         return NULL;
@@ -140,7 +143,7 @@ static bool write_header(const struct subject *subject, struct json *json, struc
     return true;
 }
 
-/* In lower case it is an extension of ordinary text as well. */
+/* Ordinary text files end in .text too, so in lower case the name must hold an id. */
 static bool accepts_name(const char *name)
 {
     return strcmp(strrchr(name, '.'), ".TEXT") == 0 || resource_name_is_valid(name);

@@ -18,7 +18,7 @@ enum {
     MAX_SIGNATURE = 4,
 };
 
-static struct stream *open_if_signed(const struct subject *subject, struct error *error)
+static struct stream *open_if_matching(const struct subject *subject, struct error *error)
 {
     static const char *const signatures[] = {
         [SIGNATURE_PNG] = "\x89PNG",
@@ -28,12 +28,12 @@ static struct stream *open_if_signed(const struct subject *subject, struct error
     };
     uint8_t storage[MAX_SIGNATURE];
     struct bytes head = bytes_of(storage, (size_t)MIN(subject->content->size, sizeof storage));
-    bool is_signed = stream_read(subject->content, 0, storage, head.size, error) &&
-                     bytes_start_with(head, signatures[subject->view->variant]);
-    return is_signed ? stream_retain(subject->content) : NULL;
+    bool matches = stream_read(subject->content, 0, storage, head.size, error) &&
+                   bytes_start_with(head, signatures[subject->view->variant]);
+    return matches ? stream_retain(subject->content) : NULL;
 }
 
-/* These are of one kind only, so a listing need not read them. */
+/* These are always .wem files, so a listing need not read them. */
 static struct stream *open_sound(const struct subject *subject, struct error *error)
 {
     (void)error;
@@ -56,15 +56,15 @@ static struct stream *open_bank(const struct subject *subject, struct error *err
 const struct reader glacier_image_reader = {
     .name = "Glacier image",
     .extensions = EXTENSIONS(".gfxi"),
-    .views = VIEWS({".png", LIST_MEDIA, SIGNATURE_PNG, .open = open_if_signed},
-                   {".jpg", LIST_MEDIA, SIGNATURE_JPEG, .open = open_if_signed},
-                   {".dds", LIST_MEDIA, SIGNATURE_DDS, .open = open_if_signed}),
+    .views = VIEWS({".png", LIST_MEDIA, SIGNATURE_PNG, .open = open_if_matching},
+                   {".jpg", LIST_MEDIA, SIGNATURE_JPEG, .open = open_if_matching},
+                   {".dds", LIST_MEDIA, SIGNATURE_DDS, .open = open_if_matching}),
 };
 
 const struct reader glacier_video_reader = {
     .name = "Glacier video",
     .extensions = EXTENSIONS(".gfxv"),
-    .views = VIEWS({".usm", LIST_MEDIA, SIGNATURE_USM, .open = open_if_signed}),
+    .views = VIEWS({".usm", LIST_MEDIA, SIGNATURE_USM, .open = open_if_matching}),
 };
 
 const struct reader glacier_sound_reader = {

@@ -59,7 +59,7 @@ void meta_put_keys(const struct meta *meta, struct context *context, struct json
     struct resource_title title = hash_list_find(context, meta->id);
     if (title.is_path)
         json_put_text(json, "hash_path", title.text);
-    json_put_text(json, "hash_resource_type", resource_type_spell(meta->type, letters));
+    json_put_text(json, "hash_resource_type", resource_type_text(meta->type, letters));
     json_put_number(json, "hash_reference_table_size", meta->references_size);
     json_put_number(json, "hash_reference_table_dummy", meta->states_size);
     json_put_number(json, "hash_size_final", meta->size);

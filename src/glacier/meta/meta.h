@@ -16,7 +16,7 @@ enum {
     REFERENCE_COUNT_SIZE = 4,
     REFERENCE_SIZE = 9,
     REFERENCE_COUNT_MASK = (1 << 30) - 1,
-    REFERENCE_FLAGS_FIRST = 1 << 30, /* in a package; a .meta has them first whatever this says */
+    REFERENCE_FLAGS_FIRST = 1 << 30, /* in a package; a .meta always has its flags first */
 };
 
 /* Borrows from the bytes that it was parsed from. */
@@ -31,7 +31,7 @@ struct meta {
 bool meta_parse(struct bytes bytes, struct meta *meta, struct error *error);
 uint64_t meta_reference(const struct meta *meta, size_t index);
 
-/* Writes RPKG Tool's keys, but for the two that change whenever a package is rebuilt. */
+/* Writes RPKG Tool's keys, except the two that change whenever a package is rebuilt. */
 void meta_put_keys(const struct meta *meta, struct context *context, struct json *json);
 
 #endif

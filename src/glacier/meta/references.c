@@ -8,7 +8,7 @@
 #include "glacier/meta/meta.h"
 #include "glacier/names/hash_list.h"
 
-static bool make_room(struct references *references, size_t count, struct error *error)
+static bool allocate_ids(struct references *references, size_t count, struct error *error)
 {
     references->ids = memory_zeroed_or_error(count, sizeof *references->ids, error);
     references->count = count;
@@ -18,7 +18,7 @@ static bool make_room(struct references *references, size_t count, struct error 
 static bool parse_binary(struct bytes bytes, struct references *references, struct error *error)
 {
     struct meta meta;
-    if (!meta_parse(bytes, &meta, error) || !make_room(references, meta.reference_count, error))
+    if (!meta_parse(bytes, &meta, error) || !allocate_ids(references, meta.reference_count, error))
         return false;
     for (size_t i = 0; i < references->count; i++)
         references->ids[i] = meta_reference(&meta, i);
@@ -29,7 +29,7 @@ static bool parse_json_list(const cJSON *list, struct references *references, st
 {
     if (!cJSON_IsArray(list))
         return format_error(error, NO_OFFSET, "it is not JSON with a hash_reference_data array");
-    if (!make_room(references, (size_t)cJSON_GetArraySize(list), error))
+    if (!allocate_ids(references, (size_t)cJSON_GetArraySize(list), error))
         return false;
     uint64_t *id = references->ids;
     for (const cJSON *item = list->child; item; item = item->next, id++) {
@@ -87,7 +87,7 @@ static void clear(void *references)
 
 const struct parser references_parser = {sizeof(struct references), parse, clear};
 
-static struct reference name_resource(struct context *context, uint64_t id, char digits[ID_DIGITS])
+static struct reference reference_of(struct context *context, uint64_t id, char digits[ID_DIGITS])
 {
     struct resource_title title = hash_list_find(context, id);
     resource_id_write(digits, id);
@@ -98,14 +98,14 @@ static struct reference name_resource(struct context *context, uint64_t id, char
 bool references_visit_self(struct context *context, struct reference_sink *sink, uint64_t id)
 {
     char digits[ID_DIGITS];
-    struct reference self = name_resource(context, id, digits);
+    struct reference self = reference_of(context, id, digits);
     return sink->self(sink, &self);
 }
 
 void references_visit_target(struct context *context, struct reference_sink *sink, uint64_t id)
 {
     char digits[ID_DIGITS];
-    struct reference target = name_resource(context, id, digits);
+    struct reference target = reference_of(context, id, digits);
     sink->target(sink, &target);
 }
 

@@ -13,7 +13,7 @@ struct references {
 /* Reads them from NAME.meta, or else NAME.meta.json. With neither, there are none. */
 extern const struct parser references_parser;
 
-/* Tells the sink of the resource `id` itself. False if it wants no more. */
+/* Reports the resource itself to the sink. False if the sink does not want its references. */
 bool references_visit_self(struct context *context, struct reference_sink *sink, uint64_t id);
 void references_visit_target(struct context *context, struct reference_sink *sink, uint64_t id);
 

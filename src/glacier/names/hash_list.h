@@ -6,7 +6,7 @@
 
 struct resource_title {
     struct bytes text; /* empty if no list has the id; lasts as long as the mount */
-    bool is_path;      /* it hashes to the id; otherwise it is somebody's hint */
+    bool is_path;      /* it hashes to the id; otherwise it is only a hint */
 };
 
 struct resource_title hash_list_find(struct context *context, uint64_t id);

@@ -46,7 +46,7 @@ bool resource_id_parse(const char *digits, uint64_t *id)
     return true;
 }
 
-struct bytes resource_type_spell(uint32_t code, char letters[TYPE_LENGTH])
+struct bytes resource_type_text(uint32_t code, char letters[TYPE_LENGTH])
 {
     size_t length = 0;
     do {
@@ -77,6 +77,6 @@ bool resource_name_is_valid(const char *name)
     uint64_t id;
     if (!resource_name_parse(bytes_of_string(name), &id))
         return false;
-    /* Many a .json is named by some hash, so a type in lower case needs an id of 56 bits. */
+    /* Many .json files are named by a hash, so a lower-case type needs an id of 56 bits. */
     return id <= ID_MASK || !strpbrk(strrchr(name, '.'), "abcdefghijklmnopqrstuvwxyz");
 }

@@ -22,12 +22,12 @@ bool resource_id_parse(const char *digits, uint64_t *id);
  * Writes the letters of a type code, whose first is its top byte, without trailing NULs. Mods use
  * odd codes, so they may be any bytes.
  */
-struct bytes resource_type_spell(uint32_t code, char letters[TYPE_LENGTH]);
+struct bytes resource_type_text(uint32_t code, char letters[TYPE_LENGTH]);
 
 /* Whether a file is named ID.TYPE, perhaps with a title before the id or a ~2 after it. */
 bool resource_name_parse(struct bytes name, uint64_t *id);
 
-/* The same as a reader's `accepts_name`, which rejects files that only happen to look so. */
+/* A stricter test, for a reader's `accepts_name`: it rejects names that match by chance. */
 bool resource_name_is_valid(const char *name);
 
 #endif

@@ -25,7 +25,7 @@ struct resource {
     uint64_t offset;
     uint32_t size_word;
     uint32_t size;
-    uint32_t record; /* counts from the package's records_offset */
+    uint32_t record; /* offset from the package's records_offset */
     uint32_t type;
     uint32_t package;
     row_id row;
@@ -64,7 +64,7 @@ struct inventory *inventory_new(size_t package_count, struct error *error);
  */
 bool inventory_finish(struct inventory *inventory);
 
-/* Of two with one id, the later. NULL if there is none. */
+/* If two have the same id, the later one. NULL if there is none. */
 const struct resource *inventory_find(const struct inventory *inventory, uint64_t id);
 
 size_t inventory_footprint(const struct inventory *inventory);

@@ -8,7 +8,7 @@
 #include "glacier/packages/placement.h"
 #include "glacier/packages/rpkg.h"
 
-/* Damage in one part is reported, and leaves the others in place. */
+/* An error in one package is reported, and does not affect the others. */
 static void read_part(struct container *container, struct inventory *inventory, const char *name)
 {
     struct error fault = {0};

@@ -29,8 +29,8 @@ static void put_package(const struct package *package, struct json *json)
     json_end_array(json);
 }
 
-/* A partition as if it were one base package, whose deletions are those that still hold. */
-static bool sum_up(const struct inventory *inventory, struct package *sum)
+/* Describes a partition as one base package. Deletions that were later undone are left out. */
+static bool summarise(const struct inventory *inventory, struct package *sum)
 {
     *sum = (struct package){.resource_count = (uint32_t)inventory->resource_count};
     size_t capacity = 0;
@@ -57,7 +57,7 @@ static bool sum_up(const struct inventory *inventory, struct package *sum)
 static bool put_partition(const struct inventory *inventory, struct json *json)
 {
     struct package sum;
-    bool is_summed = sum_up(inventory, &sum);
+    bool is_summed = summarise(inventory, &sum);
     put_package(&sum, json);
     free(sum.deletions);
     json_put_array(json, "packages");
@@ -117,7 +117,7 @@ static bool write_group(const struct subject *subject, struct json *json, struct
     qsort(ids, group->count, sizeof *ids, compare_ids);
 
     char letters[TYPE_LENGTH];
-    struct bytes name = resource_type_spell(group->type, letters);
+    struct bytes name = resource_type_text(group->type, letters);
     const struct resource_type *type = resource_type_find(name);
     json_begin_object(json);
     json_put_text(json, "type", name);
@@ -160,7 +160,7 @@ static void copy_references(struct cursor *in, struct buffer *out)
     copy_bytes(in, count * sizeof(uint64_t), out);
 }
 
-/* A .meta is the resource's row and record, with the type turned round and the flags first. */
+/* A .meta is the resource's row and record, with the type byte-swapped and the flags first. */
 static bool make_meta(const struct subject *subject, struct buffer *out, struct error *error)
 {
     const struct inventory *inventory = subject->state;

@@ -27,12 +27,12 @@ bool partition_name(const char *package_name, char name[NAME_SIZE])
     if (!text_ends_with_nocase(package_name, PACKAGE_EXTENSION))
         return false;
     /* To the game, which runs on Windows, Chunk0Patch1.rpkg patches chunk0.rpkg. */
-    bool is_the_games = strncasecmp(package_name, "chunk", strlen("chunk")) == 0 ||
-                        strncasecmp(package_name, "dlc", strlen("dlc")) == 0;
+    bool is_game_package = strncasecmp(package_name, "chunk", strlen("chunk")) == 0 ||
+                           strncasecmp(package_name, "dlc", strlen("dlc")) == 0;
     size_t length = partition_length(package_name);
     memcpy(name, package_name, length);
     name[length] = '\0';
-    if (is_the_games)
+    if (is_game_package)
         ascii_copy_lower(name, bytes_of(name, length));
     return !path_is_dots(name);
 }

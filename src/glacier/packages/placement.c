@@ -9,10 +9,10 @@
 #include "glacier/packages/package_views.h"
 
 enum {
-    FOLDERS_ROOM = 2048,
+    MAX_FOLDER_PATH = 2048,
 };
 
-/* The folders made so far, by the path that asked for them: one look-up, not one a component. */
+/* The folders made so far, by path. It saves a lookup for each component. */
 struct folders {
     struct string_set paths;
     row_id *rows;
@@ -24,7 +24,7 @@ static size_t name_by_id(const void *inventory, uint32_t number, char *name)
     const struct resource *resource = &((const struct inventory *)inventory)->resources[number];
     char *dot = resource_id_write(name, resource->id);
     *dot = '.';
-    return ID_DIGITS + 1 + resource_type_spell(resource->type, dot + 1).size;
+    return ID_DIGITS + 1 + resource_type_text(resource->type, dot + 1).size;
 }
 
 /* The innermost brackets hold the source file. */
@@ -38,21 +38,21 @@ static struct bytes source_of_path(struct bytes path)
 
 static row_id make_folders(struct catalog *catalog, struct bytes path)
 {
-    uint8_t tidy[FOLDERS_ROOM];
+    uint8_t cleaned[MAX_FOLDER_PATH];
     size_t size = 0;
     for (size_t i = 0; i < path.size; i++) {
         bool ends_name = i + 1 == path.size || path.data[i + 1] == '/';
         if (!ends_name || (path.data[i] != ':' && path.data[i] != '?'))
-            tidy[size++] = path.data[i];
+            cleaned[size++] = path.data[i];
     }
-    return catalog_folder_at(catalog, ROOT_ROW, bytes_of(tidy, size));
+    return catalog_folder_at(catalog, ROOT_ROW, bytes_of(cleaned, size));
 }
 
-/* Gives the folder of a path, and leaves only its last part. NO_ROW if it has none. */
+/* Returns the path's folder, and cuts `path` down to its last component. NO_ROW if it has none. */
 static row_id enter_path(struct catalog *catalog, struct folders *folders, struct bytes *path)
 {
     struct bytes source = *path = source_of_path(*path);
-    const uint8_t *slash = memrchr(source.data, '/', MIN(source.size, FOLDERS_ROOM));
+    const uint8_t *slash = memrchr(source.data, '/', MIN(source.size, MAX_FOLDER_PATH));
     size_t known = folders->paths.count;
     if (!slash || !ARRAY_RESERVE(folders->rows, folders->capacity, known + 1))
         return NO_ROW;
@@ -79,10 +79,10 @@ static void place_group(struct container *container, struct inventory *inventory
 {
     const struct type_group *group = &inventory->groups[group_number];
     char letters[TYPE_LENGTH];
-    struct entry type = {ROOT_ROW, resource_type_spell(group->type, letters), type_group_views,
+    struct entry type = {ROOT_ROW, resource_type_text(group->type, letters), type_group_views,
                          group_number};
     bool wants_titles = context_settings(container->context).titles;
-    bool namer_suffices = is_safe(type.name);
+    bool can_use_namer = is_safe(type.name);
     row_id folder = NO_ROW;
     for (size_t i = 0; i < group->count; i++) {
         uint32_t number = inventory->grouped[group->first + i];
@@ -99,7 +99,7 @@ static void place_group(struct container *container, struct inventory *inventory
             entry.parent = folder;
         char name[NAME_SIZE];
         entry.title = title.text;
-        if (title.text.size == 0 && !namer_suffices)
+        if (title.text.size == 0 && !can_use_namer)
             entry.name = bytes_of(name, name_by_id(inventory, number, name));
         resource->row =
             catalog_add_member(container->catalog, &entry, resource->size, MEMBER_NOT_SNIFFED);

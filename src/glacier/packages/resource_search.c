@@ -38,7 +38,7 @@ static bool deletes(const struct package *package, uint64_t id)
     return false;
 }
 
-/* A patch's deletions reach only its own partition, so that is the overlay's key. */
+/* A patch's deletions apply only to its own partition, so the overlay is keyed by partition. */
 static struct stream *open_in_package(struct context *context, const char *name, uint64_t id,
                                       const char *type, struct overlay *partitions,
                                       struct error *error)
@@ -52,7 +52,7 @@ static struct stream *open_in_package(struct context *context, const char *name,
     const struct resource *resource = inventory ? inventory_find(inventory, id) : NULL;
     struct stream *stream = NULL;
     if (resource &&
-        bytes_equal(resource_type_spell(resource->type, letters), bytes_of_string(type))) {
+        bytes_equal(resource_type_text(resource->type, letters), bytes_of_string(type))) {
         if (overlay_add(partitions, bytes_of_string(partition)))
             stream = payload_open(context_cache(context), inventory->packages, resource, error);
     } else if (inventory && inventory->package_count > 0 && deletes(inventory->packages, id)) {

@@ -1,4 +1,4 @@
-/* The community inferred the lineage from paths and talks, so it may have gaps. */
+/* The community inferred the source formats from paths and talks, so there may be gaps. */
 #include "glacier/packages/resource_types.h"
 
 #include "base/memory.h"

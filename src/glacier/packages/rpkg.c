@@ -21,11 +21,11 @@ struct rpkg_header {
     uint64_t size;
 };
 
-/* No field tells a base from a patch, so each is a way to read the file that may or may not fit. */
-struct rpkg_parser {
+/* No field says whether a package is a base or a patch, so both layouts are tried. */
+struct rpkg_layout {
     bool is_patch;
     uint64_t rows, records, data; /* offsets */
-    bool has_room;                /* the tables lie within the file */
+    bool tables_fit;              /* the tables lie within the file */
     bool data_follows;            /* the first resource starts where they end */
     bool records_fit;             /* the records fill their table exactly */
 };
@@ -73,12 +73,12 @@ bool rpkg_probe(struct bytes head, uint64_t size)
 }
 
 static bool records_fit(struct stream *content, const struct rpkg_header *header,
-                        const struct rpkg_parser *parser, unsigned record_size)
+                        const struct rpkg_layout *layout, unsigned record_size)
 {
     struct error ignored = {0};
     struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, &ignored);
-    cursor_reset(in, parser->records, parser->data);
+    cursor_reset(in, layout->records, layout->data);
     for (uint32_t i = 0; i < header->count && cursor_ok(in); i++) {
         const uint8_t *record = cursor_take(in, record_size);
         if (record)
@@ -97,50 +97,50 @@ static uint64_t peek(struct stream *content, uint64_t offset, size_t width)
     return stream_read(content, offset, bytes, width, &ignored) ? load_u64(bytes, ORDER_LITTLE) : 0;
 }
 
-static struct rpkg_parser try_reading(struct stream *content, const struct rpkg_header *header,
-                                      bool is_patch)
+static struct rpkg_layout try_layout(struct stream *content, const struct rpkg_header *header,
+                                     bool is_patch)
 {
-    struct rpkg_parser parser = {.is_patch = is_patch, .rows = header->size};
+    struct rpkg_layout layout = {.is_patch = is_patch, .rows = header->size};
     if (is_patch)
-        parser.rows +=
+        layout.rows +=
             sizeof(uint32_t) + peek(content, header->size, sizeof(uint32_t)) * sizeof(uint64_t);
-    parser.records = parser.rows + header->rows_size;
-    parser.data = parser.records + header->records_size;
-    parser.has_room = parser.data <= content->size;
-    parser.data_follows = header->count == 0 || peek(content, parser.rows + sizeof(uint64_t),
-                                                     sizeof(uint64_t)) == parser.data;
-    parser.records_fit = parser.has_room && records_fit(content, header, &parser, RECORD_SIZE);
-    return parser;
+    layout.records = layout.rows + header->rows_size;
+    layout.data = layout.records + header->records_size;
+    layout.tables_fit = layout.data <= content->size;
+    layout.data_follows = header->count == 0 || peek(content, layout.rows + sizeof(uint64_t),
+                                                     sizeof(uint64_t)) == layout.data;
+    layout.records_fit = layout.tables_fit && records_fit(content, header, &layout, RECORD_SIZE);
+    return layout;
 }
 
-static unsigned plausibility(const struct rpkg_parser *parser)
+static unsigned score(const struct rpkg_layout *layout)
 {
-    return 2U * parser->records_fit + parser->data_follows;
+    return 2U * layout->records_fit + layout->data_follows;
 }
 
-static struct rpkg_parser choose_reading(struct stream *content, const struct rpkg_header *header)
+static struct rpkg_layout choose_layout(struct stream *content, const struct rpkg_header *header)
 {
     if (header->count == 0)
-        return try_reading(content, header, content->size > header->size);
-    struct rpkg_parser base = try_reading(content, header, false);
+        return try_layout(content, header, content->size > header->size);
+    struct rpkg_layout base = try_layout(content, header, false);
     if (base.records_fit && base.data_follows)
         return base;
-    struct rpkg_parser patch = try_reading(content, header, true);
-    return plausibility(&patch) > plausibility(&base) ? patch : base;
+    struct rpkg_layout patch = try_layout(content, header, true);
+    return score(&patch) > score(&base) ? patch : base;
 }
 
-static bool check_reading(struct stream *content, const struct rpkg_header *header,
-                          const struct rpkg_parser *parser, struct error *error)
+static bool check_layout(struct stream *content, const struct rpkg_header *header,
+                         const struct rpkg_layout *layout, struct error *error)
 {
-    if (!parser->has_room) {
+    if (!layout->tables_fit) {
         format_error(error, content->size, "the file ends within its tables");
         return error_remedy(error, "copy the file again");
     }
-    if (parser->records_fit)
+    if (layout->records_fit)
         return true;
-    if (header->version == 2 && records_fit(content, header, parser, LATER_RECORD_SIZE))
+    if (header->version == 2 && records_fit(content, header, layout, LATER_RECORD_SIZE))
         return refuse_variant(error, "a later Glacier game, such as 007 First Light");
-    return parser->data_follows ||
+    return layout->data_follows ||
            format_error(error, header->size, "the tables fit neither a base package nor a patch");
 }
 
@@ -158,17 +158,17 @@ static bool read_deletions(struct cursor *in, struct package *package)
     return cursor_ok(in);
 }
 
-/* In a table that does not add up, the first record at odds with itself ends the reading. */
-static bool read_record(struct cursor *in, const struct rpkg_parser *parser,
+/* If the table's size is wrong, each record is checked, and the first bad one ends the table. */
+static bool read_record(struct cursor *in, const struct rpkg_layout *layout,
                         struct resource *resource)
 {
-    resource->record = (uint32_t)(cursor_offset(in) - parser->records);
+    resource->record = (uint32_t)(cursor_offset(in) - layout->records);
     resource->type = cursor_u32(in);
     uint32_t references_size = cursor_u32(in);
     cursor_skip(in, sizeof(uint32_t));
     resource->size = cursor_u32(in);
     cursor_skip(in, 2 * sizeof(uint32_t));
-    if (parser->records_fit) {
+    if (layout->records_fit) {
         cursor_skip(in, references_size);
     } else if (references_size > 0) {
         uint64_t listed_size = (uint64_t)(cursor_u32(in) & REFERENCE_COUNT_MASK) * REFERENCE_SIZE;
@@ -180,7 +180,7 @@ static bool read_record(struct cursor *in, const struct rpkg_parser *parser,
 }
 
 static bool read_resources(struct cursor *in, const struct rpkg_header *header,
-                           const struct rpkg_parser *parser, struct inventory *inventory)
+                           const struct rpkg_layout *layout, struct inventory *inventory)
 {
     size_t total = inventory->resource_count + header->count;
     if (total > MAX_ENTRY_COUNT)
@@ -196,9 +196,9 @@ static bool read_resources(struct cursor *in, const struct rpkg_header *header,
         resource->size_word = cursor_u32(in);
     }
     while (inventory->resource_count < total &&
-           read_record(in, parser, &inventory->resources[inventory->resource_count]))
+           read_record(in, layout, &inventory->resources[inventory->resource_count]))
         inventory->resource_count++;
-    if (!parser->records_fit)
+    if (!layout->records_fit)
         cursor_fail(in, "the info table does not have its stated size");
     return cursor_ok(in);
 }
@@ -206,18 +206,18 @@ static bool read_resources(struct cursor *in, const struct rpkg_header *header,
 static bool check_data(const struct inventory *inventory, size_t first, struct error *error)
 {
     const struct package *package = &inventory->packages[inventory->package_count - 1];
-    size_t strays = 0;
+    size_t outside_count = 0;
     for (size_t i = first; i < inventory->resource_count; i++) {
         const struct resource *resource = &inventory->resources[i];
         uint32_t size = resource_stored_size(resource);
-        strays += size > 0 && (resource->offset < package->data_offset ||
-                               !range_fits(resource->offset, size, package->content->size));
+        outside_count += size > 0 && (resource->offset < package->data_offset ||
+                                      !range_fits(resource->offset, size, package->content->size));
     }
-    if (strays == 0)
+    if (outside_count == 0)
         return true;
     format_error(error, package->content->size,
                  "%zu of its %" PRIu32 " resources lie outside its data, and cannot be read",
-                 strays, package->resource_count);
+                 outside_count, package->resource_count);
     return error_remedy(error, "copy the file again");
 }
 
@@ -230,27 +230,27 @@ bool rpkg_read(struct inventory *inventory, struct stream *content, const char *
     if (!stream_read(content, 0, head, head_size, error) ||
         !parse_header(bytes_of(head, head_size), &header, error))
         return false;
-    struct rpkg_parser parser = choose_reading(content, &header);
-    if (!check_reading(content, &header, &parser, error))
+    struct rpkg_layout layout = choose_layout(content, &header);
+    if (!check_layout(content, &header, &layout, error))
         return false;
 
     struct package *package = &inventory->packages[inventory->package_count++];
     *package = (struct package){
         .content = stream_retain(content),
         .version = header.version,
-        .is_patch = parser.is_patch,
+        .is_patch = layout.is_patch,
         .resource_count = header.count,
-        .records_offset = parser.records,
-        .data_offset = parser.data,
+        .records_offset = layout.records,
+        .data_offset = layout.data,
     };
     snprintf(package->name, sizeof package->name, "%s", name);
 
     size_t first = inventory->resource_count;
     struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, error);
-    cursor_reset(in, header.size, parser.data);
-    bool is_read = (!parser.is_patch || read_deletions(in, package)) &&
-                   read_resources(in, &header, &parser, inventory);
+    cursor_reset(in, header.size, layout.data);
+    bool is_read = (!layout.is_patch || read_deletions(in, package)) &&
+                   read_resources(in, &header, &layout, inventory);
     stream_cursor_close(&window);
     return is_read && check_data(inventory, first, error);
 }

@@ -1,7 +1,7 @@
 /*
  * The tables at the start of an RPKG, little-endian and unpadded:
  *
- *     "GKPR", or "2KPR" and 9 bytes that the file's name tells better
+ *     "GKPR", or "2KPR" and 9 bytes that are ignored in favour of the file's name
  *     u32 resource count, u32 size of the rows, u32 size of the records
  *     in a patch only: u32 count, u64 ids to delete
  *     rows:    u64 id, u64 data offset, u32 size word
@@ -20,8 +20,8 @@ enum {
 bool rpkg_probe(struct bytes head, uint64_t size);
 
 /*
- * Adds a package to the inventory, which must have room for it, and its resources. On damage,
- * those that are beyond doubt stay.
+ * Adds a package and its resources to the inventory, which must have room for the package. After a
+ * format error, the resources read so far stay.
  */
 bool rpkg_read(struct inventory *inventory, struct stream *content, const char *name,
                struct error *error);

@@ -1,4 +1,6 @@
-/* ZsDic.pack.zs is a SARC of dictionaries, in a frame that needs none. Any layer will do here. */
+/*
+ * ZsDic.pack.zs is a zstd frame that holds a SARC of dictionaries. Each of the three is accepted.
+ */
 #include "nintendo/archives/dictionaries.h"
 
 #include <errno.h>

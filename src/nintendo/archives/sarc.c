@@ -73,15 +73,15 @@ bool sarc_read_member(const struct sarc *sarc, size_t number, struct sarc_member
     struct cursor in = cursor_over(sarc->entries, sarc->order, error);
     cursor_seek(&in, number * ENTRY_SIZE);
     *member = (struct sarc_member){.name = bytes_of("", 0), .hash = cursor_u32(&in)};
-    uint32_t naming = cursor_u32(&in);
+    uint32_t name_word = cursor_u32(&in);
     uint32_t start = cursor_u32(&in);
     uint32_t end = cursor_u32(&in);
     member->offset = sarc->data_offset + start;
     member->size = end - start;
 
     uint64_t entry_offset = SARC_HEADER_SIZE + number * ENTRY_SIZE;
-    size_t name_start = (size_t)(naming & NAME_POSITION_MASK) * NAME_ALIGNMENT;
-    if (naming != 0 && !find_name(sarc->names, name_start, &member->name))
+    size_t name_start = (size_t)(name_word & NAME_POSITION_MASK) * NAME_ALIGNMENT;
+    if (name_word != 0 && !find_name(sarc->names, name_start, &member->name))
         return format_error(error, entry_offset, "the name of member 0x%08" PRIx32 " is damaged",
                             member->hash);
     if (end >= start && range_fits(member->offset, member->size, sarc->size))

@@ -1,5 +1,5 @@
 /*
- * The two wrappers that are a Zstandard frame. A .zs file is nothing else. A packed model is:
+ * The two wrappers that are a Zstandard frame. A .zs file is a bare frame. A packed model is:
  *
  *     "MCPK", u32 version, u32 buffer size, a frame without its magic, perhaps geometry
  *
@@ -19,32 +19,32 @@ enum {
     MCPK_HEADER_SIZE = 12,
 };
 
-struct decoding {
+struct decoder {
     const ZSTD_DDict *dictionary; /* NULL if the frame needs none */
     struct loan hold;
 };
 
 static bool decode(const struct block_job *job, struct error *error)
 {
-    const struct decoding *decoding = job->state;
-    return zstd_decode(job->stored, decoding->dictionary, job->out, job->block->size, error);
+    const struct decoder *decoder = job->state;
+    return zstd_decode(job->stored, decoder->dictionary, job->out, job->block->size, error);
 }
 
 static bool peek(const struct block_job *job, size_t size)
 {
-    const struct decoding *decoding = job->state;
-    return zstd_decode_start(job->stored, decoding->dictionary, job->out, size);
+    const struct decoder *decoder = job->state;
+    return zstd_decode_start(job->stored, decoder->dictionary, job->out, size);
 }
 
-static void free_decoding(void *state)
+static void free_decoder(void *state)
 {
-    struct decoding *decoding = state;
-    loan_return(&decoding->hold);
-    free(decoding);
+    struct decoder *decoder = state;
+    loan_return(&decoder->hold);
+    free(decoder);
 }
 
 /* Finds the dictionary and the content's size, from the header alone if it can. */
-static bool prepare(struct context *context, struct stream *frame, struct decoding *decoding,
+static bool prepare(struct context *context, struct stream *frame, struct decoder *decoder,
                     size_t *size, struct error *error)
 {
     uint8_t storage[MAX_ZSTD_HEADER];
@@ -53,8 +53,8 @@ static bool prepare(struct context *context, struct stream *frame, struct decodi
         return false;
     unsigned id = ZSTD_getDictID_fromFrame(head.data, head.size);
     if (id != 0)
-        decoding->dictionary = dictionary_find(context, id, &decoding->hold, error);
-    if (id != 0 && !decoding->dictionary)
+        decoder->dictionary = dictionary_find(context, id, &decoder->hold, error);
+    if (id != 0 && !decoder->dictionary)
         return false;
     if (zstd_states_size(head))
         return zstd_measure(head, NULL, size, error) &&
@@ -63,7 +63,7 @@ static bool prepare(struct context *context, struct stream *frame, struct decodi
                              *size));
     struct loan whole = {0};
     bool is_measured = stream_borrow_all(frame, &whole, error) &&
-                       zstd_measure(whole.bytes, decoding->dictionary, size, error);
+                       zstd_measure(whole.bytes, decoder->dictionary, size, error);
     loan_return(&whole);
     return is_measured;
 }
@@ -72,17 +72,17 @@ static struct stream *unwrap_frame(struct context *context, struct stream *frame
                                    struct wrapping *wrapping, struct error *error)
 {
     static const struct block_codec codec = {
-        .decode = decode, .peek = peek, .free_state = free_decoding};
-    struct decoding *decoding = memory_zeroed_or_error(1, sizeof *decoding, error);
-    if (!decoding)
+        .decode = decode, .peek = peek, .free_state = free_decoder};
+    struct decoder *decoder = memory_zeroed_or_error(1, sizeof *decoder, error);
+    if (!decoder)
         return NULL;
     size_t size = 0;
-    if (!prepare(context, frame, decoding, &size, error)) {
-        free_decoding(decoding);
+    if (!prepare(context, frame, decoder, &size, error)) {
+        free_decoder(decoder);
         return NULL;
     }
     wrapping->codec = "zstd";
-    return block_stream_single(context_cache(context), frame, size, &codec, decoding, error);
+    return block_stream_single(context_cache(context), frame, size, &codec, decoder, error);
 }
 
 static struct stream *unwrap_model(struct context *context, struct stream *stored,

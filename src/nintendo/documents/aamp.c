@@ -63,7 +63,7 @@ struct aamp_writer {
     unsigned depth;
 };
 
-typedef void record_writer(struct aamp_writer *writer, uint64_t record, struct bytes name);
+typedef void child_writer(struct aamp_writer *writer, uint64_t record, struct bytes name);
 
 static void write_numbers(struct json *json, struct cursor *in, enum parameter_type type,
                           size_t count)
@@ -86,7 +86,7 @@ static void write_curves(struct json *json, struct cursor *in, size_t count)
     json_end_array(json);
 }
 
-/* A buffer's count comes before the data that its offset leads to. */
+/* A buffer's count is stored just before its data. */
 static uint32_t read_buffer_count(struct cursor *in)
 {
     cursor_seek(in, cursor_offset(in) - 4);
@@ -160,7 +160,7 @@ static void write_parameter(struct aamp_writer *writer, uint64_t record, struct 
 
 /* `span` is the offset and the count of the children of `record`, as one word. */
 static void write_children(struct aamp_writer *writer, uint64_t record, struct bytes name,
-                           uint32_t span, size_t child_size, record_writer *write_child)
+                           uint32_t span, size_t child_size, child_writer *write_child)
 {
     struct document *document = writer->document;
     uint64_t child = record + (uint64_t)(span & 0xFFFF) * UNIT;

@@ -5,7 +5,7 @@
 #include "text/decimal.h"
 
 enum {
-    WIDEST_NUMBER = 3,
+    MAX_PADDED_WIDTH = 3,
 };
 
 struct guess {
@@ -21,7 +21,7 @@ static bool try_number(struct guess *guess, size_t stem_size, size_t number)
 {
     char digits[DECIMAL_SIZE];
     size_t length = (size_t)(decimal_unsigned(digits, number) - digits);
-    for (size_t width = length; width <= MAX(length, WIDEST_NUMBER); width++) {
+    for (size_t width = length; width <= MAX(length, MAX_PADDED_WIDTH); width++) {
         memset(guess->storage + stem_size, '0', width - length);
         memcpy(guess->storage + stem_size + width - length, digits, length);
         guess->name = bytes_of(guess->storage, stem_size + width);

@@ -42,7 +42,7 @@ struct graph {
     const struct document *document;
     struct json *json;
     size_t hash_size;
-    uint32_t *query_nodes; /* the query list numbers only these */
+    uint32_t *query_nodes; /* query number to node index */
     size_t query_count;
 };
 

@@ -11,7 +11,7 @@
 #include "base/memory.h"
 #include "nintendo/documents/ainb.h"
 
-#define FLAGS_OF_EXPRESSION 0xC2000000U /* some but not all of them mean the blackboard */
+#define FLAGS_OF_EXPRESSION 0xC2000000U /* all set: an expression; some: the blackboard */
 
 /* All but the last are in the order of a node's runs. */
 enum parameter_kind {
@@ -86,7 +86,7 @@ static void put_name(const struct document *document, struct cursor *in, enum pa
         ainb_put_string(document, "class", in);
 }
 
-/* Says so if the value is only a default, for one that is computed or kept on the blackboard. */
+/* Marks a value that is only the default for an expression or a blackboard entry. */
 static void put_binding(struct json *json, uint32_t flags)
 {
     uint32_t binding = flags & FLAGS_OF_EXPRESSION;

@@ -101,7 +101,7 @@ struct bytes byml_table_string(const struct byml *byml, const struct byml_table 
 struct bytes byml_string(const struct byml *byml, struct byml_value value);
 struct bytes byml_blob(const struct byml *byml, struct byml_value value);
 
-/* The natural tree. */
+/* Writes the whole document as JSON. */
 void byml_write_json(struct document *document);
 
 #endif

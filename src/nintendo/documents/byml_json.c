@@ -8,7 +8,7 @@
 
 enum {
     MAX_VECTOR = 4,
-    WIDEST_HASH = 64,
+    MAX_HASH_SIZE = 64,
 };
 
 struct byml_writer {
@@ -24,7 +24,7 @@ static bool precedes(struct bytes a, struct bytes b)
     return order < 0 || (order == 0 && a.size < b.size);
 }
 
-/* The game bisects keys, so they are sorted in all but odd files, and thus known to be distinct. */
+/* The game finds keys by binary search, so they are nearly always sorted, and hence distinct. */
 static bool is_key_table_sorted(const struct byml *byml)
 {
     struct bytes last = {0};
@@ -74,7 +74,7 @@ static void write_object(struct byml_writer *writer, const struct byml_node *nod
     struct key_set keys = {.are_distinct = has_distinct_keys(writer, node)};
     json_begin_object(writer->json);
     for (size_t i = 0; i < node->count && document_ok(byml->document); i++) {
-        char storage[2 * WIDEST_HASH];
+        char storage[2 * MAX_HASH_SIZE];
         key_set_write(&keys, writer->json, key_text(byml, node, i, storage));
         write_value(writer, byml_item(byml, node, i));
     }

@@ -55,7 +55,7 @@ static void write_path(const struct tag_table *table, size_t resource, struct ke
     buffer_free(&path);
 }
 
-/* On the path's line, so that a search for a tag shows what has it. */
+/* The tags go on the path's line, so that grep for a tag shows the resource. */
 static void write_tags(const struct tag_table *table, size_t resource)
 {
     struct document *document = table->byml.document;

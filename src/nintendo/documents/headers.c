@@ -140,7 +140,7 @@ static const struct format formats[] = {
     {"HGHT", .extension = ".hght", .grid_side = 256, .cell_sizes = {2}},
     {"MATE", .extension = ".mate", .grid_side = 256, .cell_sizes = {4}},
     {"EXTM", .extension = ".extm", .grid_side = 64, .cell_sizes = {8, 4}}, /* water, grass */
-    /* Undamaged files of these kinds come without the header too. */
+    /* Valid files of these kinds may also lack the header. */
     {"SAV", .extension = ".sav"},
     {"BECO", .extension = ".beco"},
 };

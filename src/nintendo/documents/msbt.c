@@ -170,7 +170,7 @@ static uint32_t load_unit(const struct msbt *msbt, const uint8_t *at)
     return msbt->unit_size == 1 ? *at : load_u32(at, msbt->document->order);
 }
 
-/* Appends text up to the next tag or the end, and returns the unit that it met there. */
+/* Appends text up to the next tag or the end. Returns the code unit found there. */
 static uint32_t read_run(const struct msbt *msbt, struct cursor *in, struct buffer *out)
 {
     const uint8_t *start = msbt->document->file.data + cursor_offset(in);
@@ -187,7 +187,7 @@ static uint32_t read_run(const struct msbt *msbt, struct cursor *in, struct buff
         text_append_utf16(out, run, in->order);
     for (size_t i = 0; step == 4 && i < run.size; i += step)
         text_append_code_point(out, load_unit(msbt, run.data + i));
-    /* The end of the section will do for a last message that lacks its terminator. */
+    /* The last message may end with the section, without a terminator. */
     return cursor_remaining(in) < step ? 0 : (uint32_t)cursor_unsigned(in, msbt->unit_size);
 }
 

@@ -28,8 +28,8 @@ enum msbt_section {
 };
 
 struct msbt_entry {
-    struct bytes label; /* its data is NULL if the message has only an id, or nothing */
-    uint32_t id;        /* the message's number if it has nothing */
+    struct bytes label; /* `data` is NULL if the message has no label */
+    uint32_t id;        /* the message's number if `is_unnamed` */
     uint32_t message;
     bool is_unnamed;
 };
@@ -43,7 +43,7 @@ struct msbt {
     size_t count, capacity;
 };
 
-/* Needs msbt_close, also when it fails. */
+/* Call msbt_close even if this fails. */
 bool msbt_open(struct msbt *msbt, struct document *document);
 void msbt_close(struct msbt *msbt);
 

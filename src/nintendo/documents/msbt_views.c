@@ -27,7 +27,7 @@ static struct bytes label_of(const struct msbt_entry *entry, char storage[NUMBER
     return bytes_of_string(storage);
 }
 
-/* Records are the game's own affair, and a table that mod tools have cut short costs no text. */
+/* The records are game-specific. Mod tools may truncate the table, which is not an error. */
 static struct attributes read_attributes(const struct msbt *msbt)
 {
     struct attributes attributes = {0};

@@ -1,4 +1,4 @@
-/* Formats of which nothing is known, except that they are not worth sniffing. */
+/* Formats with no views. Listing their extensions keeps their files from being sniffed. */
 #include "format/formats.h"
 
 const struct reader nintendo_opaque_reader = {

@@ -1,9 +1,9 @@
 /*
  * BARS, a bank of sounds:
  *
- *     "BARS", u32 size, byte-order mark, u16 version, u32 count,
- *     u32 CRC32 of each name, then for each: u32 offset of its AMTA metadata, u32 offset of its
- * sound
+ *     "BARS", u32 size, byte-order mark, u16 version, u32 count
+ *     for each sound: u32 CRC32 of its name
+ *     for each sound: u32 offset of its AMTA metadata, u32 offset of its data
  *
  * The name is in the metadata, and the sound's size only in the sound.
  */
@@ -60,7 +60,7 @@ static void seek_name(struct cursor *in, uint64_t start, unsigned major_version)
     cursor_seek(in, strings + cursor_u32(in));
 }
 
-/* Sizes the metadata, and replaces `name` if it holds one that has the sound's hash. */
+/* Sets the metadata's size, and replaces `name` if the stored name matches the sound's hash. */
 static void read_metadata(struct cursor *in, struct bars_sound *sound, char name[NAME_SIZE])
 {
     cursor_seek(in, sound->metadata.offset);
@@ -89,7 +89,7 @@ static bool measure_bwav(struct stream *bank, struct range *data, struct error *
     return is_read;
 }
 
-/* Sizes the sound, and gives the extension that it has as a file, or NULL. */
+/* Sets the sound's size. Returns its file extension, or NULL after an error. */
 static const char *measure_sound(struct cursor *in, struct stream *bank, struct range *data)
 {
     cursor_seek(in, data->offset);
@@ -122,7 +122,7 @@ static void report_fault(struct cursor *in, struct catalog *catalog, const char 
     cursor_reset(in, 0, in->end);
 }
 
-/* False once the catalog takes no more. */
+/* False if the catalog has failed. */
 static bool add_sound(struct container *container, struct cursor *in, uint32_t item)
 {
     static const struct view metadata_views[] = {{".amta", LIST_RAW, .range = metadata_range}, {0}};

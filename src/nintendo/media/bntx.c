@@ -33,7 +33,7 @@ enum {
     FIRST_ASTC_LAYOUT = 0x2D,
 };
 
-/* sRGB goes as unorm. 5-6-5 is left out, since the order of its channels is not established. */
+/* sRGB is looked up as unorm. 5-6-5 is left out, since its channel order is not known. */
 static const struct {
     uint16_t code;
     enum pixel_format format;
@@ -107,8 +107,8 @@ static enum pixel_format format_of(uint32_t code)
 static struct tiling tiling_of(const struct image *image, uint32_t mip)
 {
     const struct bntx_texture *texture = image->source;
-    struct mip measures = image_mip(image, mip);
-    struct tiling tiling = {measures.row_size, measures.rows,
+    struct mip level = image_mip(image, mip);
+    struct tiling tiling = {level.row_size, level.rows,
                             texture->tile_mode == TILE_MODE_ROWS ? UNTILED : texture->stack_height};
     return mip == 0 ? tiling : tiling_shrunk(tiling);
 }

@@ -2,8 +2,8 @@
  * BNTX, a set of textures. Pointers are u64 offsets from its start.
  *
  *     the common Switch header, "NX  ", u32 texture count, pointer to a pointer to each record
- *     record: "BRTI", then at 0x12 tile mode, 0x16 mips, 0x1C format, 0x24 measures, 0x34 log2 of
- *             the stack height, 0x50 data size, 0x58 channel sources, 0x5C shape, 0x60 name,
+ *     record: "BRTI", then at 0x12 tile mode, 0x16 mips, 0x1C format, 0x24 dimensions, 0x34 log2
+ *             of the stack height, 0x50 data size, 0x58 channel sources, 0x5C shape, 0x60 name,
  *             0x70 pointer to a pointer to each mip of the first layer
  */
 #ifndef NINTENDO_MEDIA_BNTX_H

@@ -1,7 +1,7 @@
 /*
- * The views of a BNTX, and of a BFRES, which is a set of models that may hold a whole BNTX. One
- * texture stands beside its file; several make a folder. Both start with the common Switch header,
- * except that the Wii U's BFRES has its four version bytes within the magic, and other textures.
+ * The views of a BNTX, and of a BFRES, which is a set of models that may hold a whole BNTX. A
+ * single texture is shown as files, and several as a folder. Both formats start with the common
+ * Switch header. A Wii U BFRES has its version within the magic, and another texture format.
  */
 #include <stdio.h>
 

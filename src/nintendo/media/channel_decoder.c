@@ -1,6 +1,6 @@
 /*
  * A DSP-ADPCM frame is a byte that picks a pair of coefficients and a shift, then 14 signed
- * nibbles. An Opus packet comes after its big-endian u32 length and a u32 that only checks it.
+ * nibbles. An Opus packet comes after its big-endian u32 length and a u32 check value.
  */
 #include "nintendo/media/channel_decoder.h"
 
@@ -16,7 +16,7 @@ enum {
     MAX_PACKET = 5760, /* samples: 120 ms at 48 kHz */
 };
 
-/* Packets need not end where runs do, so the rest of the last one waits here. */
+/* Holds the samples of the last packet that the previous run did not use. */
 struct opus_state {
     int16_t decoded[MAX_PACKET];
     size_t decoded_count, used_count;
@@ -26,7 +26,7 @@ struct opus_state {
 struct channel_decoder {
     enum bwav_codec codec;
     enum byte_order order;
-    struct bwav_channel channel; /* its data, history and pre-skip move on with the decoding */
+    struct bwav_channel channel; /* its data, history and pre-skip advance while decoding */
     max_align_t opus[];
 };
 

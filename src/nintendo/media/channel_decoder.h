@@ -7,7 +7,7 @@
 /* The decoder's whole state. It holds no pointers into itself, so a copy resumes where it was. */
 struct channel_decoder;
 
-/* A multiple of any alignment, so that voices can stand in an array. */
+/* Rounded up for alignment, so that decoder states can be stored in an array. */
 size_t channel_decoder_size(enum bwav_codec codec);
 
 bool channel_decoder_start(struct channel_decoder *decoder, const struct bwav *sound,

@@ -20,7 +20,7 @@ struct sound_decoder {
 
     pthread_mutex_t lock;
     uint8_t *saved_states; /* each channel's at the end of each block; made on the first read */
-    size_t ended_count;    /* the blocks for which those are set */
+    size_t saved_count;    /* the blocks for which those are set */
 };
 
 static size_t size_of_states(const struct bwav *sound, size_t block_count)
@@ -59,7 +59,7 @@ static bool decode_channel(struct sound_decoder *self, size_t block, unsigned ch
     return is_decoded;
 }
 
-/* `out` is NULL for a block that is only on the way to another. */
+/* `out` is NULL if the block is decoded only for its final state. */
 static bool decode_channels(struct sound_decoder *self, size_t block, uint8_t *out,
                             struct error *error)
 {
@@ -78,7 +78,7 @@ static bool decode_channels(struct sound_decoder *self, size_t block, uint8_t *o
     free(samples);
     if (channel < channel_count)
         return false;
-    self->ended_count = MAX(self->ended_count, block + 1);
+    self->saved_count = MAX(self->saved_count, block + 1);
     return true;
 }
 
@@ -89,8 +89,8 @@ static bool decode_up_to(struct sound_decoder *self, const struct block_job *job
         self->saved_states = memory_new(size_of_states(&self->sound, self->block_count));
     if (!self->saved_states)
         return error_no_memory(error);
-    while (self->ended_count < job->index) {
-        if (!decode_channels(self, self->ended_count, NULL, error))
+    while (self->saved_count < job->index) {
+        if (!decode_channels(self, self->saved_count, NULL, error))
             return false;
     }
     return decode_channels(self, job->index, job->out, error);

@@ -15,7 +15,7 @@ static uint64_t round_up(uint64_t value, uint64_t unit)
     return (value + unit - 1) / unit * unit;
 }
 
-/* A byte's place is the sum of what its row and its column contribute. */
+/* A byte's offset is row_offset plus column_offset. */
 static uint64_t row_offset(const struct tiling *tiling, uint64_t y)
 {
     if (tiling->stack_height == UNTILED)
@@ -53,15 +53,15 @@ uint64_t tiling_padded_size(const struct tiling *tiling)
 
 void tiling_to_rows(const struct tiling *tiling, const uint8_t *tiled, uint8_t *rows)
 {
-    const struct tiling own = *tiling; /* which the writes cannot be suspected of changing */
-    size_t rest = own.row_size % RUN_SIZE;
-    size_t whole = own.row_size - rest;
-    for (uint32_t y = 0; y < own.rows; y++, rows += own.row_size) {
-        const uint8_t *row = tiled + row_offset(&own, y);
+    const struct tiling local = *tiling; /* a copy, so that the writes cannot alias it */
+    size_t rest = local.row_size % RUN_SIZE;
+    size_t whole = local.row_size - rest;
+    for (uint32_t y = 0; y < local.rows; y++, rows += local.row_size) {
+        const uint8_t *row = tiled + row_offset(&local, y);
         for (size_t x = 0; x < whole; x += RUN_SIZE)
-            memcpy(rows + x, row + column_offset(&own, x), RUN_SIZE);
+            memcpy(rows + x, row + column_offset(&local, x), RUN_SIZE);
         if (rest > 0)
-            memcpy(rows + whole, row + column_offset(&own, whole), rest);
+            memcpy(rows + whole, row + column_offset(&local, whole), rest);
     }
 }
 

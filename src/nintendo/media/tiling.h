@@ -30,8 +30,7 @@ uint64_t tiling_padded_size(const struct tiling *tiling);
 /* `tiled` has the used size. `rows` takes them without padding. */
 void tiling_to_rows(const struct tiling *tiling, const uint8_t *tiled, uint8_t *rows);
 
-/* The rows that `codec` decodes from a range of `file`. It must free its state, a copy of `tiling`.
- */
+/* Decodes a range of `file` to rows. The codec's state is a copy of `tiling`, which it frees. */
 struct stream *tiling_stream(struct cache *cache, const struct tiling *tiling, struct stream *file,
                              struct range range, const struct block_codec *codec,
                              struct error *error);

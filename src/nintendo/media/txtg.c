@@ -2,7 +2,7 @@
  * TXTG, one texture of Tears of the Kingdom, little-endian:
  *
  *     u16 header size, u16 version, "6PK0", u16 width, u16 height, u16 layers, u8 mips,
- *     at 0x18 channel sources, at 0x3C u16 format, at 0x44 the measures of a block less one
+ *     at 0x18 channel sources, at 0x3C u16 format, at 0x44 the block dimensions minus one
  *     for each surface: u16 layer, u8 mip, u8 1
  *     for each surface: u32 stored size, u32 6
  *     for each surface: a zstd frame of its tiles
@@ -22,16 +22,17 @@ enum {
     MAGIC_SIZE = 4,
     CHANNELS_OFFSET = 0x18,
     FORMAT_OFFSET = 0x3C,
-    BLOCK_MEASURES_OFFSET = 0x44,
+    BLOCK_DIMENSIONS_OFFSET = 0x44,
     SURFACE_ROWS_SIZE = 12,
 
     ASTC_FAMILY = 1, /* a family is the high byte of a format */
-    TALLEST_STACK = 16,
+    MAX_STACK_HEIGHT = 16,
 };
 
+/* The file may list surfaces in any order, so the two members are indexed differently. */
 struct surface {
-    uint32_t place;     /* layer * mips + mip, of the row with this number */
-    struct range frame; /* of the surface whose place is this number */
+    uint32_t index;     /* by row of the file's table: layer * mips + mip */
+    struct range frame; /* by that index */
 };
 
 struct txtg {
@@ -50,7 +51,7 @@ static bool probe(struct bytes head, uint64_t size)
            memcmp(head.data + MAGIC_OFFSET, "6PK0", MAGIC_SIZE) == 0;
 }
 
-static enum pixel_format format_of(uint16_t code, uint8_t block_measures)
+static enum pixel_format format_of(uint16_t code, uint8_t block_dimensions)
 {
     static const enum pixel_format families[] = {
         [2] = PIXELS_BC1,    [3] = PIXELS_BC1,  [5] = PIXELS_BC3,
@@ -59,7 +60,7 @@ static enum pixel_format format_of(uint16_t code, uint8_t block_measures)
     };
     size_t family = code >> 8;
     if (family == ASTC_FAMILY)
-        return pixel_format_astc((block_measures >> 4) + 1U, (block_measures & 15U) + 1);
+        return pixel_format_astc((block_dimensions >> 4) + 1U, (block_dimensions & 15U) + 1);
     return family < COUNT_OF(families) ? families[family] : PIXELS_UNKNOWN;
 }
 
@@ -82,10 +83,11 @@ static size_t count_nonzero(const uint8_t *bytes, size_t size)
 }
 
 /*
- * The stack height is not stored. Where the rows fill under two thirds of a stack, writers differ
- * on whether to halve it, and both ways give the same size. The wrong one takes pixels for padding.
+ * The stack height is not stored. If the rows fill under two thirds of a stack, some encoders halve
+ * it, and the size is the same either way. The right height is the one that keeps every nonzero
+ * byte, since padding is zero.
  */
-static void untile_by_evidence(const struct tiling *tiling, struct bytes tiled, uint8_t *rows)
+static void untile(const struct tiling *tiling, struct bytes tiled, uint8_t *rows)
 {
     size_t size = (size_t)tiling->row_size * tiling->rows;
     if (tiling->stack_height > 1 &&
@@ -124,7 +126,7 @@ static bool decode_surface(const struct block_job *job, struct error *error)
                       check_length(tiling, length, error);
     if (is_decoded) {
         memset(tiled + length, 0, size - length); /* zstd uses spare room for its own work */
-        untile_by_evidence(tiling, bytes_of(tiled, size), job->out);
+        untile(tiling, bytes_of(tiled, size), job->out);
     }
     free(tiled);
     if (!is_decoded)
@@ -134,8 +136,8 @@ static bool decode_surface(const struct block_job *job, struct error *error)
 
 static struct tiling tiling_of(const struct image *image, uint32_t mip)
 {
-    struct mip measures = image_mip(image, mip);
-    return tiling_shrunk((struct tiling){measures.row_size, measures.rows, TALLEST_STACK});
+    struct mip level = image_mip(image, mip);
+    return tiling_shrunk((struct tiling){level.row_size, level.rows, MAX_STACK_HEIGHT});
 }
 
 static struct stream *open_surface(const struct image *image, uint32_t layer, uint32_t mip,
@@ -172,7 +174,7 @@ static bool read_header(struct cursor *in, struct txtg *texture)
     }
     cursor_seek(in, FORMAT_OFFSET);
     texture->format = cursor_u16(in);
-    cursor_seek(in, BLOCK_MEASURES_OFFSET);
+    cursor_seek(in, BLOCK_DIMENSIONS_OFFSET);
     image->format = format_of(texture->format, cursor_u8(in));
     image->is_srgb = is_srgb(texture->format);
     cursor_seek(in, header_size);
@@ -196,18 +198,18 @@ static bool read_surfaces(struct cursor *in, struct txtg *texture)
         cursor_skip(in, 1);
         if (layer >= image->layers || mip >= image->mips)
             return cursor_fail(in, "there is no layer %" PRIu32 " with mip %" PRIu32, layer, mip);
-        surfaces[i].place = layer * image->mips + mip;
+        surfaces[i].index = layer * image->mips + mip;
     }
     for (size_t i = 0; i < count; i++) {
         uint32_t size = cursor_u32(in);
         cursor_skip(in, sizeof(uint32_t));
-        surfaces[surfaces[i].place].frame = (struct range){offset, size};
+        surfaces[surfaces[i].index].frame = (struct range){offset, size};
         offset += size;
     }
     return cursor_ok(in);
 }
 
-/* The size of a pixel is in doubt for some formats; the length of the largest mip confirms it. */
+/* The pixel size of some formats is a guess, so it is checked against the largest mip. */
 static bool check_layout(struct cursor *in, const struct txtg *texture)
 {
     if (!image_check(&texture->image, in->error))
