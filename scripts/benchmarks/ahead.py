@@ -33,7 +33,7 @@ def measure(
 
 
 def compare(setting: Setting, what: str, command: str, source: Path, option: str) -> Figure:
-    variants = {"all": MECHANISMS, "none": []}
+    variants: dict[str, list[str]] = {"all": MECHANISMS, "none": []}
     for name in MECHANISMS:
         variants[f"only {name}"] = [name]
     for name in MECHANISMS:
