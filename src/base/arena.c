@@ -65,9 +65,8 @@ struct bytes arena_copy_bytes(struct arena *arena, struct bytes bytes)
 void arena_free(struct arena *arena)
 {
     while (arena->blocks) {
-        struct arena_block *block = arena->blocks;
+        SCOPED_FREE struct arena_block *block = arena->blocks;
         arena->blocks = block->next;
-        free(block);
     }
     *arena = (struct arena){0};
 }

@@ -112,6 +112,19 @@ static inline uint64_t cursor_u64(struct cursor *cursor)
     return at ? load_u64(at, cursor->order) : 0;
 }
 
+/* A seek and a read. */
+static inline uint16_t cursor_u16_at(struct cursor *cursor, uint64_t offset)
+{
+    cursor_seek(cursor, offset);
+    return cursor_u16(cursor);
+}
+
+static inline uint32_t cursor_u32_at(struct cursor *cursor, uint64_t offset)
+{
+    cursor_seek(cursor, offset);
+    return cursor_u32(cursor);
+}
+
 /* An integer of 1 to 8 bytes. */
 uint64_t cursor_unsigned(struct cursor *cursor, unsigned width);
 int64_t cursor_signed(struct cursor *cursor, unsigned width);

@@ -16,6 +16,9 @@
 
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
+/* Before a local variable: `release` is called with its address when it goes out of scope. */
+#define SCOPED(release) __attribute__((cleanup(release)))
+
 #define NO_OFFSET UINT64_MAX
 
 enum {

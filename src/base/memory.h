@@ -24,6 +24,13 @@ char *memory_copy_string(const char *string);
 /* memory_zeroed that also stores its failure in `error`. */
 void *memory_zeroed_or_error(size_t count, size_t size, struct error *error);
 
+/* Before a local pointer: frees it when it goes out of scope. */
+#define SCOPED_FREE SCOPED(free_pointer)
+static inline void free_pointer(void *address)
+{
+    free(*(void **)address);
+}
+
 /* Gives back the unused end of `block`. Cannot fail. */
 void *memory_trim(void *block, size_t size);
 

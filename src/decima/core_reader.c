@@ -35,7 +35,7 @@ static const struct view *object_views(const struct core *core, const struct obj
 static void add_objects(struct container *container, struct core *core, const row_id *group_rows)
 {
     bool wants_titles = context_settings(container->context).titles;
-    struct titles titles;
+    SCOPED(titles_close) struct titles titles;
     titles_open(&titles, core, container->name);
     catalog_set_namer(container->catalog, name_by_key, core, TITLE_FITS_ALL_PUNCTUATION_ESCAPED);
     for (uint32_t i = 0; i < core->object_count; i++) {
@@ -52,13 +52,12 @@ static void add_objects(struct container *container, struct core *core, const ro
             break;
         }
     }
-    titles_close(&titles);
 }
 
 static bool add_groups(struct container *container, struct core *core, struct error *error)
 {
     static const struct view views[] = {{".json", LIST_JSON, .json = group_write}, {0}};
-    row_id *rows = memory_zeroed(core->group_count, sizeof *rows);
+    SCOPED_FREE row_id *rows = memory_zeroed(core->group_count, sizeof *rows);
     if (!rows)
         return error_no_memory(error);
     row_id groups = catalog_add_folder(
@@ -70,7 +69,6 @@ static bool add_groups(struct container *container, struct core *core, struct er
                                          LIST_ALWAYS);
     }
     add_objects(container, core, rows);
-    free(rows);
     return true;
 }
 

@@ -53,8 +53,7 @@ static bool read_header(struct cursor *in, struct lz4_header *header)
     uint8_t mode = cursor_u8(in);
     if (mode != CHUNKED_LZ4)
         return format_error(in->error, 0, "compression mode 0x%02x is undocumented", mode);
-    cursor_seek(in, CHUNK_SIZE_OFFSET);
-    header->chunk_size = cursor_u32(in);
+    header->chunk_size = cursor_u32_at(in, CHUNK_SIZE_OFFSET);
     header->total_size = cursor_u64(in);
     cursor_copy(in, &header->checksum, sizeof header->checksum);
     return cursor_ok(in);
@@ -97,13 +96,12 @@ static bool verify(struct stream *content, const struct lz4_header *header, stru
 {
     struct murmur3 hash = murmur3_start();
     for (uint64_t done = 0; done < content->size;) {
-        struct loan loan;
+        SCOPED(loan_return) struct loan loan;
         if (!stream_lend(content, done, (size_t)MIN(content->size - done, MAX_CHUNK_SIZE), &loan,
                          error))
             return false;
         murmur3_add(&hash, loan.bytes);
         done += loan.bytes.size;
-        loan_return(&loan);
     }
     struct murmur3_digest digest = murmur3_finish(&hash);
     if (memcmp(&digest, &header->checksum, sizeof digest) == 0)
@@ -119,12 +117,9 @@ static struct stream *unwrap(struct context *context, struct stream *stored,
                                              .decode_start = decode_start};
     struct lz4_header header = {0};
     struct block_table table = {.source = stored, .codec = &codec};
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, stored, ORDER_LITTLE, error);
-    bool is_read =
-        read_header(in, &header) && read_chunk_table(in, &header, &table, &wrapping->fault);
-    stream_cursor_close(&window);
-    if (!is_read) {
+    if (!read_header(in, &header) || !read_chunk_table(in, &header, &table, &wrapping->fault)) {
         free(table.blocks);
         return NULL;
     }
@@ -141,7 +136,7 @@ static struct stream *unwrap(struct context *context, struct stream *stored,
 static game_set guess_games(const char *name, struct stream *stored)
 {
     struct lz4_header header = {0};
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct error ignored = {0};
     struct cursor *in = stream_cursor_open(&window, stored, ORDER_LITTLE, &ignored);
     uint8_t head[GUESS_HEAD_SIZE];
@@ -152,7 +147,6 @@ static game_set guess_games(const char *name, struct stream *stored)
         if (!lz4_decode_start(cursor_bytes(in, MIN(cursor_remaining(in), 2 * size)), head, size))
             size = 0;
     }
-    stream_cursor_close(&window);
     return size > 0 ? games_of_core(name, bytes_of(head, size))
                     : FROM_SHADOW_FALL | FROM_UNTIL_DAWN;
 }

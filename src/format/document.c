@@ -19,6 +19,8 @@ static bool load(struct document *document, struct loan *loan)
     const struct reader *reader = document->subject->reader;
     if (!stream_borrow_all(document->subject->content, loan, document->error))
         return false;
+    if (reader->parser && !(document->parsed = context_parsed(document->subject, document->error)))
+        return false;
     document->file = loan->bytes;
     document->allowance =
         MIN_ALLOWANCE +
@@ -32,10 +34,9 @@ bool document_write(const struct subject *subject, struct json *json, struct buf
                     struct error *error)
 {
     struct document document = {.subject = subject, .error = error, .json = json, .out = out};
-    struct loan loan = {0};
+    SCOPED(loan_return) struct loan loan = {0};
     if (load(&document, &loan))
         subject->view->write(&document);
-    loan_return(&loan);
     return error->code == 0;
 }
 
@@ -45,14 +46,12 @@ struct stream *document_open_part(const struct subject *subject,
 {
     struct buffer no_output = buffer_empty(0);
     struct document document = {.subject = subject, .error = error, .out = &no_output};
-    struct loan loan = {0};
+    SCOPED(loan_return) struct loan loan = {0};
     struct bytes part = load(&document, &loan) ? find(&document) : bytes_of("", 0);
-    struct stream *stream = NULL;
-    if (part.size > 0)
-        stream = stream_slice(subject->content, (uint64_t)(part.data - document.file.data),
-                              part.size, error);
-    loan_return(&loan);
-    return stream;
+    if (part.size == 0)
+        return NULL;
+    return stream_slice(subject->content, (uint64_t)(part.data - loan.bytes.data), part.size,
+                        error);
 }
 
 void document_write_part(const struct document *document, struct bytes part,

@@ -13,6 +13,7 @@
 
 struct document {
     const struct subject *subject;
+    const void *parsed; /* from the reader's parser, if it has one */
     struct bytes file;
     enum byte_order order; /* little-endian until the writer knows better */
     struct error *error;

@@ -50,11 +50,10 @@ bool name_list_add(struct name_list *list, uint32_t hash, struct bytes name, str
 
 void name_list_free(void *list)
 {
-    struct name_list *self = list;
+    SCOPED_FREE struct name_list *self = list;
     buffer_free(&self->text);
     free(self->names);
     hash_index_free(&self->index);
-    free(self);
 }
 
 void *name_list_load(name_list_reader *read, const struct buffer *content, size_t *size,

@@ -129,7 +129,8 @@ struct stream *dds_stream(const struct image *image, struct error *error)
         return NULL;
     uint32_t mips = image_mip_count(image);
     uint32_t surfaces = image_layer_count(image) * mips;
-    struct stream **parts = memory_zeroed_or_error(1 + surfaces, sizeof(struct stream *), error);
+    SCOPED_FREE struct stream **parts =
+        memory_zeroed_or_error(1 + surfaces, sizeof(struct stream *), error);
     if (!parts)
         return NULL;
     parts[0] = open_header(image, error);
@@ -138,6 +139,5 @@ struct stream *dds_stream(const struct image *image, struct error *error)
     struct stream *file = parts[surfaces] ? stream_join(parts, 1 + surfaces, error) : NULL;
     for (uint32_t i = 0; i <= surfaces; i++)
         stream_release(parts[i]);
-    free(parts);
     return file;
 }

@@ -131,16 +131,12 @@ static bool write_band(struct png *png, uint32_t band, const struct block_job *j
 static bool find_checksum(struct png *png, uint32_t band, struct error *error)
 {
     const struct block *block = &png->bands[band];
-    uint8_t *lines = memory_new(band_size(png, band));
+    SCOPED_FREE uint8_t *lines = memory_new(band_size(png, band));
     if (!lines)
         return error_no_memory(error);
-    struct loan stored = {0};
-    bool is_found =
-        stream_borrow(png->surface, block->stored_offset, block->stored_size, &stored, error) &&
-        decode_band(png, band, stored.bytes.data, lines, error);
-    loan_return(&stored);
-    free(lines);
-    return is_found;
+    SCOPED(loan_return) struct loan stored = {0};
+    return stream_borrow(png->surface, block->stored_offset, block->stored_size, &stored, error) &&
+           decode_band(png, band, stored.bytes.data, lines, error);
 }
 
 static bool write_trailer(struct png *png, uint8_t *out, struct error *error)
@@ -197,14 +193,9 @@ static struct stream *open_bands(struct cache *cache, const struct image *image,
 
     struct block_table table = {.source = surface, .count = band_count + 2, .codec = &codec};
     table.state_size = sizeof(struct png) + band_count * sizeof(_Atomic uint32_t);
-    struct png *png = table.state = memory_zeroed(1, table.state_size);
-    table.blocks = memory_zeroed(table.count, sizeof *table.blocks);
-    if (!png || !table.blocks) {
-        free(png);
-        free(table.blocks);
-        error_no_memory(error);
+    if (!block_table_allocate(&table, error))
         return NULL;
-    }
+    struct png *png = table.state;
     *png = (struct png){lines, surface, table.blocks + 1, image->height, band_height, band_count};
     lay_out(png, image, table.blocks);
     return block_stream_new(cache, &table, error);
@@ -214,8 +205,6 @@ struct stream *png_stream(struct cache *cache, const struct image *image, struct
 {
     if (!image_check(image, error) || !pixels_can_decode(image->format))
         return NULL;
-    struct stream *surface = image_surface(image, 0, 0, error);
-    struct stream *file = surface ? open_bands(cache, image, surface, error) : NULL;
-    stream_release(surface);
-    return file;
+    SCOPED_STREAM struct stream *surface = image_surface(image, 0, 0, error);
+    return surface ? open_bands(cache, image, surface, error) : NULL;
 }

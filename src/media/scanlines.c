@@ -65,7 +65,7 @@ bool scanlines_write(const struct scanlines *lines, const uint8_t *stored, size_
     const struct pixel_layout *layout = pixel_layout_of(lines->format);
     size_t elements = (lines->width - 1) / layout->element_width + 1;
     size_t rgba_row_size = elements * layout->element_width * RGBA_SIZE;
-    uint8_t *rgba = memory_new(rgba_row_size * layout->element_height);
+    SCOPED_FREE uint8_t *rgba = memory_new(rgba_row_size * layout->element_height);
     if (!rgba)
         return error_no_memory(error);
     for (size_t y = 0; y < count; y++, out += lines->line_size) {
@@ -77,6 +77,5 @@ bool scanlines_write(const struct scanlines *lines, const uint8_t *stored, size_
         out[0] = 0;
         pick_samples(lines, rgba + within * rgba_row_size, out + 1);
     }
-    free(rgba);
     return true;
 }

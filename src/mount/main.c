@@ -42,12 +42,11 @@ static void tune_memory(void)
 
 static void report_data_files(struct corefs *tree, const char *source)
 {
-    struct survey survey;
+    SCOPED(survey_free) struct survey survey;
     if (survey_source(&survey, tree, SURVEY_QUICK)) {
         notice_unusable(&survey, log_message);
         notice_lacking(&survey, source, log_message);
     }
-    survey_free(&survey);
 }
 
 static enum mount_exit run(const struct arguments *arguments)
@@ -75,10 +74,9 @@ int main(int count, char **words)
 {
     fill_standard_descriptors();
     tune_memory();
-    struct arguments arguments;
+    SCOPED(arguments_free) struct arguments arguments;
     enum mount_exit status;
     if (arguments_parse(count, words, &arguments, &status))
         status = run(&arguments);
-    arguments_free(&arguments);
     return (int)status;
 }

@@ -4,15 +4,6 @@
 
 #include "mount/ahead/ahead.h"
 
-enum counter {
-    COUNT_LOOKUPS,
-    COUNT_GETATTRS,
-    COUNT_OPENS,
-    COUNT_READDIRS,
-    COUNT_READS,
-    COUNTER_COUNT,
-};
-
 struct mount {
     struct corefs *tree;
     struct fuse_session *session;
@@ -21,12 +12,7 @@ struct mount {
     struct read_prefetch *read_prefetch;
     struct dir_prefetch *dir_prefetch;
     bool skips_open, skips_opendir; /* what the kernel offers; set before any other request */
-    atomic_uint_fast64_t counters[COUNTER_COUNT];
+    atomic_uint_fast64_t lookups, getattrs, opens, readdirs, reads;
 };
-
-static inline void mount_count(struct mount *mount, enum counter counter)
-{
-    atomic_fetch_add_explicit(&mount->counters[counter], 1, memory_order_relaxed);
-}
 
 #endif

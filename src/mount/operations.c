@@ -34,7 +34,7 @@ static void on_init(void *argument, struct fuse_conn_info *connection)
 static void on_lookup(fuse_req_t request, fuse_ino_t folder, const char *name)
 {
     struct mount *mount = fuse_req_userdata(request);
-    mount_count(mount, COUNT_LOOKUPS);
+    mount->lookups++;
     struct corefs_stat stat = {0};
     int result = corefs_lookup(mount->tree, folder, name, &stat);
     if (result == -ENOENT)
@@ -52,7 +52,7 @@ static void on_getattr(fuse_req_t request, fuse_ino_t node, struct fuse_file_inf
 {
     (void)file;
     struct mount *mount = fuse_req_userdata(request);
-    mount_count(mount, COUNT_GETATTRS);
+    mount->getattrs++;
     struct corefs_stat stat = {0};
     int result = corefs_stat(mount->tree, node, &stat);
     struct stat attributes = attributes_of(&stat);
@@ -76,7 +76,7 @@ static void on_readlink(fuse_req_t request, fuse_ino_t link)
 /* ENOSYS makes the kernel open everything from then on by itself, and keep what it has cached. */
 static void reply_to_open(fuse_req_t request, struct fuse_file_info *file, bool kernel_can_skip)
 {
-    mount_count(fuse_req_userdata(request), COUNT_OPENS);
+    ((struct mount *)fuse_req_userdata(request))->opens++;
     file->keep_cache = 1;
     if (kernel_can_skip)
         fuse_reply_err(request, ENOSYS);
@@ -109,7 +109,7 @@ static void on_read(fuse_req_t request, fuse_ino_t node, size_t size, off_t offs
 {
     (void)file;
     struct mount *mount = fuse_req_userdata(request);
-    mount_count(mount, COUNT_READS);
+    mount->reads++;
     if (offset == 0)
         page_push_note_read(mount->page_push, fuse_req_ctx(request)->pid, node);
     read_prefetch_note_read(mount->read_prefetch, node, (uint64_t)offset, size);

@@ -95,7 +95,7 @@ void readdir_reply(fuse_req_t request, corefs_node folder, size_t size, off_t of
     };
     offset &= ~HAD_ERROR;
     uint64_t position = offset > DOT_ENTRIES ? (uint64_t)offset - DOT_ENTRIES : 0;
-    mount_count(mount, COUNT_READDIRS);
+    mount->readdirs++;
     /* Asking to go on shows that the kernel has taken in the entries so far. */
     if (position > 0 && reply.note.wants_sizes)
         page_push_note_listed(mount->page_push, caller, folder, position);

@@ -36,9 +36,12 @@ static size_t count_requests(void *argument, struct corefs_counter *counters, si
 {
     const struct mount *mount = argument;
     const struct corefs_counter all[] = {
-        {"lookups", mount->counters[COUNT_LOOKUPS]},  {"getattrs", mount->counters[COUNT_GETATTRS]},
-        {"opens", mount->counters[COUNT_OPENS]},      {"readdirs", mount->counters[COUNT_READDIRS]},
-        {"reads", mount->counters[COUNT_READS]},      {"pushes", mount->ahead.pushed_files},
+        {"lookups", mount->lookups},
+        {"getattrs", mount->getattrs},
+        {"opens", mount->opens},
+        {"readdirs", mount->readdirs},
+        {"reads", mount->reads},
+        {"pushes", mount->ahead.pushed_files},
         {"scouted", mount->ahead.prefetched_folders},
     };
     size_t count = MIN(room, COUNT_OF(all));
@@ -62,7 +65,7 @@ static bool check_device(void)
 static struct fuse_session *new_session(struct mount *mount, const struct arguments *arguments,
                                         const struct mount_point *point)
 {
-    struct buffer options = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer options = buffer_empty(SIZE_MAX);
     buffer_append_string(&options, arguments->debug ? "-odebug," : "-o");
     buffer_append_string(&options, "ro,subtype=corefs,fsname=");
     option_list_append(&options, point->source);
@@ -73,7 +76,6 @@ static struct fuse_session *new_session(struct mount *mount, const struct argume
     if (!options.failed && !arguments->kernel_options.failed)
         session = fuse_session_new(&parsed, &mount_operations, sizeof mount_operations, mount);
     fuse_opt_free_args(&parsed);
-    buffer_free(&options);
     return session;
 }
 
@@ -157,8 +159,8 @@ enum mount_exit session_run(struct corefs *tree, const struct arguments *argumen
     }
     dir_prefetch_free(mount.dir_prefetch);
     read_prefetch_free(mount.read_prefetch);
-    page_push_free(mount.page_push);
-    callers_free(mount.ahead.callers);
+    free(mount.page_push);
+    free(mount.ahead.callers);
     if (mount.session)
         fuse_session_destroy(mount.session);
     return status;

@@ -12,14 +12,12 @@ enum {
 
 void switch_header_put(struct cursor *in, struct json *json)
 {
-    cursor_seek(in, VERSION_OFFSET);
-    uint32_t version = cursor_u32(in);
+    uint32_t version = cursor_u32_at(in, VERSION_OFFSET);
     char text[sizeof "65535.255.255"];
     snprintf(text, sizeof text, "%u.%u.%u", version >> 16, version >> 8 & 0xFF, version & 0xFF);
     json_put_string(json, "version", text);
 
-    cursor_seek(in, NAME_POINTER_OFFSET);
-    uint32_t name_offset = cursor_u32(in);
+    uint32_t name_offset = cursor_u32_at(in, NAME_POINTER_OFFSET);
     if (name_offset == 0)
         return;
     cursor_seek(in, name_offset);

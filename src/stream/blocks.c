@@ -37,7 +37,7 @@ static bool decode_block(void *argument, struct cache_item *item, struct error *
     const struct block_request *request = argument;
     const struct block_table *table = &request->self->table;
     const struct block *block = &table->blocks[request->index];
-    struct loan stored = {0};
+    SCOPED(loan_return) struct loan stored = {0};
     if (table->source &&
         !stream_borrow(table->source, block->stored_offset, block->stored_size, &stored, error))
         return false;
@@ -45,7 +45,6 @@ static bool decode_block(void *argument, struct cache_item *item, struct error *
     uint8_t *out = memory_new((size_t)block->size + BLOCK_SLACK);
     struct block_job job = {table->state, request->index, block, stored.bytes, out};
     bool decoded = out ? table->codec->decode(&job, error) : error_no_memory(error);
-    loan_return(&stored);
     if (!decoded) {
         free(out);
         return false;
@@ -66,7 +65,7 @@ static uint8_t *decode_prefix(const struct block_stream *self, size_t index, siz
 {
     const struct block *block = &self->table.blocks[index];
     struct error ignored = {0}; /* decoding it whole will meet the same */
-    struct loan stored = {0};
+    SCOPED(loan_return) struct loan stored = {0};
     int outer = transient_watch();
     uint8_t *out = memory_new(size + BLOCK_SLACK);
     bool is_decoded =
@@ -75,7 +74,6 @@ static uint8_t *decode_prefix(const struct block_stream *self, size_t index, siz
                       &stored, &ignored) &&
         decode(&(struct block_job){self->table.state, index, block, stored.bytes, out}, size);
     transient_dismiss(outer);
-    loan_return(&stored);
     if (is_decoded)
         return out;
     free(out);
@@ -86,13 +84,13 @@ static bool peek_block(struct stream *stream, void *to, size_t size)
 {
     const struct block_stream *self = (struct block_stream *)stream;
     const struct block_table *table = &self->table;
-    uint8_t *out = table->codec->peek && size <= table->blocks[0].size
-                       ? decode_prefix(self, 0, size, MAX_PEEKED_INPUT, table->codec->peek)
-                       : NULL;
+    SCOPED_FREE uint8_t *out =
+        table->codec->peek && size <= table->blocks[0].size
+            ? decode_prefix(self, 0, size, MAX_PEEKED_INPUT, table->codec->peek)
+            : NULL;
     if (!out)
         return false;
     memcpy(to, out, size);
-    free(out);
     return true;
 }
 
@@ -156,6 +154,15 @@ static void destroy_blocks(struct stream *stream)
         cache_discard(self->cache, (struct cache_key){self->owner, i});
     free_table(&self->table);
     stream_release(self->table.source);
+}
+
+bool block_table_allocate(struct block_table *table, struct error *error)
+{
+    table->state = memory_zeroed(1, table->state_size);
+    table->blocks = table->state ? memory_zeroed(table->count, sizeof *table->blocks) : NULL;
+    if (!table->blocks)
+        free(table->state);
+    return table->blocks || error_no_memory(error);
 }
 
 static bool check_size(uint64_t size, uint64_t stored_offset, struct error *error)

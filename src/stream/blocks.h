@@ -48,6 +48,9 @@ struct block_table {
     size_t state_size; /* heap bytes that `state` holds */
 };
 
+/* Allocates `count` zeroed blocks and `state_size` zeroed bytes of state: both, or neither. */
+bool block_table_allocate(struct block_table *table, struct error *error);
+
 /* Takes over `blocks` and `state`, even when it fails, and takes a reference to `source`. */
 struct stream *block_stream_new(struct cache *cache, const struct block_table *table,
                                 struct error *error);

@@ -144,10 +144,9 @@ static void unlock_and_destroy(struct cache *cache, struct list *evicted)
 {
     pthread_mutex_unlock(&cache->lock);
     for (struct list *link = evicted->next; link != evicted;) {
-        struct cache_entry *entry = CONTAINER_OF(link, struct cache_entry, idle_link);
+        SCOPED_FREE struct cache_entry *entry = CONTAINER_OF(link, struct cache_entry, idle_link);
         link = link->next;
         entry->item.destroy(entry->item.value);
-        free(entry);
     }
 }
 

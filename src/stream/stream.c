@@ -50,12 +50,11 @@ bool stream_read(struct stream *stream, uint64_t offset, void *to, size_t size, 
     if (!stream->type->lend || stream->type->read)
         return size == 0 || stream->type->read(stream, offset, to, size, error);
     for (size_t done = 0; done < size;) {
-        struct loan loan = {0};
+        SCOPED(loan_return) struct loan loan = {0};
         if (!stream->type->lend(stream, offset + done, size - done, &loan, error))
             return false;
         memcpy((uint8_t *)to + done, loan.bytes.data, loan.bytes.size);
         done += loan.bytes.size;
-        loan_return(&loan);
     }
     return true;
 }

@@ -48,6 +48,13 @@ struct stream *stream_retain(struct stream *stream);
 /* Accepts NULL. */
 void stream_release(struct stream *stream);
 
+/* Before a local stream pointer: releases it when it goes out of scope. */
+#define SCOPED_STREAM SCOPED(stream_release_pointer)
+static inline void stream_release_pointer(struct stream **stream)
+{
+    stream_release(*stream);
+}
+
 /* Whether the range lies within the stream. If not, that is a format error. */
 bool stream_has_range(const struct stream *stream, uint64_t offset, uint64_t size,
                       struct error *error);

@@ -13,7 +13,7 @@ struct bytes key_set_claim(struct key_set *set, struct bytes key)
         return key;
     set->repeats[count] = 0;
     char storage[KIB];
-    struct buffer spelling = buffer_over(storage, sizeof storage, SIZE_MAX);
+    SCOPED(buffer_free) struct buffer spelling = buffer_over(storage, sizeof storage, SIZE_MAX);
     text_append(&spelling, key); /* Latin-1 and UTF-8 may spell the same key */
     size_t size = spelling.size;
     uint32_t holder = string_set_add(&set->keys, buffer_bytes(&spelling));
@@ -23,7 +23,6 @@ struct bytes key_set_claim(struct key_set *set, struct bytes key)
         buffer_printf(&spelling, "~%" PRIu32, ++set->repeats[holder] + 1);
         number = string_set_add(&set->keys, buffer_bytes(&spelling));
     }
-    buffer_free(&spelling);
     return number == count ? set->keys.strings[number] : key;
 }
 

@@ -44,10 +44,9 @@ static void warn_of_unusable_data(const struct corefs_options *options)
     if (has_warned)
         return;
     has_warned = true;
-    struct survey survey;
+    SCOPED(survey_free) struct survey survey;
     need_memory(survey_data_files(&survey, options, SURVEY_QUICK));
     notice_unusable(&survey, warn_user);
-    survey_free(&survey);
 }
 
 struct corefs *open_tree(const struct invocation *invocation, const char *source,

@@ -66,7 +66,7 @@ static int compare_names(const void *a, const void *b)
 static void print_folder(struct lister *lister, corefs_node folder)
 {
     bool is_recursive = lister->invocation->is_recursive;
-    struct entries entries = {0};
+    SCOPED(entries_free) struct entries entries = {0};
     succeeded(entries_read(&entries, lister->tree, folder), buffer_string(&lister->path));
     if (entries.count > 0)
         qsort(entries.all, entries.count, sizeof *entries.all, compare_names);
@@ -79,7 +79,6 @@ static void print_folder(struct lister *lister, corefs_node folder)
             print_folder(lister, entry->node);
         buffer_rewind(&lister->path, mark);
     }
-    entries_free(&entries);
 }
 
 enum exit_status run_ls(const struct invocation *invocation)

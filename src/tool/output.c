@@ -60,10 +60,9 @@ void *allocated(void *block)
 void print_escaped(const char *text)
 {
     char storage[PATH_MAX];
-    struct buffer escaped = buffer_over(storage, sizeof storage, SIZE_MAX);
+    SCOPED(buffer_free) struct buffer escaped = buffer_over(storage, sizeof storage, SIZE_MAX);
     text_append_escaped(&escaped, bytes_of_string(text));
     print_buffer(&escaped);
-    buffer_free(&escaped);
 }
 
 void print_buffer(struct buffer *buffer)

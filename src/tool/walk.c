@@ -192,7 +192,7 @@ static bool visit_entry(void *argument, const struct corefs_entry *entry)
 
 static void run_item(struct tree_walk *walk, struct work_item *item)
 {
-    void *local = memory_zeroed(1, walk->walker->local_size);
+    SCOPED_FREE void *local = memory_zeroed(1, walk->walker->local_size);
     struct item_visit visit = {
         .walk = walk,
         .item = item,
@@ -212,7 +212,6 @@ static void run_item(struct tree_walk *walk, struct work_item *item)
         fail(walk, item->path, result);
     if (local && walk->walker->end_item)
         walk->walker->end_item(local);
-    free(local);
     buffer_free(&visit.path);
 }
 

@@ -152,12 +152,11 @@ static bool index_archive(struct container *container, struct error *error)
     struct archive *archive = container->state = memory_zeroed(1, sizeof *archive);
     if (!archive)
         return error_no_memory(error);
-    struct loan catalogue = {0};
+    SCOPED(loan_return) struct loan catalogue = {0};
     if (!borrow_catalogue(container->content, &catalogue, error))
         return error_prefix(error, "it does not start with a Killzone catalogue: ");
     struct dat_parser parser = {container, cursor_over(catalogue.bytes, ORDER_LITTLE, error)};
     bool is_whole = add_root(&parser);
-    loan_return(&catalogue);
     for (unsigned i = 0; i < VOLUME_COUNT; i++) {
         if (parser.volume_ends[i] > 0)
             open_volume(container, i, parser.volume_ends[i]);
@@ -186,11 +185,10 @@ static struct stream *open_member(const struct subject *subject, struct error *e
 
 static void free_archive(void *state)
 {
-    struct archive *archive = state;
+    SCOPED_FREE struct archive *archive = state;
     for (size_t i = 0; i < VOLUME_COUNT; i++)
         stream_release(archive->volumes[i]);
     free(archive->members);
-    free(archive);
 }
 
 const struct reader files_dat_reader = {

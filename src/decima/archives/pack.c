@@ -118,14 +118,13 @@ struct pack_data *pack_read(struct context *context, struct stream *stored,
     struct pack_header header = {0};
     struct chunk_table table = {0};
     struct pack_data *data = NULL;
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, stored, ORDER_LITTLE, error);
     if (read_header(in, &header) && read_files(in, &header, files) &&
         read_chunks(in, &header, &table))
         data = pack_data_new(context, stored, &table, error);
     else
         free(table.chunks);
-    stream_cursor_close(&window);
     if (!data)
         files->count = first;
     for (size_t i = first; i < files->count; i++)
@@ -144,8 +143,8 @@ static game_set games_of_chunk(struct stream *stored, const struct pack_header *
         return 0;
     struct error ignored = {0};
     game_set games = 0;
-    uint8_t *coded = memory_new(chunk->stored_size);
-    uint8_t *out = memory_new((size_t)chunk->info.size + OODLE_OUTPUT_SLACK);
+    SCOPED_FREE uint8_t *coded = memory_new(chunk->stored_size);
+    SCOPED_FREE uint8_t *out = memory_new((size_t)chunk->info.size + OODLE_OUTPUT_SLACK);
     if (coded && out &&
         stream_read(stored, chunk->stored_offset, coded, chunk->stored_size, &ignored)) {
         struct bytes stream = bytes_of(coded, chunk->stored_size);
@@ -154,8 +153,6 @@ static game_set games_of_chunk(struct stream *stored, const struct pack_header *
         if (oodle_decode(stream, out, chunk->info.size, &ignored))
             games = games_of_type_ids(bytes_of(out, chunk->info.size));
     }
-    free(coded);
-    free(out);
     return games;
 }
 
@@ -164,7 +161,7 @@ game_set pack_guess_games(const char *name, struct stream *stored)
     (void)name;
     struct pack_header header = {0};
     struct error ignored = {0};
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, stored, ORDER_LITTLE, &ignored);
     bool is_pack = read_header(in, &header);
     uint64_t table = cursor_offset(in) + header.file_count * PACK_RECORD_SIZE;
@@ -177,7 +174,6 @@ game_set pack_guess_games(const char *name, struct stream *stored)
         game_set found = cursor_ok(in) ? games_of_chunk(stored, &header, &chunk) : 0;
         games = found != 0 ? found : games;
     }
-    stream_cursor_close(&window);
 
     if (games == 0)
         games = header.is_obfuscated ? FROM_EITHER_STRANDING : FROM_HORIZON;

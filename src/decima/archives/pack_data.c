@@ -34,20 +34,17 @@ static bool decode_chunk(const struct block_job *job, struct error *error)
     if (!data->table.is_obfuscated)
         return decompress(job, job->stored, error);
 
-    uint8_t *plain = memory_new(job->stored.size + BLOCK_SLACK);
+    SCOPED_FREE uint8_t *plain = memory_new(job->stored.size + BLOCK_SLACK);
     if (!plain)
         return error_no_memory(error);
     pack_decrypt_chunk(&data->table.chunks[job->index].info, job->stored, plain);
-    bool decoded = decompress(job, bytes_of(plain, job->stored.size), error);
-    free(plain);
-    return decoded;
+    return decompress(job, bytes_of(plain, job->stored.size), error);
 }
 
 static void free_data(void *state)
 {
-    struct pack_data *data = state;
+    SCOPED_FREE struct pack_data *data = state;
     free(data->table.chunks);
-    free(data);
 }
 
 static int compare_chunks(const void *a, const void *b)

@@ -127,9 +127,8 @@ static void read_names(struct pack_names *names, struct stream *source,
 {
     if (!source)
         return;
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     parse(names, stream_cursor_open(&window, source, ORDER_LITTLE, fault));
-    stream_cursor_close(&window);
     stream_release(source);
 }
 
@@ -210,11 +209,10 @@ static void use_cores(struct pack_names *names, const struct pack_files *files)
     uint64_t budget = MAX_SEARCHED_BYTES;
     for (size_t i = 0; i < files->count && names->unnamed > 0; i++) {
         struct error ignored = {0}; /* reported when that file is read */
-        struct stream *core =
+        SCOPED_STREAM struct stream *core =
             may_be_core(names, files, i) ? pack_file_open(&files->items[i], &ignored) : NULL;
         if (core)
             stream_paths_visit(core, &budget, try_stream, names);
-        stream_release(core);
     }
 }
 
@@ -227,13 +225,12 @@ static void use_other_pack(struct pack_names *names, enum find_scope scope, cons
 
     struct error ignored = {0}; /* reported in that pack's own folder */
     struct pack_files files = {0};
-    struct stream *stored = context_open(container->context, scope, path, &ignored);
+    SCOPED_STREAM struct stream *stored = context_open(container->context, scope, path, &ignored);
     struct pack_data *data =
         stored ? pack_read(container->context, stored, &files, &ignored) : NULL;
     use(names, &files);
     pack_data_free(data);
     free(files.items);
-    stream_release(stored);
 }
 
 /* The whole game's prefetch list is in the first pack, and again in the patch. */

@@ -89,18 +89,18 @@ static bool add_pack(struct container *container, struct stream *stored, const c
 static void add_part(struct container *container, const char *part)
 {
     struct error fault = {0};
-    struct stream *stored = context_open(container->context, FIND_BESIDE, part, &fault);
+    SCOPED_STREAM struct stream *stored =
+        context_open(container->context, FIND_BESIDE, part, &fault);
     if (!stored || !add_pack(container, stored, part, &fault)) {
         format_error(&fault, NO_OFFSET, "it cannot be opened");
         error_remedy(&fault, "until it is restored, files that it replaces show an older version");
         archive_add_fault(container->catalog, part, &fault);
     }
-    stream_release(stored);
 }
 
 static bool add_parts(struct container *container, struct error *error)
 {
-    struct pack_name *names = memory_zeroed(container->part_count, sizeof *names);
+    SCOPED_FREE struct pack_name *names = memory_zeroed(container->part_count, sizeof *names);
     if (!names)
         return error_no_memory(error);
     for (size_t i = 0; i < container->part_count; i++)
@@ -108,7 +108,6 @@ static bool add_parts(struct container *container, struct error *error)
     pack_names_sort(names, container->part_count);
     for (size_t i = 0; i < container->part_count; i++)
         add_part(container, names[i].stored);
-    free(names);
     return true;
 }
 
@@ -152,13 +151,12 @@ static bool index_packs(struct container *container, struct error *error)
     struct pack_folder *folder = container->state = memory_zeroed(1, sizeof *folder);
     if (!folder)
         return error_no_memory(error);
-    struct pack_names names = {0};
+    SCOPED(pack_names_free) struct pack_names names = {0};
     bool indexed = (container->content ? add_pack(container, container->content, NULL, error)
                                        : add_parts(container, error)) &&
                    pack_set_finish(&folder->set, error) &&
                    pack_names_find(&names, &folder->set, container, error) &&
                    add_members(container, &names, error);
-    pack_names_free(&names);
     container->state_size = sizeof *folder + pack_set_footprint(&folder->set) +
                             folder->set.files.count * sizeof *folder->rows;
     return indexed;
@@ -166,10 +164,9 @@ static bool index_packs(struct container *container, struct error *error)
 
 static void free_folder(void *state)
 {
-    struct pack_folder *folder = state;
+    SCOPED_FREE struct pack_folder *folder = state;
     pack_set_free(&folder->set);
     free(folder->rows);
-    free(folder);
 }
 
 const struct reader decima_pack_reader = {

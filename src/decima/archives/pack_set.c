@@ -34,13 +34,12 @@ uint32_t pack_set_find(const struct pack_set *set, uint64_t hash)
 
 static void drop_overridden(struct pack_files *files)
 {
-    struct overlay overlay = {0};
+    SCOPED(overlay_free) struct overlay overlay = {0};
     size_t first_kept = files->count;
     for (size_t i = files->count; i-- > 0;) {
         if (overlay_add(&overlay, overlay_id(&files->items[i].hash)))
             files->items[--first_kept] = files->items[i];
     }
-    overlay_free(&overlay);
     files->count -= first_kept;
     if (first_kept > 0)
         memmove(files->items, files->items + first_kept, files->count * sizeof *files->items);

@@ -65,7 +65,7 @@ static void add_path(struct buffer *paths, const char *text)
 
 static void *load(struct buffer *content, size_t *size, struct error *error)
 {
-    struct buffer paths = buffer_empty(MAX_DATA_FILE_SIZE);
+    SCOPED(buffer_free) struct buffer paths = buffer_empty(MAX_DATA_FILE_SIZE);
     for (struct bytes rest = buffer_bytes(content); rest.size > 0;) {
         struct bytes taken = lines_take_raw(&rest);
         char *line = (char *)content->data + (taken.data - content->data);
@@ -77,7 +77,6 @@ static void *load(struct buffer *content, size_t *size, struct error *error)
     buffer_append_byte(&paths, '\0');
     *size = paths.size;
     void *value = buffer_check(&paths, error) ? buffer_detach(&paths) : NULL;
-    buffer_free(&paths);
     return value;
 }
 

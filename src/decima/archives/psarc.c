@@ -140,7 +140,7 @@ static bool read_blocks(const struct psarc *archive, const struct psarc_entry *e
     table->blocks = memory_zeroed(table->count, sizeof *table->blocks);
     if (!table->blocks)
         return error_no_memory(error);
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, archive->whole, ORDER_BIG, error);
     cursor_seek(in, archive->lengths.offset + (uint64_t)entry->first_block * archive->length_width);
     for (uint64_t i = 0, offset = entry->offset; i < count; i++) {
@@ -151,7 +151,6 @@ static bool read_blocks(const struct psarc *archive, const struct psarc_entry *e
         block->stored_size = length != 0 ? length : block->size; /* 0: stored uncompressed */
         offset += block->stored_size;
     }
-    stream_cursor_close(&window);
     return error->code == 0;
 }
 
@@ -193,17 +192,14 @@ static bool add_members(const struct psarc *archive, struct container *container
                         struct error *error)
 {
     struct error fault = {0};
-    struct loan manifest = {0};
-    struct stream *stream = open_entry(archive, 0, container->context, &fault);
+    SCOPED(loan_return) struct loan manifest = {0};
+    SCOPED_STREAM struct stream *stream = open_entry(archive, 0, container->context, &fault);
     if (stream && stream->size > MIN(archive->count * PATH_MAX, MAX_MANIFEST))
         format_error(&fault, NO_OFFSET, "%" PRIu64 " bytes are too many", stream->size);
     else if (stream)
         stream_borrow_all(stream, &manifest, &fault);
     archive_add_fault(container->catalog, "the manifest of names", &fault);
-    bool added = psarc_add_members(archive, manifest.bytes, container->catalog, error);
-    loan_return(&manifest);
-    stream_release(stream);
-    return added;
+    return psarc_add_members(archive, manifest.bytes, container->catalog, error);
 }
 
 static bool index_archive(struct container *container, struct error *error)
@@ -214,10 +210,9 @@ static bool index_archive(struct container *container, struct error *error)
     archive->whole = volumes_join_parts(container, error);
     if (!archive->whole)
         return false;
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     bool is_read =
         read_tables(archive, stream_cursor_open(&window, archive->whole, ORDER_BIG, error));
-    stream_cursor_close(&window);
     container->state_size = sizeof *archive + archive->count * sizeof *archive->entries;
     if (!is_read || archive->count == 0)
         return is_read;
@@ -237,10 +232,9 @@ static struct stream *open_member(const struct subject *subject, struct error *e
 
 static void free_archive(void *state)
 {
-    struct psarc *archive = state;
+    SCOPED_FREE struct psarc *archive = state;
     stream_release(archive->whole);
     free(archive->entries);
-    free(archive);
 }
 
 static game_set games_of_entry(struct bytes stored)
@@ -256,7 +250,7 @@ static game_set guess_games(const char *name, struct stream *stored)
     (void)name;
     struct psarc_header header = {0};
     struct error ignored = {0};
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, stored, ORDER_BIG, &ignored);
     bool is_valid = read_header(in, &header) && check_header(&header, &ignored);
     uint64_t table = cursor_offset(in);
@@ -271,7 +265,6 @@ static game_set guess_games(const char *name, struct stream *stored)
         if (stream_read(stored, offset, sample, size, &(struct error){0}))
             games = games_of_entry(bytes_of(sample, size));
     }
-    stream_cursor_close(&window);
     return games;
 }
 

@@ -40,11 +40,10 @@ static void search(struct bytes core, void (*visit)(void *argument, struct bytes
 void stream_paths_visit(struct stream *file, uint64_t *budget,
                         void (*visit)(void *argument, struct bytes path), void *argument)
 {
-    struct loan core = {0};
+    SCOPED(loan_return) struct loan core = {0};
     if (file->size > *budget || !starts_with_frame(file))
         return;
     *budget -= file->size;
     if (stream_borrow_all(file, &core, &(struct error){0}))
         search(core.bytes, visit, argument);
-    loan_return(&core);
 }

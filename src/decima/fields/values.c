@@ -125,11 +125,10 @@ void values_write_reference(struct decoder *decoder, const struct object_referen
         write_uuid(json, reference->uuid);
     if (reference->path.size > 0) {
         char storage[256];
-        struct buffer file = buffer_over(storage, sizeof storage, SIZE_MAX);
+        SCOPED(buffer_free) struct buffer file = buffer_over(storage, sizeof storage, SIZE_MAX);
         buffer_append(&file, reference->path.data, reference->path.size);
         buffer_append_string(&file, ".core");
         json_put_text(json, "file", buffer_bytes(&file));
-        buffer_free(&file);
     }
     if (kind)
         json_put_string(json, "kind", kind);

@@ -55,23 +55,16 @@ struct stream *ps4_tiles_to_rows(struct cache *cache, struct stream *stored,
 {
     static const struct block_codec codec = {.decode = reorder, .free_state = free};
     struct tiled_surface layout = tiled_layout(image, mip);
-    uint32_t count = layout.tile_rows;
-    struct tiled_surface *surface = memory_new(sizeof *surface);
-    struct block *blocks = memory_zeroed(count, sizeof *blocks);
-    if (!surface || !blocks) {
-        free(surface);
-        free(blocks);
-        error_no_memory(error);
+    struct block_table table = {stored, .count = layout.tile_rows, &codec,
+                                .state_size = sizeof layout};
+    if (!block_table_allocate(&table, error))
         return NULL;
-    }
-
-    *surface = layout;
-    for (uint32_t i = 0; i < count; i++) {
+    const struct tiled_surface *surface = memcpy(table.state, &layout, sizeof layout);
+    for (uint32_t i = 0; i < table.count; i++) {
         uint32_t rows = MIN(surface->rows - i * TILE_SIDE, TILE_SIDE);
-        blocks[i] = (struct block){.stored_offset = (uint64_t)i * surface->tile_row_size,
-                                   .stored_size = surface->tile_row_size,
-                                   .size = rows * surface->columns * surface->element_size};
+        table.blocks[i] = (struct block){.stored_offset = (uint64_t)i * surface->tile_row_size,
+                                         .stored_size = surface->tile_row_size,
+                                         .size = rows * surface->columns * surface->element_size};
     }
-    struct block_table table = {stored, blocks, count, &codec, surface, sizeof *surface};
     return block_stream_new(cache, &table, error);
 }

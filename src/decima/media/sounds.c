@@ -31,11 +31,10 @@ typedef void sound_finder(struct decoder *decoder, const struct subject *subject
 static struct stream *open_bytes(const struct subject *subject, sound_finder *find,
                                  struct sound_source *sound, struct error *error)
 {
-    struct decoder decoder;
+    SCOPED(decoder_close) struct decoder decoder;
     decoder_open(&decoder, core_of(subject));
     find(&decoder, subject, sound);
     bool is_found = cursor_ok(decoder.in);
-    decoder_close(&decoder);
     if (is_found && sound->source.is_present)
         return streams_open_source(subject, &sound->source, error);
     struct range range = sound->inline_range;
@@ -68,7 +67,7 @@ static struct stream *open_encoded(const struct subject *subject, sound_finder *
                                    struct error *error)
 {
     struct sound_source sound = {.format.encoding = WAVE_UNKNOWN};
-    struct stream *bytes = open_bytes(subject, find, &sound, error);
+    SCOPED_STREAM struct stream *bytes = open_bytes(subject, find, &sound, error);
     struct stream *file = NULL;
     uint8_t signature[SIGNATURE_SIZE] = {0};
     if (bytes &&
@@ -77,7 +76,6 @@ static struct stream *open_encoded(const struct subject *subject, sound_finder *
         if (text_ends_with_nocase(subject->view->suffix, extension ? extension : ".wav"))
             file = extension ? stream_retain(bytes) : add_wav_header(&sound.format, bytes, error);
     }
-    stream_release(bytes);
     return file;
 }
 
@@ -205,9 +203,8 @@ struct stream *sound_open_stranding_speech(const struct subject *subject, struct
 
 uint32_t sound_speech_encoding(const struct core *core, const struct object *object)
 {
-    struct decoder decoder;
+    SCOPED(decoder_close) struct decoder decoder;
     decoder_open(&decoder, core);
     bool is_read = read_speech(&decoder, object, bytes_of("", 0));
-    decoder_close(&decoder);
     return is_read ? decoder.speech.format.encoding : WAVE_PCM;
 }

@@ -97,10 +97,11 @@ static bool open_chain(const struct subject *subject, struct mip_chain *chain, s
     if (!count_streamed_mips(chain->texture, &chain->first_mip, error))
         return false;
     struct range range = pixels->inline_range;
-    struct stream *rest = stream_slice(subject->content, range.offset, range.size, error);
-    struct stream *streamed = rest && pixels->source.is_present
-                                  ? streams_open_source(subject, &pixels->source, error)
-                                  : NULL;
+    SCOPED_STREAM struct stream *rest =
+        stream_slice(subject->content, range.offset, range.size, error);
+    SCOPED_STREAM struct stream *streamed =
+        rest && pixels->source.is_present ? streams_open_source(subject, &pixels->source, error)
+                                          : NULL;
     if (streamed) {
         chain->bytes = join_chain(streamed, pixels->streamed_size, rest, error);
         chain->first_mip = 0;
@@ -108,8 +109,6 @@ static bool open_chain(const struct subject *subject, struct mip_chain *chain, s
         chain->bytes = stream_retain(rest);
         chain->start = pixels->streamed_size;
     }
-    stream_release(streamed);
-    stream_release(rest);
     return chain->bytes != NULL;
 }
 
@@ -151,11 +150,10 @@ struct stream *texture_open_picture(const struct subject *subject, const struct 
                                     texture_finder *find, struct error *error)
 {
     struct decima_texture texture = {0};
-    struct decoder decoder;
+    SCOPED(decoder_close) struct decoder decoder;
     decoder_open(&decoder, core);
     find(&decoder, subject, &texture);
     bool is_found = cursor_ok(decoder.in) && texture.image.format != PIXELS_UNKNOWN;
-    decoder_close(&decoder);
 
     struct mip_chain chain = {&texture, context_cache(subject->context)};
     if (!is_found || !image_check(&texture.image, error) || !has_known_order(&texture) ||

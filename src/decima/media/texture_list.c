@@ -64,24 +64,22 @@ static bool index_list(struct container *container, struct error *error)
     list->core = core_read(container->context, container->content, error);
     if (!list->core || error->code != 0)
         return false;
-    struct decoder decoder;
+    SCOPED(decoder_close) struct decoder decoder;
     decoder_open(&decoder, list->core);
     bool is_read = list->core->object_count == 1 &&
                    decoder_seek_tail(&decoder, &list->core->objects[0]) &&
                    add_images(&decoder, list, container->catalog);
     if (!is_read)
         error_copy(error, &decoder.error);
-    decoder_close(&decoder);
     container->state_size = core_footprint(list->core) + list->capacity * sizeof *list->offsets;
     return is_read || format_error(error, 0, "the list of textures cannot be found");
 }
 
 static void free_list(void *state)
 {
-    struct texture_list *list = state;
+    SCOPED_FREE struct texture_list *list = state;
     core_free(list->core);
     free(list->offsets);
-    free(list);
 }
 
 const struct reader texture_list_reader = {

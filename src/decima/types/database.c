@@ -59,13 +59,12 @@ static enum game recognise_game(const struct database *database)
 
 static void free_database(void *value)
 {
-    struct database *database = value;
+    SCOPED_FREE struct database *database = value;
     arena_free(&database->arena);
     string_set_free(&database->names);
     hash_index_free(&database->id_index);
     free(database->ids);
     free(database->types);
-    free(database);
 }
 
 static cJSON *parse(const struct buffer *content, struct error *error)

@@ -49,11 +49,10 @@ static bool collect_fields(struct planner *planner, struct type *class, const st
 static bool set_key(const struct planner *planner, struct field *field, struct bytes key)
 {
     char storage[256];
-    struct buffer quoted = buffer_over(storage, sizeof storage, SIZE_MAX);
+    SCOPED(buffer_free) struct buffer quoted = buffer_over(storage, sizeof storage, SIZE_MAX);
     json_quote(&quoted, key);
     field->key = arena_copy_bytes(&planner->database->arena, buffer_bytes(&quoted));
     bool is_set = field->key.size > 0 && !quoted.failed;
-    buffer_free(&quoted);
     return is_set || error_no_memory(planner->error);
 }
 
@@ -67,7 +66,7 @@ static const struct field *rename_field(struct planner *planner, size_t position
         const struct field *earlier = planner->items[i].value;
         number += earlier->name == field->name && earlier->category == field->category;
     }
-    struct buffer key = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer key = buffer_empty(SIZE_MAX);
     buffer_printf(&key, "%s%s%s", field->category, field->category[0] ? "." : "", field->name);
     if (number > 1)
         buffer_printf(&key, "~%u", number);
@@ -75,7 +74,6 @@ static const struct field *rename_field(struct planner *planner, size_t position
     if (copy)
         *copy = *field;
     bool is_renamed = copy && !key.failed && set_key(planner, copy, buffer_bytes(&key));
-    buffer_free(&key);
     return is_renamed ? copy : NULL;
 }
 

@@ -165,8 +165,6 @@ static bool index_ids(struct database *database, struct buffer *text, struct err
 
 bool type_ids_compute(struct database *database, struct error *error)
 {
-    struct buffer text = buffer_empty(MIB);
-    bool is_indexed = index_ids(database, &text, error);
-    buffer_free(&text);
-    return is_indexed;
+    SCOPED(buffer_free) struct buffer text = buffer_empty(MIB);
+    return index_ids(database, &text, error);
 }

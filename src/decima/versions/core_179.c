@@ -71,8 +71,8 @@ static void assign_attribute_keys(struct core *core, struct cursor *in,
 {
     uint16_t uses[MAX_ATTRIBUTES] = {0};
     uint16_t numbers[MAX_ATTRIBUTES] = {0};
-    struct string_set names = {0};
-    struct key_set keys = {0};
+    SCOPED(string_set_free) struct string_set names = {0};
+    SCOPED(key_set_free) struct key_set keys = {0};
     for (size_t i = 0; i < description->attribute_count; i++) {
         uint32_t number = string_set_add(&names, attribute_short_name(&description->attributes[i]));
         numbers[i] = (uint16_t)(number % MAX_ATTRIBUTES);
@@ -84,8 +84,6 @@ static void assign_attribute_keys(struct core *core, struct cursor *in,
             uses[numbers[i]] > 1 ? attribute->name : attribute_short_name(attribute);
         attribute->key = core_keep_string(core, in, key_set_claim(&keys, wanted));
     }
-    key_set_free(&keys);
-    string_set_free(&names);
 }
 
 /* `in` is at the count of slots. Runs that are described alike share one description. */
@@ -98,7 +96,7 @@ static bool read_description(struct core *core, struct cursor *in, struct object
         return cursor_fail(in, "there are more attributes than the limit of %d", MAX_ATTRIBUTES);
     uint64_t start = cursor_offset(in);
     struct bytes descriptors = cursor_bytes(in, description.attribute_count * DESCRIPTOR_SIZE);
-    struct buffer identity = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer identity = buffer_empty(SIZE_MAX);
     buffer_append(&identity, &description.group, sizeof description.group);
     buffer_append(&identity, &description.count_slots, sizeof description.count_slots);
     buffer_append(&identity, descriptors.data, descriptors.size);
@@ -126,7 +124,6 @@ static bool read_description(struct core *core, struct cursor *in, struct object
                 string_set_add(&described->description_bytes, buffer_bytes(&identity));
         }
     }
-    buffer_free(&identity);
     return cursor_ok(in) && (run->description != STRING_SET_NONE || error_no_memory(in->error));
 }
 

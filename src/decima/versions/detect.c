@@ -99,13 +99,12 @@ struct core *core_read(struct context *context, struct stream *content, struct e
     core->content = content;
     core->verifies = context_settings(context).verify;
     core->unsplit.size = content->size;
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, error);
     if (content->size < UNLOCATED)
         read_tables(core, in, context);
     else
         cursor_fail(in, "a core may not pass 16 TiB");
-    stream_cursor_close(&window);
     if (!core->grouped)
         core->object_count = 0;
     return core;

@@ -127,7 +127,7 @@ static bool name_groups(struct core *core)
 
 static void inspect_objects(struct core *core, bool is_last_suspect)
 {
-    struct decoder decoder;
+    SCOPED(decoder_close) struct decoder decoder;
     decoder_open(&decoder, core);
     for (size_t i = 0; i < core->object_count; i++) {
         find_uuid(&decoder, &core->objects[i]);
@@ -135,7 +135,6 @@ static void inspect_objects(struct core *core, bool is_last_suspect)
     }
     if (is_last_suspect)
         check_last_frame(core, &decoder);
-    decoder_close(&decoder);
 }
 
 bool horizon_core_read(struct core *core, struct cursor *in, struct context *context)

@@ -162,7 +162,7 @@ static size_t find_candidates(struct core *core, struct context *context,
 
 void pick_database_by_name(struct core *core, struct context *context, uint64_t payloads_offset)
 {
-    struct candidate *candidates = NULL;
+    SCOPED_FREE struct candidate *candidates = NULL;
     size_t count = find_candidates(core, context, &candidates);
     struct candidate best = {0};
     for (size_t i = 0; i < count; i++) {
@@ -178,7 +178,6 @@ void pick_database_by_name(struct core *core, struct context *context, uint64_t 
         if (order > 0)
             best = *candidate;
     }
-    free(candidates);
     bool is_fit = count > 0 && fits(&best);
     if (is_fit && count == 1)
         return;

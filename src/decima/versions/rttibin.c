@@ -136,11 +136,10 @@ static bool read_atom_table(struct core *core, struct cursor *in, const struct t
     if (!strings)
         return false;
     struct string_table table = {core->groups[type].name, strings, 0};
-    struct buffer scratch = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer scratch = buffer_empty(SIZE_MAX);
     for (; table.count < count && cursor_ok(in); table.count++)
         strings[table.count] =
             read_atom(core, in, group_is(&core->groups[type], "WString"), &scratch);
-    buffer_free(&scratch);
     if (cursor_ok(in))
         core->tables[core->table_count++] = table;
     return cursor_ok(in);

@@ -232,8 +232,7 @@ bool attributes_visit_references(struct decoder *decoder, const struct object *o
         has_values = true;
         if (value_kind_of(attribute) != VALUE_OBJECT || size_of(attribute) != 4)
             continue;
-        cursor_seek(decoder->in, decoder->start + (uint64_t)attribute->offset);
-        uint32_t id = cursor_u32(decoder->in);
+        uint32_t id = cursor_u32_at(decoder->in, decoder->start + (uint64_t)attribute->offset);
         const struct object *target = id != 0 ? described_find(decoder->core, id) : NULL;
         if (target)
             decoder->on_reference(decoder->argument, &(struct object_reference){.target = target});

@@ -137,7 +137,7 @@ static bool write_dialogue(const struct subject *subject, struct buffer *out, st
         .language = subject->item,
         .is_written = memory_zeroed(core->object_count, sizeof(bool)),
     };
-    struct named_object *list = memory_zeroed(core->object_count, sizeof *list);
+    SCOPED_FREE struct named_object *list = memory_zeroed(core->object_count, sizeof *list);
     bool has_memory = list && dialogue.is_written;
     decoder_open(&dialogue.decoder, core);
     if (has_memory)
@@ -146,7 +146,6 @@ static bool write_dialogue(const struct subject *subject, struct buffer *out, st
     links_close(&dialogue.links);
     arena_free(&dialogue.names);
     free(dialogue.is_written);
-    free(list);
     return has_memory || error_no_memory(error);
 }
 

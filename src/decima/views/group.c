@@ -9,8 +9,8 @@ static void write_objects(const struct subject *subject, const struct group *gro
                           struct json *json, uint32_t *positions, struct bytes *titles_by_position)
 {
     const struct core *core = core_of(subject);
-    struct arena kept = {0};
-    struct titles titles;
+    SCOPED(arena_free) struct arena kept = {0};
+    SCOPED(titles_close) struct titles titles;
     titles_open(&titles, core, subject->name);
     for (size_t i = 0; i < group->count; i++) {
         struct bytes title = titles_find(&titles, group_object(core, group, i));
@@ -20,7 +20,6 @@ static void write_objects(const struct subject *subject, const struct group *gro
             break;
         positions[i] = (uint32_t)i;
     }
-    titles_close(&titles);
 
     core_sort_by_key(core, core->grouped + group->first, positions, group->count);
     json_put_array(json, "objects");
@@ -32,15 +31,14 @@ static void write_objects(const struct subject *subject, const struct group *gro
         json_end_object(json);
     }
     json_end_array(json);
-    arena_free(&kept);
 }
 
 bool group_write(const struct subject *subject, struct json *json, struct error *error)
 {
     const struct core *core = core_of(subject);
     const struct group *group = &core->groups[subject->item];
-    uint32_t *positions = memory_zeroed(group->count, sizeof *positions);
-    struct bytes *titles = memory_zeroed(group->count, sizeof *titles);
+    SCOPED_FREE uint32_t *positions = memory_zeroed(group->count, sizeof *positions);
+    SCOPED_FREE struct bytes *titles = memory_zeroed(group->count, sizeof *titles);
     bool has_memory = positions && titles;
     if (has_memory) {
         json_begin_object(json);
@@ -53,7 +51,5 @@ bool group_write(const struct subject *subject, struct json *json, struct error 
             attributes_write_descriptors(json, core, subject->item);
         json_end_object(json);
     }
-    free(positions);
-    free(titles);
     return has_memory || error_no_memory(error);
 }

@@ -90,7 +90,7 @@ bool object_write(const struct subject *subject, struct json *json, struct error
     struct view_status own_status;
     struct view_status *status = subject->status ? subject->status : &own_status;
     error_clear(&status->fault);
-    struct decoder decoder;
+    SCOPED(decoder_close) struct decoder decoder;
     decoder_open(&decoder, core);
     decoder.json = json;
     json_begin_object(json);
@@ -102,7 +102,6 @@ bool object_write(const struct subject *subject, struct json *json, struct error
     if (status->fault.code != 0)
         json_put_string(json, "error", error_describe(&status->fault, text));
     json_end_object(json);
-    decoder_close(&decoder);
     return true;
 }
 

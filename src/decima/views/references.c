@@ -15,7 +15,7 @@ static void visit_reference(void *argument, const struct object_reference *found
     const struct reference_visit *visit = argument;
     char key[KEY_SIZE];
     char storage[256];
-    struct buffer file = buffer_over(storage, sizeof storage, SIZE_MAX);
+    SCOPED(buffer_free) struct buffer file = buffer_over(storage, sizeof storage, SIZE_MAX);
     struct reference reference = {.id = found->text_id};
     if (found->target)
         reference = (struct reference){core_key_text(key, found->target),
@@ -28,7 +28,6 @@ static void visit_reference(void *argument, const struct object_reference *found
         reference.file = buffer_bytes(&file);
     }
     visit->sink->target(visit->sink, &reference);
-    buffer_free(&file);
 }
 
 static bool skip_object(struct decoder *decoder, const struct object *object,
@@ -65,7 +64,7 @@ bool object_list_references(const struct subject *subject, struct reference_sink
     if (!sink->self(sink, &self))
         return true;
     struct reference_visit visit = {core, sink};
-    struct decoder decoder;
+    SCOPED(decoder_close) struct decoder decoder;
     decoder_open(&decoder, core);
     decoder.on_reference = visit_reference;
     decoder.argument = &visit;
@@ -75,6 +74,5 @@ bool object_list_references(const struct subject *subject, struct reference_sink
         sink->is_incomplete = !attributes_visit_references(&decoder, object);
     else
         sink->is_incomplete = !visit_fields(&decoder, object);
-    decoder_close(&decoder);
     return true;
 }

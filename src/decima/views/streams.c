@@ -37,9 +37,9 @@ static struct stream *open_by_path(struct context *context, const char *path, st
 struct stream *streams_open_source(const struct subject *subject, const struct data_source *source,
                                    struct error *error)
 {
-    struct stream *file = source->path[0] == '\0'
-                              ? open_companion(subject, error)
-                              : open_by_path(subject->context, source->path, error);
+    SCOPED_STREAM struct stream *file = source->path[0] == '\0'
+                                            ? open_companion(subject, error)
+                                            : open_by_path(subject->context, source->path, error);
     if (!file)
         return NULL;
     struct range range = source->range;
@@ -49,7 +49,6 @@ struct stream *streams_open_source(const struct subject *subject, const struct d
     struct stream *part = stream_slice(file, range.offset, range.size, error);
     if (!part && is_format_error(error))
         error_prefix(error, "its stream file is too short: ");
-    stream_release(file);
     return part;
 }
 
@@ -76,10 +75,9 @@ struct stream *streams_open_object(const struct subject *subject, struct error *
         source = (struct data_source){.is_present = described->stream_size > 0,
                                       .range = {described->stream_offset, described->stream_size}};
     } else {
-        struct decoder decoder;
+        SCOPED(decoder_close) struct decoder decoder;
         decoder_open(&decoder, core);
         streams_find_tail_source(&decoder, object_of(subject), &source);
-        decoder_close(&decoder);
     }
     return source.is_present ? streams_open_source(subject, &source, error) : NULL;
 }

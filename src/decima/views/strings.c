@@ -107,7 +107,7 @@ static void put_collected(const struct sink *sink, struct decoder *decoder, bool
 static void put_localised(const struct sink *sink, struct decoder *decoder, unsigned language)
 {
     const struct core *core = decoder->core;
-    uint32_t *positions = memory_zeroed(core->object_count, sizeof *positions);
+    SCOPED_FREE uint32_t *positions = memory_zeroed(core->object_count, sizeof *positions);
     if (!positions)
         return;
     size_t count = 0;
@@ -124,33 +124,29 @@ static void put_localised(const struct sink *sink, struct decoder *decoder, unsi
         if (object_is_located(object) && cursor_ok(decoder->in))
             put(sink, &key, text);
     }
-    free(positions);
 }
 
 static bool put_keyed(const struct sink *sink, struct decoder *decoder, struct error *error)
 {
-    struct keyed_text table = {0};
-    struct key_set keys = {0};
+    SCOPED(keyed_text_free) struct keyed_text table = {0};
+    SCOPED(key_set_free) struct key_set keys = {0};
     bool is_read = keyed_text_read(&table, decoder, error);
     for (size_t i = 0; is_read && i < table.count; i++) {
         struct bytes key = table.entries[i].key;
         key = sink->json ? key_set_claim(&keys, key) : key;
         put(sink, &key, table.entries[i].text);
     }
-    key_set_free(&keys);
-    keyed_text_free(&table);
     return is_read;
 }
 
 static bool put_table(const struct subject *subject, const struct sink *sink, struct error *error)
 {
     const struct core *core = core_of(subject);
-    struct decoder decoder;
+    SCOPED(decoder_close) struct decoder decoder;
     decoder_open(&decoder, core);
-    bool is_put = true;
-    if (subject->view->variant == KEYED) {
-        is_put = put_keyed(sink, &decoder, error);
-    } else if (subject->view->variant == LOCALISED) {
+    if (subject->view->variant == KEYED)
+        return put_keyed(sink, &decoder, error);
+    if (subject->view->variant == LOCALISED) {
         put_localised(sink, &decoder, subject->item);
     } else if (subject->view->variant == COLLECTED) {
         put_collected(sink, &decoder, subject->item != 0);
@@ -158,8 +154,7 @@ static bool put_table(const struct subject *subject, const struct sink *sink, st
         for (size_t i = 0; i < core->tables[subject->item].count; i++)
             put(sink, NULL, core->tables[subject->item].strings[i]);
     }
-    decoder_close(&decoder);
-    return is_put;
+    return true;
 }
 
 static bool write_json(const struct subject *subject, struct json *json, struct error *error)

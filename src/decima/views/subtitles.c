@@ -170,7 +170,7 @@ static bool write_transcript(const struct subject *subject, struct buffer *out, 
 static uint32_t find_languages(const struct core *core)
 {
     uint32_t languages = 0;
-    struct decoder decoder;
+    SCOPED(decoder_close) struct decoder decoder;
     decoder_open(&decoder, core);
     for (const struct group *group = core->groups; group < groups_end(core); group++) {
         languages |= (uint32_t)(group->count > 0 && line_class_of(group)) << NO_LANGUAGE;
@@ -181,7 +181,6 @@ static uint32_t find_languages(const struct core *core)
             }
         }
     }
-    decoder_close(&decoder);
     return languages;
 }
 

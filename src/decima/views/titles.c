@@ -98,7 +98,7 @@ static void scan_sentence(struct titles *titles, const struct object *sentence)
 /* Such as "Normal_AO": each distinct use among the four channels. */
 static struct bytes name_uses(struct titles *titles, const struct type *uses, uint32_t packing)
 {
-    struct buffer name = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer name = buffer_empty(SIZE_MAX);
     for (unsigned seen = 1; packing != 0; packing >>= 8) {
         unsigned use = packing & CHANNEL_USE_MASK;
         if (!(seen >> use & 1) && database_enum_name(uses, use))
@@ -106,7 +106,6 @@ static struct bytes name_uses(struct titles *titles, const struct type *uses, ui
         seen |= 1U << use;
     }
     struct bytes kept = arena_copy_bytes(&titles->arena, buffer_bytes(&name));
-    buffer_free(&name);
     return kept;
 }
 

@@ -31,11 +31,10 @@ BIN1_READER(glacier_bin1_reader, BIN1_UNKNOWN_ROOT, resource_name_is_valid, ".ai
 /* A GFXF's root starts with the span of its Scaleform movie. */
 static struct bytes find_movie(struct document *document)
 {
-    struct bin1 file;
+    SCOPED(bin1_close) struct bin1 file;
     struct bytes movie = bytes_of("", 0);
     if (bin1_open(&file, document))
         bin1_span(&file, 0, &movie);
-    bin1_close(&file);
     return movie;
 }
 

@@ -41,9 +41,8 @@ struct records {
     size_t count;
 };
 
-struct dialogue {
+struct dialogue_event {
     const struct document *document;
-    const struct references *references;
     struct languages languages;
     struct records clips, containers;
     struct buffer scratch;
@@ -102,13 +101,13 @@ static void skip_record(struct cursor *in, const struct languages *languages, en
         read_link(in, kind);
 }
 
-static struct records *records_of(struct dialogue *event, unsigned kind)
+static struct records *records_of(struct dialogue_event *event, unsigned kind)
 {
     return kind == KIND_CLIP ? &event->clips : &event->containers;
 }
 
 /* Whether, with these languages, the records end just before the root's handle. */
-static bool locate_records(struct dialogue *event)
+static bool locate_records(struct dialogue_event *event)
 {
     struct error ignored = {0};
     struct cursor in = cursor_over(event->document->file, ORDER_LITTLE, &ignored);
@@ -126,7 +125,7 @@ static bool locate_records(struct dialogue *event)
     return cursor_remaining(&in) == HANDLE_SIZE;
 }
 
-static bool find_layout(struct dialogue *event)
+static bool find_layout(struct dialogue_event *event)
 {
     static const uint8_t likeliest_first[] = {10, 13, 12, 9, 6, 11, 8, 7, 5, 4, 3, 2};
     for (size_t i = 0; i < 2 * COUNT_OF(likeliest_first); i++) {
@@ -145,9 +144,9 @@ static void put_key(const struct document *document, const char *name, uint32_t 
 }
 
 /* The referenced file's name without its extension, if that hashes to `key`; else empty. */
-static struct bytes recording_name(const struct dialogue *event, uint32_t index, uint32_t key)
+static struct bytes recording_name(const struct dialogue_event *event, uint32_t index, uint32_t key)
 {
-    const struct references *references = event->references;
+    const struct references *references = event->document->parsed;
     struct bytes none = bytes_of("", 0);
     if (index >= references->count)
         return none;
@@ -159,7 +158,7 @@ static struct bytes recording_name(const struct dialogue *event, uint32_t index,
     return name_hash(stem) == key ? stem : none;
 }
 
-static void put_translation(struct dialogue *event, const struct clip *clip, size_t slot)
+static void put_translation(struct dialogue_event *event, const struct clip *clip, size_t slot)
 {
     const struct document *document = event->document;
     const struct translation *translation = &clip->translations[slot];
@@ -172,14 +171,14 @@ static void put_translation(struct dialogue *event, const struct clip *clip, siz
         return;
     }
     json_put_object(document->json, language);
-    resource_json_put_reference(document, event->references, "wav", translation->audio);
-    resource_json_put_reference(document, event->references, "ffx", translation->animation);
+    resource_json_put_reference(document, "wav", translation->audio);
+    resource_json_put_reference(document, "ffx", translation->animation);
     if (subtitle.size > 0)
         json_put_text(document->json, "subtitle", subtitle);
     json_end_object(document->json);
 }
 
-static void put_clip(struct dialogue *event, struct cursor *in)
+static void put_clip(struct dialogue_event *event, struct cursor *in)
 {
     const struct document *document = event->document;
     struct clip clip = {0};
@@ -191,8 +190,8 @@ static void put_clip(struct dialogue *event, struct cursor *in)
     else
         put_key(document, "wavName", clip.recording);
     put_key(document, "soundtag", clip.sound_tag);
-    resource_json_put_reference(document, event->references, "defaultWav", english->audio);
-    resource_json_put_reference(document, event->references, "defaultFfx", english->animation);
+    resource_json_put_reference(document, "defaultWav", english->audio);
+    resource_json_put_reference(document, "defaultFfx", english->animation);
     json_put_object(document->json, "languages");
     for (size_t slot = 0; slot < event->languages.count; slot++)
         put_translation(event, &clip, slot);
@@ -214,9 +213,9 @@ static void put_link(const struct document *document, const struct child_link *l
     }
 }
 
-static bool write_node(struct dialogue *event, const struct child_link *link, unsigned depth);
+static bool write_node(struct dialogue_event *event, const struct child_link *link, unsigned depth);
 
-static bool put_container(struct dialogue *event, struct cursor *in, enum node_kind kind,
+static bool put_container(struct dialogue_event *event, struct cursor *in, enum node_kind kind,
                           unsigned depth)
 {
     const struct document *document = event->document;
@@ -236,7 +235,7 @@ static bool put_container(struct dialogue *event, struct cursor *in, enum node_k
     return true;
 }
 
-static bool write_node(struct dialogue *event, const struct child_link *link, unsigned depth)
+static bool write_node(struct dialogue_event *event, const struct child_link *link, unsigned depth)
 {
     static const char *const kind_names[] = {[KIND_CLIP] = "WavFile",
                                              [KIND_RANDOM] = "Random",
@@ -268,16 +267,13 @@ static bool write_node(struct dialogue *event, const struct child_link *link, un
 
 static void write_event(struct document *document)
 {
-    const struct references *references = context_parsed(document->subject, document->error);
-    if (!references)
-        return;
-    struct dialogue event = {document, references, .scratch = buffer_empty(SIZE_MAX)};
+    struct dialogue_event event = {document, .scratch = buffer_empty(SIZE_MAX)};
     if (!find_layout(&event))
         return;
     struct cursor in = document_at(document, 0);
     resource_json_begin(document);
-    resource_json_put_reference(document, references, "DITL", cursor_u32(&in));
-    resource_json_put_reference(document, references, "CLNG", cursor_u32(&in));
+    resource_json_put_reference(document, "DITL", cursor_u32(&in));
+    resource_json_put_reference(document, "CLNG", cursor_u32(&in));
     cursor_seek(&in, in.end - HANDLE_SIZE);
     json_key(document->json, "rootContainer");
     write_node(&event, &(struct child_link){.handle = cursor_u16(&in)}, 0);

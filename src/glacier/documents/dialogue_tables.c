@@ -10,24 +10,20 @@
 
 static void write_tags(struct document *document)
 {
-    const struct references *references = context_parsed(document->subject, document->error);
-    if (!references)
-        return;
     struct json *json = document->json;
     struct cursor in = document_at(document, 0);
     size_t count = cursor_count(&in, cursor_u32(&in), 2 * sizeof(uint32_t), "sound tags");
-    struct key_set tags = {0};
+    SCOPED(key_set_free) struct key_set tags = {0};
     resource_json_begin(document);
     json_put_object(json, "soundtags");
     for (size_t i = 0; i < count && json_ok(json); i++) {
         char digits[KEY_DIGITS_SIZE];
         uint32_t index = cursor_u32(&in);
         key_set_write(&tags, json, key_text(document->subject->context, cursor_u32(&in), digits));
-        resource_json_reference(document, references, index);
+        resource_json_reference(document, index);
     }
     json_end_object(json);
     json_end_object(json);
-    key_set_free(&tags);
     if (cursor_remaining(&in) > 0)
         cursor_fail(&in, "bytes follow the last sound tag");
 }

@@ -16,13 +16,10 @@ static void write_json_text(struct document *document)
 
 static void write_references(struct document *document)
 {
-    const struct references *references = context_parsed(document->subject, document->error);
-    if (!references)
-        return;
     struct cursor in = document_at(document, 0);
     json_begin_array(document->json);
     while (cursor_remaining(&in) > 0 && json_ok(document->json))
-        resource_json_reference(document, references, cursor_u32(&in));
+        resource_json_reference(document, cursor_u32(&in));
     json_end_array(document->json);
 }
 
@@ -31,7 +28,7 @@ static void write_online_table(const struct document *document, struct bin1 *fil
     struct bin1_array items;
     if (!bin1_array(file, 0, BIN1_STRING_SIZE + BIN1_RESOURCE_ID_SIZE, &items))
         return;
-    struct key_set names = {0};
+    SCOPED(key_set_free) struct key_set names = {0};
     struct bytes name;
     json_begin_object(document->json);
     for (uint64_t at = items.start;
@@ -42,12 +39,11 @@ static void write_online_table(const struct document *document, struct bin1 *fil
                              bin1_resource_id(file, at + BIN1_STRING_SIZE));
     }
     json_end_object(document->json);
-    key_set_free(&names);
 }
 
 static void write_online(struct document *document)
 {
-    struct bin1 file;
+    SCOPED(bin1_close) struct bin1 file;
     struct bytes text;
     if (bin1_open(&file, document)) {
         if (bin1_is_pointer(&file, 0))
@@ -55,7 +51,6 @@ static void write_online(struct document *document)
         else if (bin1_string(&file, 0, &text))
             reindent(document, text);
     }
-    bin1_close(&file);
 }
 
 const struct reader glacier_json_reader = {

@@ -18,7 +18,7 @@ static bool find_string(struct locr *table, size_t slot, uint32_t key, struct lo
 
 static void put_translations(const struct document *document, struct bytes locr, uint32_t key)
 {
-    struct locr table;
+    SCOPED(locr_close) struct locr table;
     bool is_open = locr_open(&table, locr, document->error);
     json_put_object(document->json, "languages");
     for (size_t slot = 0; is_open && slot < table.languages.count; slot++) {
@@ -28,28 +28,24 @@ static void put_translations(const struct document *document, struct bytes locr,
                           locr_text(&table, &string));
     }
     json_end_object(document->json);
-    locr_close(&table);
 }
 
 /* A missing LOCR is not an error: a mod need not ship it. */
 static void put_text_of_line(const struct document *document, uint64_t locr_id, uint32_t key)
 {
     struct error *error = document->error;
-    struct stream *locr = resource_open(document->subject->context, locr_id, "LOCR", error);
-    struct loan loan = {0};
+    SCOPED_STREAM struct stream *locr =
+        resource_open(document->subject->context, locr_id, "LOCR", error);
+    SCOPED(loan_return) struct loan loan = {0};
     if (locr && stream_borrow_all(locr, &loan, error))
         put_translations(document, loan.bytes, key);
-    loan_return(&loan);
-    stream_release(locr);
     if (error->code != 0)
         error_prefix(error, "its LOCR: ");
 }
 
 static void write_line(struct document *document)
 {
-    const struct references *references = context_parsed(document->subject, document->error);
-    if (!references)
-        return;
+    const struct references *references = document->parsed;
     struct cursor in = document_at(document, 0);
     uint32_t key = cursor_u32(&in);
     uint8_t index = cursor_remaining(&in) > 0 ? cursor_u8(&in) : 0;
@@ -58,7 +54,7 @@ static void write_line(struct document *document)
     resource_json_begin(document);
     json_key(document->json, "key");
     key_name_write(document->json, document->subject->context, key);
-    resource_json_put_reference(document, references, "LOCR", index);
+    resource_json_put_reference(document, "LOCR", index);
     if (index < references->count)
         put_text_of_line(document, references->ids[index], key);
     json_end_object(document->json);

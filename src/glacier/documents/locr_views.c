@@ -10,7 +10,7 @@
 static void write_language(const struct document *document, struct locr *table)
 {
     struct json *json = document->json;
-    struct key_set keys = {0};
+    SCOPED(key_set_free) struct key_set keys = {0};
     json_begin_object(json);
     for (struct locr_string string; json_ok(json) && locr_next(table, &string);) {
         char digits[KEY_DIGITS_SIZE];
@@ -18,7 +18,6 @@ static void write_language(const struct document *document, struct locr *table)
         json_text(json, locr_text(table, &string));
     }
     json_end_object(json);
-    key_set_free(&keys);
 }
 
 static void write_languages(const struct document *document, struct locr *table)
@@ -40,16 +39,15 @@ static void write_languages(const struct document *document, struct locr *table)
 
 static void write_json(struct document *document)
 {
-    struct locr table;
+    SCOPED(locr_close) struct locr table;
     if (locr_open(&table, document->file, document->error))
         write_languages(document, &table);
-    locr_close(&table);
 }
 
 static void write_lines(struct document *document)
 {
     struct buffer *out = document->out;
-    struct locr table;
+    SCOPED(locr_close) struct locr table;
     bool is_open = locr_open(&table, document->file, document->error);
     for (size_t slot = 0; is_open && slot < table.languages.count; slot++) {
         if (!locr_seek_language(&table, slot))
@@ -65,7 +63,6 @@ static void write_lines(struct document *document)
             buffer_append_byte(out, '\n');
         }
     }
-    locr_close(&table);
 }
 
 const struct reader glacier_locr_reader = {

@@ -172,11 +172,10 @@ static bool copy_value(struct json_parser *parser, unsigned depth)
                             MAX_JSON_DEPTH);
     bool is_copied;
     if (take_token(parser, "{")) {
-        struct key_set keys = {0};
+        SCOPED(key_set_free) struct key_set keys = {0};
         json_begin_object(parser->json);
         is_copied = copy_items(parser, &keys, depth + 1);
         json_end_object(parser->json);
-        key_set_free(&keys);
     } else if (take(parser, "[")) {
         json_begin_array(parser->json);
         is_copied = copy_items(parser, NULL, depth + 1);

@@ -12,9 +12,9 @@ void resource_json_begin(const struct document *document)
     }
 }
 
-void resource_json_reference(const struct document *document, const struct references *references,
-                             uint32_t index)
+void resource_json_reference(const struct document *document, uint32_t index)
 {
+    const struct references *references = document->parsed;
     struct json *json = document->json;
     if (index == NO_REFERENCE) {
         json_null(json);
@@ -27,10 +27,8 @@ void resource_json_reference(const struct document *document, const struct refer
     }
 }
 
-void resource_json_put_reference(const struct document *document,
-                                 const struct references *references, const char *key,
-                                 uint32_t index)
+void resource_json_put_reference(const struct document *document, const char *key, uint32_t index)
 {
     json_key(document->json, key);
-    resource_json_reference(document, references, index);
+    resource_json_reference(document, index);
 }

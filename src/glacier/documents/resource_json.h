@@ -13,11 +13,8 @@
 /* Begins an object as HMLanguages does: with the resource's own path or id under "hash". */
 void resource_json_begin(const struct document *document);
 
-/* Writes the reference at `index`: null for none, or {"$reference": N} if no .meta lists it. */
-void resource_json_reference(const struct document *document, const struct references *references,
-                             uint32_t index);
-void resource_json_put_reference(const struct document *document,
-                                 const struct references *references, const char *key,
-                                 uint32_t index);
+/* Needs references_parser. Writes null for none, and {"$reference": N} if no .meta lists it. */
+void resource_json_reference(const struct document *document, uint32_t index);
+void resource_json_put_reference(const struct document *document, const char *key, uint32_t index);
 
 #endif

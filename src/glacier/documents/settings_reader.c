@@ -37,7 +37,7 @@ static void append_decrypted(struct bytes file, struct buffer *out, struct error
         error_remedy(error, "restore the file");
         return;
     }
-    struct buffer scratch = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer scratch = buffer_empty(SIZE_MAX);
     struct bytes text = cipher_decrypt(
         CIPHER_SETTINGS, bytes_of(file.data + TEXT_OFFSET, file.size - TEXT_OFFSET), &scratch);
     if (crc32_z(0, text.data, text.size) != load_u32(file.data + CHECKSUM_OFFSET, ORDER_LITTLE)) {
@@ -45,7 +45,6 @@ static void append_decrypted(struct bytes file, struct buffer *out, struct error
         error_remedy(error, "restore the file, unless it is of a later game with another key");
     }
     text_append(out, text);
-    buffer_free(&scratch);
 }
 
 static void write_text(struct document *document)

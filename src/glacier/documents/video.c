@@ -37,7 +37,7 @@ static bool put_pairs(struct video *video, const char *key, unsigned offset, boo
         return false;
     if (languages.count != values.count)
         return bin1_fail(&video->file, offset, "languages and values do not pair up");
-    struct key_set keys = {0};
+    SCOPED(key_set_free) struct key_set keys = {0};
     json_put_object(document->json, key);
     for (size_t i = 0; i < values.count && json_ok(document->json); i++) {
         uint64_t at = values.start + i * value_size;
@@ -54,7 +54,6 @@ static bool put_pairs(struct video *video, const char *key, unsigned offset, boo
             break;
     }
     json_end_object(document->json);
-    key_set_free(&keys);
     return document->error->code == 0;
 }
 

@@ -78,7 +78,7 @@ static bool read_sounds(struct cursor *in, bool are_streamed, struct sounds *sou
 static bool read_layout(struct stream *content, bool has_effect, struct sound_event *event,
                         struct error *error)
 {
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, error);
     *event = (struct sound_event){.name = skip_sized(in)};
     event->radius = cursor_f32(in);
@@ -86,7 +86,6 @@ static bool read_layout(struct stream *content, bool has_effect, struct sound_ev
     bool is_read = read_sounds(in, false, &event->embedded) &&
                    (cursor_remaining(in) == 0 || read_sounds(in, true, &event->streamed)) &&
                    (cursor_remaining(in) == 0 || cursor_fail(in, "bytes follow the last sound"));
-    stream_cursor_close(&window);
     if (!is_read)
         free_event(event);
     return is_read;
@@ -132,10 +131,9 @@ static void put_sounds(struct json *json, const char *key, const struct sounds *
 static void put_name(struct json *json, struct stream *content, struct range name,
                      struct error *error)
 {
-    struct loan loan = {0};
+    SCOPED(loan_return) struct loan loan = {0};
     if (name.size <= 1 || stream_borrow(content, name.offset, name.size - 1, &loan, error))
         json_put_text(json, "name", loan.bytes);
-    loan_return(&loan);
 }
 
 static bool write_event(const struct subject *subject, struct json *json, struct error *error)

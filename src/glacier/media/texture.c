@@ -39,8 +39,7 @@ static void read_fields(struct cursor *in, const struct layout *layout,
 {
     struct image *image = &texture->image;
     texture->use = cursor_u16(in);
-    cursor_seek(in, layout->flags_offset);
-    texture->flags = cursor_u32(in);
+    texture->flags = cursor_u32_at(in, layout->flags_offset);
     image->width = cursor_u16(in);
     image->height = cursor_u16(in);
     texture->format = cursor_u16(in);

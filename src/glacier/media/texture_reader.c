@@ -8,7 +8,7 @@
 #include "stream/compose.h"
 
 /* Consecutive mips of a texture, and where they are. */
-struct mip_chain {
+struct stored_mips {
     const struct glacier_texture *texture;
     struct cache *cache;
     struct stream *file;
@@ -16,7 +16,7 @@ struct mip_chain {
     uint32_t first, count;
 };
 
-static struct range range_of_mip(const struct mip_chain *chain, uint32_t mip)
+static struct range range_of_mip(const struct stored_mips *chain, uint32_t mip)
 {
     const uint32_t *offsets = &chain->texture->stored_offsets[chain->first];
     return (struct range){chain->offset + offsets[mip] - offsets[0],
@@ -24,7 +24,7 @@ static struct range range_of_mip(const struct mip_chain *chain, uint32_t mip)
 }
 
 /* Counts the mips that the file has whole; a modded one may stop short. */
-static void count_mips(struct mip_chain *chain)
+static void count_mips(struct stored_mips *chain)
 {
     const struct glacier_texture *texture = chain->texture;
     for (chain->count = 0; chain->first + chain->count < image_mip_count(&texture->image);
@@ -42,7 +42,7 @@ static struct stream *open_surface(const struct image *image, uint32_t layer, ui
                                    struct error *error)
 {
     (void)layer;
-    const struct mip_chain *chain = image->source;
+    const struct stored_mips *chain = image->source;
     struct range range = range_of_mip(chain, mip);
     struct stream *stored = stream_slice(chain->file, range.offset, range.size, error);
     if (!stored || !chain->texture->is_compressed)
@@ -87,11 +87,11 @@ static bool locate_full_chain(const struct glacier_texture *texture, struct stre
 
 /* On success the caller releases `chain->file`. */
 static bool open_chain(const struct subject *subject, const struct glacier_texture *texture,
-                       struct mip_chain *chain, struct error *error)
+                       struct stored_mips *chain, struct error *error)
 {
     if (!texture_check(texture, error))
         return false;
-    *chain = (struct mip_chain){texture, context_cache(subject->context), open_texd(subject)};
+    *chain = (struct stored_mips){texture, context_cache(subject->context), open_texd(subject)};
     if (!chain->file || !locate_full_chain(texture, chain->file, &chain->offset)) {
         stream_release(chain->file);
         chain->file = stream_retain(subject->content);
@@ -109,7 +109,7 @@ static bool open_chain(const struct subject *subject, const struct glacier_textu
 static struct stream *open_picture(const struct subject *subject, struct error *error)
 {
     struct glacier_texture texture;
-    struct mip_chain chain;
+    struct stored_mips chain;
     if (!texture_read(subject->content, &texture, error) ||
         !open_chain(subject, &texture, &chain, error))
         return NULL;

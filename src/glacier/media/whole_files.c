@@ -42,14 +42,13 @@ static struct stream *open_sound(const struct subject *subject, struct error *er
 
 static struct stream *open_bank(const struct subject *subject, struct error *error)
 {
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, subject->content, ORDER_LITTLE, error);
     cursor_skip(in, 1);
     uint32_t size = cursor_u32(in);
     uint64_t start = cursor_offset(in);
     if (!bytes_start_with(cursor_bytes(in, MAX_SIGNATURE), "BKHD"))
         cursor_fail(in, "the bank's magic is not BKHD");
-    stream_cursor_close(&window);
     return cursor_ok(in) ? stream_slice(subject->content, start, size, error) : NULL;
 }
 

@@ -15,8 +15,7 @@ bool meta_parse(struct bytes bytes, struct meta *meta, struct error *error)
 {
     struct cursor in = cursor_over(bytes, ORDER_LITTLE, error);
     *meta = (struct meta){.id = cursor_u64(&in)};
-    cursor_seek(&in, META_TYPE_OFFSET);
-    meta->type = __builtin_bswap32(cursor_u32(&in));
+    meta->type = __builtin_bswap32(cursor_u32_at(&in, META_TYPE_OFFSET));
     meta->references_size = cursor_u32(&in);
     meta->states_size = cursor_u32(&in);
     meta->size = cursor_u32(&in);

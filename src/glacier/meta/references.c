@@ -67,12 +67,11 @@ static bool parse(const struct subject *subject, void *state, size_t *size, stru
     for (size_t i = 0; i < COUNT_OF(forms) && !is_read; i++) {
         char name[2 * NAME_SIZE];
         snprintf(name, sizeof name, "%s%s", subject->name, forms[i].suffix);
-        struct stream *stream = context_open(subject->context, FIND_BESIDE, name, error);
-        struct loan loan = {0};
+        SCOPED_STREAM struct stream *stream =
+            context_open(subject->context, FIND_BESIDE, name, error);
+        SCOPED(loan_return) struct loan loan = {0};
         is_read = stream && stream_borrow_all(stream, &loan, error) &&
                   forms[i].parse(loan.bytes, references, error);
-        loan_return(&loan);
-        stream_release(stream);
         if (error->code != 0)
             return error_prefix(error, "its %s file: ", forms[i].suffix);
     }

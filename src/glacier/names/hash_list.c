@@ -155,11 +155,10 @@ static bool recognise(struct bytes head, const char *file_name)
 
 static void free_list(void *value)
 {
-    struct hash_list *list = value;
+    SCOPED_FREE struct hash_list *list = value;
     free(list->text);
     free(list->starts);
     hash_index_free(&list->index);
-    free(list);
 }
 
 static void *load(struct buffer *content, size_t *size, struct error *error)

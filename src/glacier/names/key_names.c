@@ -22,8 +22,7 @@ enum {
 static bool read_hmla(struct name_list *list, struct bytes content, struct error *error)
 {
     struct cursor in = cursor_over(content, ORDER_LITTLE, error);
-    cursor_seek(&in, HMLA_CHECKSUM_OFFSET);
-    uint32_t checksum = cursor_u32(&in);
+    uint32_t checksum = cursor_u32_at(&in, HMLA_CHECKSUM_OFFSET);
     if (checksum != crc32_z(0, in.next, cursor_remaining(&in)))
         cursor_fail(&in, "the CRC-32 does not match the content");
     for (unsigned section = 0; section < HMLA_SECTIONS; section++) {

@@ -19,7 +19,7 @@ const struct resource *inventory_find(const struct inventory *inventory, uint64_
 
 static void apply_patches(struct inventory *inventory)
 {
-    struct overlay overlay = {0};
+    SCOPED(overlay_free) struct overlay overlay = {0};
     struct resource *resources = inventory->resources;
     size_t next = inventory->resource_count;
     size_t first_kept = next;
@@ -32,7 +32,6 @@ static void apply_patches(struct inventory *inventory)
         for (size_t i = 0; i < package->deletion_count; i++)
             overlay_delete(&overlay, overlay_id(&package->deletions[i]));
     }
-    overlay_free(&overlay);
     inventory->resource_count -= first_kept;
     if (first_kept > 0)
         memmove(resources, resources + first_kept, inventory->resource_count * sizeof *resources);
@@ -41,7 +40,7 @@ static void apply_patches(struct inventory *inventory)
 /* Gives each resource's group number in `numbers`. */
 static bool count_types(struct inventory *inventory, uint32_t *numbers)
 {
-    struct string_set types = {0};
+    SCOPED(string_set_free) struct string_set types = {0};
     size_t i = 0;
     for (; i < inventory->resource_count; i++) {
         uint32_t type = inventory->resources[i].type;
@@ -53,27 +52,24 @@ static bool count_types(struct inventory *inventory, uint32_t *numbers)
             inventory->groups[inventory->group_count++] = (struct type_group){.type = type};
         inventory->groups[numbers[i]].count++;
     }
-    string_set_free(&types);
     return i == inventory->resource_count;
 }
 
 /* A counting sort, which keeps each group in file order. */
 static bool group_by_type(struct inventory *inventory)
 {
-    uint32_t *numbers = memory_zeroed(inventory->resource_count, sizeof *numbers);
+    SCOPED_FREE uint32_t *numbers = memory_zeroed(inventory->resource_count, sizeof *numbers);
     inventory->grouped = memory_zeroed(inventory->resource_count, sizeof *inventory->grouped);
-    bool is_counted = numbers && inventory->grouped && count_types(inventory, numbers);
-    if (is_counted) {
-        uint32_t end = 0;
-        for (size_t i = 0; i < inventory->group_count; i++) {
-            end += inventory->groups[i].count;
-            inventory->groups[i].first = end;
-        }
-        for (size_t i = inventory->resource_count; i-- > 0;)
-            inventory->grouped[--inventory->groups[numbers[i]].first] = (uint32_t)i;
+    if (!numbers || !inventory->grouped || !count_types(inventory, numbers))
+        return false;
+    uint32_t end = 0;
+    for (size_t i = 0; i < inventory->group_count; i++) {
+        end += inventory->groups[i].count;
+        inventory->groups[i].first = end;
     }
-    free(numbers);
-    return is_counted;
+    for (size_t i = inventory->resource_count; i-- > 0;)
+        inventory->grouped[--inventory->groups[numbers[i]].first] = (uint32_t)i;
+    return true;
 }
 
 bool inventory_finish(struct inventory *inventory)
@@ -100,7 +96,7 @@ size_t inventory_footprint(const struct inventory *inventory)
 
 void inventory_free(void *state)
 {
-    struct inventory *inventory = state;
+    SCOPED_FREE struct inventory *inventory = state;
     for (size_t i = 0; i < inventory->package_count; i++) {
         stream_release(inventory->packages[i].content);
         free(inventory->packages[i].deletions);
@@ -109,5 +105,4 @@ void inventory_free(void *state)
     free(inventory->groups);
     free(inventory->grouped);
     hash_index_free(&inventory->ids);
-    free(inventory);
 }

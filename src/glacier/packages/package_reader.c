@@ -12,27 +12,26 @@
 static void read_part(struct container *container, struct inventory *inventory, const char *name)
 {
     struct error fault = {0};
-    struct stream *content = context_open(container->context, FIND_BESIDE, name, &fault);
+    SCOPED_STREAM struct stream *content =
+        context_open(container->context, FIND_BESIDE, name, &fault);
     if (!content)
         format_error(&fault, NO_OFFSET, "it cannot be opened");
     if (!content || !rpkg_read(inventory, content, name, &fault)) {
         error_prefix(&fault, "%s: ", name);
         catalog_add_fault(container->catalog, &fault);
     }
-    stream_release(content);
 }
 
 static bool read_partition(struct container *container, struct inventory *inventory,
                            struct error *error)
 {
-    const char **names = memory_zeroed(container->part_count, sizeof *names);
+    SCOPED_FREE const char **names = memory_zeroed(container->part_count, sizeof *names);
     if (!names)
         return error_no_memory(error);
     memcpy(names, container->parts, container->part_count * sizeof *names);
     qsort(names, container->part_count, sizeof *names, partition_compare);
     for (size_t i = 0; i < container->part_count; i++)
         read_part(container, inventory, names[i]);
-    free(names);
     return true;
 }
 

@@ -109,7 +109,7 @@ static bool write_group(const struct subject *subject, struct json *json, struct
 {
     const struct inventory *inventory = subject->state;
     const struct type_group *group = &inventory->groups[subject->item];
-    uint64_t *ids = memory_zeroed(group->count, sizeof *ids);
+    SCOPED_FREE uint64_t *ids = memory_zeroed(group->count, sizeof *ids);
     if (!ids)
         return error_no_memory(error);
     for (size_t i = 0; i < group->count; i++)
@@ -132,7 +132,6 @@ static bool write_group(const struct subject *subject, struct json *json, struct
         write_listed_resource(subject->context, ids[i], json);
     json_end_array(json);
     json_end_object(json);
-    free(ids);
     return true;
 }
 
@@ -179,41 +178,34 @@ static bool make_meta(const struct subject *subject, struct buffer *out, struct 
     uint32_t references_size = load_u32(header + META_TYPE_OFFSET + TYPE_LENGTH, ORDER_LITTLE);
     if (references_size > 0) {
         uint64_t start = record + RECORD_SIZE;
-        struct stream_cursor window;
+        SCOPED(stream_cursor_close) struct stream_cursor window;
         struct cursor *in = stream_cursor_open(&window, package->content, ORDER_LITTLE, error);
         cursor_reset(in, start, MIN(start + references_size, package->data_offset));
         copy_references(in, out);
-        stream_cursor_close(&window);
     }
     return error->code == 0 && buffer_check(out, error);
 }
 
 static struct stream *open_meta(const struct subject *subject, struct error *error)
 {
-    struct buffer bytes = buffer_empty(MAX_VIEW_SIZE);
-    struct stream *stream =
-        make_meta(subject, &bytes, error) ? stream_copy_of(buffer_bytes(&bytes), error) : NULL;
-    buffer_free(&bytes);
-    return stream;
+    SCOPED(buffer_free) struct buffer bytes = buffer_empty(MAX_VIEW_SIZE);
+    return make_meta(subject, &bytes, error) ? stream_copy_of(buffer_bytes(&bytes), error) : NULL;
 }
 
 static bool write_meta(const struct subject *subject, struct json *json, struct error *error)
 {
     const struct inventory *inventory = subject->state;
     const struct resource *resource = &inventory->resources[subject->item];
-    struct buffer bytes = buffer_empty(MAX_VIEW_SIZE);
+    SCOPED(buffer_free) struct buffer bytes = buffer_empty(MAX_VIEW_SIZE);
     struct meta meta;
-    bool is_read =
-        make_meta(subject, &bytes, error) && meta_parse(buffer_bytes(&bytes), &meta, error);
-    if (is_read) {
-        json_begin_object(json);
-        meta_put_keys(&meta, subject->context, json);
-        if (inventory->is_merged)
-            json_put_string(json, "package", inventory->packages[resource->package].name);
-        json_end_object(json);
-    }
-    buffer_free(&bytes);
-    return is_read;
+    if (!make_meta(subject, &bytes, error) || !meta_parse(buffer_bytes(&bytes), &meta, error))
+        return false;
+    json_begin_object(json);
+    meta_put_keys(&meta, subject->context, json);
+    if (inventory->is_merged)
+        json_put_string(json, "package", inventory->packages[resource->package].name);
+    json_end_object(json);
+    return true;
 }
 
 bool resource_list_references(const struct subject *subject, struct reference_sink *sink,
@@ -222,13 +214,12 @@ bool resource_list_references(const struct subject *subject, struct reference_si
     const struct inventory *inventory = subject->state;
     if (!references_visit_self(subject->context, sink, inventory->resources[subject->item].id))
         return true;
-    struct buffer bytes = buffer_empty(MAX_VIEW_SIZE);
+    SCOPED(buffer_free) struct buffer bytes = buffer_empty(MAX_VIEW_SIZE);
     struct meta meta;
     bool is_read =
         make_meta(subject, &bytes, error) && meta_parse(buffer_bytes(&bytes), &meta, error);
     for (size_t i = 0; is_read && i < meta.reference_count; i++)
         references_visit_target(subject->context, sink, meta_reference(&meta, i));
-    buffer_free(&bytes);
     return is_read;
 }
 

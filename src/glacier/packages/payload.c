@@ -88,14 +88,13 @@ struct stream *payload_open(struct cache *cache, const struct package *package,
     if (!stream_has_range(package->content, resource->offset, resource_stored_size(resource),
                           error))
         return NULL;
-    struct stream *source = resource->size_word & SIZE_WORD_SCRAMBLED
-                                ? unscramble(package->content, resource->offset, error)
-                                : stream_retain(package->content);
+    SCOPED_STREAM struct stream *source =
+        resource->size_word & SIZE_WORD_SCRAMBLED
+            ? unscramble(package->content, resource->offset, error)
+            : stream_retain(package->content);
     if (!source)
         return NULL;
-    struct stream *payload = resource->size_word & SIZE_WORD_COMPRESSED_SIZE
-                                 ? decompress(cache, source, resource, error)
-                                 : stream_slice(source, resource->offset, resource->size, error);
-    stream_release(source);
-    return payload;
+    return resource->size_word & SIZE_WORD_COMPRESSED_SIZE
+               ? decompress(cache, source, resource, error)
+               : stream_slice(source, resource->offset, resource->size, error);
 }

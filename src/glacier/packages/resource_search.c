@@ -43,30 +43,27 @@ static struct stream *open_in_package(struct context *context, const char *name,
                                       const char *type, struct overlay *partitions,
                                       struct error *error)
 {
-    struct loan hold;
+    SCOPED(loan_return) struct loan hold;
     char partition[NAME_SIZE] = "";
     char letters[TYPE_LENGTH];
     partition_name(name, partition);
     const struct inventory *inventory =
         context_borrow(context, FIND_FROM_ROOT, name, &glacier_package_reader, &hold, error);
     const struct resource *resource = inventory ? inventory_find(inventory, id) : NULL;
-    struct stream *stream = NULL;
     if (resource &&
-        bytes_equal(resource_type_text(resource->type, letters), bytes_of_string(type))) {
-        if (overlay_add(partitions, bytes_of_string(partition)))
-            stream = payload_open(context_cache(context), inventory->packages, resource, error);
-    } else if (inventory && inventory->package_count > 0 && deletes(inventory->packages, id)) {
+        bytes_equal(resource_type_text(resource->type, letters), bytes_of_string(type)) &&
+        overlay_add(partitions, bytes_of_string(partition)))
+        return payload_open(context_cache(context), inventory->packages, resource, error);
+    if (inventory && inventory->package_count > 0 && deletes(inventory->packages, id))
         overlay_delete(partitions, bytes_of_string(partition));
-    }
-    loan_return(&hold);
-    return stream;
+    return NULL;
 }
 
 static struct stream *open_in_other_packages(struct context *context, uint64_t id, const char *type,
                                              struct error *error)
 {
-    struct string_set packages = {0};
-    struct overlay partitions = {0};
+    SCOPED(string_set_free) struct string_set packages = {0};
+    SCOPED(overlay_free) struct overlay partitions = {0};
     struct stream *stream = NULL;
     if (context_list(context, FIND_FROM_ROOT, collect_package, &packages, error) &&
         packages.count > 0)
@@ -74,8 +71,6 @@ static struct stream *open_in_other_packages(struct context *context, uint64_t i
     for (size_t i = 0; i < packages.count && !stream && error->code == 0; i++)
         stream = open_in_package(context, (const char *)packages.strings[i].data, id, type,
                                  &partitions, error);
-    overlay_free(&partitions);
-    string_set_free(&packages);
     return stream;
 }
 

@@ -50,8 +50,7 @@ static bool parse_header(struct bytes head, struct rpkg_header *header, struct e
     if (header->version == 1 && !bytes_start_with(head, "GKPR"))
         return format_error(error, 0, "it starts with neither GKPR nor 2KPR, so it is no RPKG");
     struct cursor in = cursor_over(head, ORDER_LITTLE, error);
-    cursor_seek(&in, header->version == 2 ? VERSION_2_COUNTS_OFFSET : MAGIC_SIZE);
-    header->count = cursor_u32(&in);
+    header->count = cursor_u32_at(&in, header->version == 2 ? VERSION_2_COUNTS_OFFSET : MAGIC_SIZE);
     header->rows_size = cursor_u32(&in);
     header->records_size = cursor_u32(&in);
     header->size = cursor_offset(&in);
@@ -76,7 +75,7 @@ static bool records_fit(struct stream *content, const struct rpkg_header *header
                         const struct rpkg_layout *layout, unsigned record_size)
 {
     struct error ignored = {0};
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, &ignored);
     cursor_reset(in, layout->records, layout->data);
     for (uint32_t i = 0; i < header->count && cursor_ok(in); i++) {
@@ -84,9 +83,7 @@ static bool records_fit(struct stream *content, const struct rpkg_header *header
         if (record)
             cursor_skip(in, load_u32(record + sizeof(uint32_t), ORDER_LITTLE));
     }
-    bool fit = cursor_ok(in) && cursor_remaining(in) == 0;
-    stream_cursor_close(&window);
-    return fit;
+    return cursor_ok(in) && cursor_remaining(in) == 0;
 }
 
 /* 0 beyond the end of the file. */
@@ -246,11 +243,10 @@ bool rpkg_read(struct inventory *inventory, struct stream *content, const char *
     snprintf(package->name, sizeof package->name, "%s", name);
 
     size_t first = inventory->resource_count;
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, error);
     cursor_reset(in, header.size, layout.data);
     bool is_read = (!layout.is_patch || read_deletions(in, package)) &&
                    read_resources(in, &header, &layout, inventory);
-    stream_cursor_close(&window);
     return is_read && check_data(inventory, first, error);
 }

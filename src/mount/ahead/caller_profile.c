@@ -35,11 +35,6 @@ struct callers *callers_new(void)
     return callers;
 }
 
-void callers_free(struct callers *callers)
-{
-    free(callers);
-}
-
 static struct caller *lock_caller(struct callers *callers, pid_t id)
 {
     int64_t now = clock_ms();

@@ -13,8 +13,8 @@ struct caller_profile {
     int64_t push_budget; /* bytes that are worth pushing for it now */
 };
 
+/* Release it with free(). */
 struct callers *callers_new(void);
-void callers_free(struct callers *callers);
 
 struct caller_profile callers_profile(struct callers *callers, pid_t caller);
 struct caller_profile callers_note_listing(struct callers *callers, pid_t caller);

@@ -204,8 +204,3 @@ void page_push_stop(struct page_push *push)
         pthread_cond_wait(&push->thread.changed, &push->thread.lock);
     pthread_mutex_unlock(&push->thread.lock);
 }
-
-void page_push_free(struct page_push *push)
-{
-    free(push);
-}

@@ -10,11 +10,10 @@
 
 #include "mount/ahead/ahead.h"
 
+/* Release it with free(), after page_push_stop if it was used. */
 struct page_push *page_push_new(struct ahead *ahead);
 /* Returns once no push is under way. */
 void page_push_stop(struct page_push *push);
-/* Accepts NULL. */
-void page_push_free(struct page_push *push);
 
 /* The kernel holds the folder's files up to `position`; it takes pushes for no others. */
 void page_push_note_listed(struct page_push *push, pid_t caller, corefs_node folder,

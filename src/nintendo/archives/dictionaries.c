@@ -25,10 +25,9 @@ struct dictionaries {
 
 static void free_dictionaries(void *value)
 {
-    struct dictionaries *set = value;
+    SCOPED_FREE struct dictionaries *set = value;
     for (size_t i = 0; i < set->count; i++)
         ZSTD_freeDDict(set->items[i]);
-    free(set);
 }
 
 static bool add_dictionary(struct dictionaries *set, struct bytes file, struct error *error)
@@ -65,13 +64,11 @@ static bool add_wrapped(struct dictionaries *set, struct bytes frame, struct err
     size_t size;
     if (!zstd_measure(frame, NULL, &size, error) || size > MAX_PACK)
         return false;
-    uint8_t *file = memory_new(size);
+    SCOPED_FREE uint8_t *file = memory_new(size);
     if (!file)
         return error_no_memory(error);
-    bool is_added = zstd_decode(frame, NULL, file, size, error) &&
-                    add_unwrapped(set, bytes_of(file, size), error);
-    free(file);
-    return is_added;
+    return zstd_decode(frame, NULL, file, size, error) &&
+           add_unwrapped(set, bytes_of(file, size), error);
 }
 
 static void *load(struct buffer *content, size_t *size, struct error *error)

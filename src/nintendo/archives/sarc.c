@@ -29,8 +29,7 @@ static uint32_t read_data_offset(struct cursor *in)
     expect_tag(in, SARC_MAGIC);
     cursor_seek(in, MARK_OFFSET);
     signature_read_order(in);
-    cursor_seek(in, DATA_START_OFFSET);
-    return cursor_u32(in);
+    return cursor_u32_at(in, DATA_START_OFFSET);
 }
 
 bool sarc_measure_tables(struct bytes header, uint64_t *size, struct error *error)

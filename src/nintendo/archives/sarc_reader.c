@@ -44,13 +44,12 @@ static void add_members(struct catalog *catalog, const struct sarc *sarc)
 
 static bool index_archive(struct container *container, struct error *error)
 {
-    struct loan tables = {0};
+    SCOPED(loan_return) struct loan tables = {0};
     struct sarc sarc;
     bool is_indexed = borrow_tables(container->content, &tables, error) &&
                       sarc_open(&sarc, tables.bytes, container->content->size, error);
     if (is_indexed)
         add_members(container->catalog, &sarc);
-    loan_return(&tables);
     return is_indexed;
 }
 

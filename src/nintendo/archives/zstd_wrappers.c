@@ -19,32 +19,31 @@ enum {
     MCPK_HEADER_SIZE = 12,
 };
 
-struct decoder {
+struct zstd_state {
     const ZSTD_DDict *dictionary; /* NULL if the frame needs none */
     struct loan hold;
 };
 
 static bool decode(const struct block_job *job, struct error *error)
 {
-    const struct decoder *decoder = job->state;
+    const struct zstd_state *decoder = job->state;
     return zstd_decode(job->stored, decoder->dictionary, job->out, job->block->size, error);
 }
 
 static bool peek(const struct block_job *job, size_t size)
 {
-    const struct decoder *decoder = job->state;
+    const struct zstd_state *decoder = job->state;
     return zstd_decode_start(job->stored, decoder->dictionary, job->out, size);
 }
 
 static void free_decoder(void *state)
 {
-    struct decoder *decoder = state;
+    SCOPED_FREE struct zstd_state *decoder = state;
     loan_return(&decoder->hold);
-    free(decoder);
 }
 
 /* Finds the dictionary and the content's size, from the header alone if it can. */
-static bool prepare(struct context *context, struct stream *frame, struct decoder *decoder,
+static bool prepare(struct context *context, struct stream *frame, struct zstd_state *decoder,
                     size_t *size, struct error *error)
 {
     uint8_t storage[MAX_ZSTD_HEADER];
@@ -61,11 +60,9 @@ static bool prepare(struct context *context, struct stream *frame, struct decode
                (*size / MAX_ZSTD_RATIO <= frame->size ||
                 format_error(error, 0, "%" PRIu64 " bytes of zstd cannot hold %zu", frame->size,
                              *size));
-    struct loan whole = {0};
-    bool is_measured = stream_borrow_all(frame, &whole, error) &&
-                       zstd_measure(whole.bytes, decoder->dictionary, size, error);
-    loan_return(&whole);
-    return is_measured;
+    SCOPED(loan_return) struct loan whole = {0};
+    return stream_borrow_all(frame, &whole, error) &&
+           zstd_measure(whole.bytes, decoder->dictionary, size, error);
 }
 
 static struct stream *unwrap_frame(struct context *context, struct stream *frame,
@@ -73,7 +70,7 @@ static struct stream *unwrap_frame(struct context *context, struct stream *frame
 {
     static const struct block_codec codec = {
         .decode = decode, .peek = peek, .free_state = free_decoder};
-    struct decoder *decoder = memory_zeroed_or_error(1, sizeof *decoder, error);
+    struct zstd_state *decoder = memory_zeroed_or_error(1, sizeof *decoder, error);
     if (!decoder)
         return NULL;
     size_t size = 0;
@@ -92,9 +89,9 @@ static struct stream *unwrap_model(struct context *context, struct stream *store
         stream_copy_of(bytes_of_string(ZSTD_FRAME_MAGIC), error),
         stream_slice(stored, MCPK_HEADER_SIZE, stored->size - MCPK_HEADER_SIZE, error),
     };
-    struct stream *frame = parts[0] && parts[1] ? stream_join(parts, COUNT_OF(parts), error) : NULL;
+    SCOPED_STREAM struct stream *frame =
+        parts[0] && parts[1] ? stream_join(parts, COUNT_OF(parts), error) : NULL;
     struct stream *content = frame ? unwrap_frame(context, frame, wrapping, error) : NULL;
-    stream_release(frame);
     stream_release(parts[0]);
     stream_release(parts[1]);
     return content;

@@ -89,8 +89,7 @@ static void write_curves(struct json *json, struct cursor *in, size_t count)
 /* A buffer's count is stored just before its data. */
 static uint32_t read_buffer_count(struct cursor *in)
 {
-    cursor_seek(in, cursor_offset(in) - 4);
-    return cursor_u32(in);
+    return cursor_u32_at(in, cursor_offset(in) - 4);
 }
 
 static void write_buffer(struct json *json, struct cursor *in, enum parameter_type item_type)
@@ -164,7 +163,7 @@ static void write_children(struct aamp_writer *writer, uint64_t record, struct b
 {
     struct document *document = writer->document;
     uint64_t child = record + (uint64_t)(span & 0xFFFF) * UNIT;
-    struct key_set keys = {0};
+    SCOPED(key_set_free) struct key_set keys = {0};
     json_begin_object(document->json);
     for (size_t i = 0; i < span >> 16 && document_ok(document); i++, child += child_size) {
         char storage[AAMP_NAME_SIZE];
@@ -175,7 +174,6 @@ static void write_children(struct aamp_writer *writer, uint64_t record, struct b
         write_child(writer, child, found);
     }
     json_end_object(document->json);
-    key_set_free(&keys);
 }
 
 static void write_object(struct aamp_writer *writer, uint64_t record, struct bytes name)

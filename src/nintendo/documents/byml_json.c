@@ -71,7 +71,7 @@ static void write_value(struct byml_writer *writer, struct byml_value value);
 static void write_object(struct byml_writer *writer, const struct byml_node *node)
 {
     const struct byml *byml = &writer->byml;
-    struct key_set keys = {.are_distinct = has_distinct_keys(writer, node)};
+    SCOPED(key_set_free) struct key_set keys = {.are_distinct = has_distinct_keys(writer, node)};
     json_begin_object(writer->json);
     for (size_t i = 0; i < node->count && document_ok(byml->document); i++) {
         char storage[2 * MAX_HASH_SIZE];
@@ -79,7 +79,6 @@ static void write_object(struct byml_writer *writer, const struct byml_node *nod
         write_value(writer, byml_item(byml, node, i));
     }
     json_end_object(writer->json);
-    key_set_free(&keys);
 }
 
 static bool is_vector(const struct byml *byml, const struct byml_node *node)

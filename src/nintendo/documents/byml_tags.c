@@ -45,14 +45,13 @@ static struct bytes string_at(const struct byml *byml, const struct byml_node *a
 static void write_path(const struct tag_table *table, size_t resource, struct key_set *keys)
 {
     char storage[KIB];
-    struct buffer path = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
+    SCOPED(buffer_free) struct buffer path = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
     for (size_t i = 0; i < PATH_PARTS; i++) {
         struct bytes part = string_at(&table->byml, &table->paths, resource * PATH_PARTS + i);
         buffer_append(&path, part.data, part.size);
     }
     if (buffer_check(&path, table->byml.document->error))
         key_set_write(keys, table->byml.document->json, buffer_bytes(&path));
-    buffer_free(&path);
 }
 
 /* The tags go on the path's line, so that grep for a tag shows the resource. */
@@ -73,14 +72,13 @@ static void write_table(struct document *document)
     struct tag_table table;
     if (!read_table(&table, document))
         return;
-    struct key_set keys = {0};
+    SCOPED(key_set_free) struct key_set keys = {0};
     json_begin_object(document->json);
     for (size_t i = 0; i < table.paths.count / PATH_PARTS && document_ok(document); i++) {
         write_path(&table, i, &keys);
         write_tags(&table, i);
     }
     json_end_object(document->json);
-    key_set_free(&keys);
 }
 
 static bool accepts_name(const char *name)

@@ -53,10 +53,9 @@ static struct attributes read_attributes(const struct msbt *msbt)
 static void put_text(const struct msbt *msbt, const char *key, struct cursor in)
 {
     char storage[4 * KIB];
-    struct buffer text = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
+    SCOPED(buffer_free) struct buffer text = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
     msbt_read_text(msbt, &in, true, &text);
     json_put_text(msbt->document->json, key, buffer_bytes(&text));
-    buffer_free(&text);
 }
 
 static void put_attribute(const struct msbt *msbt, const struct attributes *attributes,
@@ -90,10 +89,10 @@ static void write_message(const struct msbt *msbt, const struct attributes *attr
 
 static void write_messages(struct document *document)
 {
-    struct msbt msbt;
+    SCOPED(msbt_close) struct msbt msbt;
     if (msbt_open(&msbt, document)) {
         struct attributes attributes = read_attributes(&msbt);
-        struct key_set keys = {0};
+        SCOPED(key_set_free) struct key_set keys = {0};
         json_begin_object(document->json);
         for (size_t i = 0; i < msbt.count && document_ok(document); i++) {
             char storage[NUMBER_LABEL_SIZE];
@@ -101,9 +100,7 @@ static void write_messages(struct document *document)
             write_message(&msbt, &attributes, msbt.entries[i].message);
         }
         json_end_object(document->json);
-        key_set_free(&keys);
     }
-    msbt_close(&msbt);
 }
 
 /* Each line break, tab or other control character becomes one space. */
@@ -122,7 +119,7 @@ static void write_line(const struct msbt *msbt, const struct msbt_entry *entry)
 {
     struct buffer *out = msbt->document->out;
     char label[NUMBER_LABEL_SIZE], storage[4 * KIB];
-    struct buffer prose = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
+    SCOPED(buffer_free) struct buffer prose = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
     struct cursor in = msbt_message(msbt, entry->message);
     msbt_read_text(msbt, &in, false, &prose);
     flatten(&prose);
@@ -130,16 +127,14 @@ static void write_line(const struct msbt *msbt, const struct msbt_entry *entry)
     buffer_append_byte(out, '\t');
     text_append(out, buffer_bytes(&prose));
     buffer_append_byte(out, '\n');
-    buffer_free(&prose);
 }
 
 static void write_lines(struct document *document)
 {
-    struct msbt msbt;
+    SCOPED(msbt_close) struct msbt msbt;
     bool is_open = msbt_open(&msbt, document);
     for (size_t i = 0; is_open && i < msbt.count && document_ok(document); i++)
         write_line(&msbt, &msbt.entries[i]);
-    msbt_close(&msbt);
 }
 
 const struct reader msbt_reader = {

@@ -90,7 +90,7 @@ static struct size_table read_header(const struct document *document)
 static void put_hashes(struct document *document, struct size_table *table)
 {
     size_t count = cursor_count(&table->in, table->hash_count, HASH_ENTRY_SIZE, "hashes");
-    struct key_set keys = {.are_distinct = hashes_ascend(*table)};
+    SCOPED(key_set_free) struct key_set keys = {.are_distinct = hashes_ascend(*table)};
     json_put_object(document->json, "hashes");
     for (size_t i = 0; i < count && document_ok(document); i++) {
         char storage[HASH_TEXT_SIZE];
@@ -99,14 +99,13 @@ static void put_hashes(struct document *document, struct size_table *table)
         json_number(document->json, cursor_u32(&table->in));
     }
     json_end_object(document->json);
-    key_set_free(&keys);
 }
 
 static void put_names(struct document *document, struct size_table *table)
 {
     size_t count =
         cursor_count(&table->in, table->name_count, (size_t)table->name_width + 4, "names");
-    struct key_set keys = {0};
+    SCOPED(key_set_free) struct key_set keys = {0};
     json_put_object(document->json, "names");
     for (size_t i = 0; i < count && document_ok(document); i++) {
         struct bytes name = cursor_bytes(&table->in, table->name_width);
@@ -115,7 +114,6 @@ static void put_names(struct document *document, struct size_table *table)
         json_number(document->json, cursor_u32(&table->in));
     }
     json_end_object(document->json);
-    key_set_free(&keys);
 }
 
 static void write_table(struct document *document)

@@ -54,8 +54,8 @@ static void seek_name(struct cursor *in, uint64_t start, unsigned major_version)
         return;
     }
     uint64_t data = start + cursor_u32(in) + AMTA_BLOCK_HEADER_SIZE;
-    cursor_seek(in, start + AMTA_STRINGS_POINTER_OFFSET);
-    uint64_t strings = start + cursor_u32(in) + AMTA_BLOCK_HEADER_SIZE;
+    uint64_t strings =
+        start + cursor_u32_at(in, start + AMTA_STRINGS_POINTER_OFFSET) + AMTA_BLOCK_HEADER_SIZE;
     cursor_seek(in, data);
     cursor_seek(in, strings + cursor_u32(in));
 }
@@ -79,9 +79,9 @@ static void read_metadata(struct cursor *in, struct bars_sound *sound, char name
 static bool measure_bwav(struct stream *bank, struct range *data, struct error *error)
 {
     struct bwav sound;
-    struct stream *rest = stream_slice(bank, data->offset, bank->size - data->offset, error);
+    SCOPED_STREAM struct stream *rest =
+        stream_slice(bank, data->offset, bank->size - data->offset, error);
     bool is_read = rest && bwav_read(rest, &sound, error);
-    stream_release(rest);
     if (is_read)
         data->size = sound.size;
     else if (error->offset != NO_OFFSET)
@@ -99,8 +99,7 @@ static const char *measure_sound(struct cursor *in, struct stream *bank, struct 
     bool is_prefetch = bytes_start_with(magic, "FSTP");
     cursor_seek(in, data->offset);
     signature_read(in, is_prefetch ? "FSTP" : "FWAV", MAGIC_SIZE);
-    cursor_seek(in, data->offset + SOUND_SIZE_OFFSET);
-    data->size = cursor_u32(in);
+    data->size = cursor_u32_at(in, data->offset + SOUND_SIZE_OFFSET);
     if (!cursor_ok(in) || !stream_has_range(bank, data->offset, data->size, in->error))
         return NULL;
     return is_prefetch ? ".bfstp" : ".bfwav";
@@ -170,12 +169,11 @@ static size_t read_table(struct cursor *in, struct container *container)
 
 static bool index_bank(struct container *container, struct error *error)
 {
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, container->content, ORDER_LITTLE, error);
     size_t count = read_table(in, container);
     for (uint32_t i = 0; i < count && add_sound(container, in, i);)
         i++;
-    stream_cursor_close(&window);
     return error->code == 0;
 }
 

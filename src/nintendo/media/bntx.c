@@ -76,7 +76,7 @@ bool bntx_probe(struct bytes head, uint64_t size)
 
 bool bntx_read(struct stream *content, struct bntx *set, struct error *error)
 {
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, error);
     signature_read(in, "BNTX", SWITCH_MARK_OFFSET);
     cursor_seek(in, PLATFORM_OFFSET);
@@ -87,7 +87,6 @@ bool bntx_read(struct stream *content, struct bntx *set, struct error *error)
     set->texture_count = (uint32_t)cursor_count(in, cursor_u32(in), RECORD_SIZE, "textures");
     set->records = cursor_u64(in);
     cursor_seek(in, set->records);
-    stream_cursor_close(&window);
     return cursor_ok(in);
 }
 
@@ -142,22 +141,17 @@ static void read_fields(struct cursor *in, struct bntx_texture *texture)
                                                   CHANNEL_GREEN, CHANNEL_BLUE, CHANNEL_ALPHA};
     struct image *image = &texture->image;
     *image = (struct image){.open_surface = open_surface, .source = texture};
-    cursor_seek(in, texture->offset + TILE_MODE_OFFSET);
-    texture->tile_mode = cursor_u16(in);
-    cursor_seek(in, texture->offset + MIPS_OFFSET);
-    image->mips = cursor_u16(in);
-    cursor_seek(in, texture->offset + FORMAT_OFFSET);
-    texture->format = cursor_u32(in);
+    texture->tile_mode = cursor_u16_at(in, texture->offset + TILE_MODE_OFFSET);
+    image->mips = cursor_u16_at(in, texture->offset + MIPS_OFFSET);
+    texture->format = cursor_u32_at(in, texture->offset + FORMAT_OFFSET);
     image->format = format_of(texture->format);
     image->is_srgb = (texture->format & 0xFF) == TYPE_SRGB;
-    cursor_seek(in, texture->offset + WIDTH_OFFSET);
-    image->width = cursor_u32(in);
+    image->width = cursor_u32_at(in, texture->offset + WIDTH_OFFSET);
     image->height = cursor_u32(in);
     image->depth = cursor_u32(in);
     image->layers = cursor_u32(in);
     texture->stack_height = 1U << (cursor_u32(in) & 7);
-    cursor_seek(in, texture->offset + DATA_SIZE_OFFSET);
-    texture->data_size = cursor_u32(in);
+    texture->data_size = cursor_u32_at(in, texture->offset + DATA_SIZE_OFFSET);
     cursor_seek(in, texture->offset + CHANNELS_OFFSET);
     for (size_t i = 0; i < RGBA_SIZE; i++) {
         uint8_t source = cursor_u8(in);
@@ -177,7 +171,7 @@ static void follow_pointer(struct cursor *in, uint64_t offset)
 bool bntx_read_texture(const struct bntx *set, uint32_t index, struct bntx_texture *texture,
                        struct error *error)
 {
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, set->content, ORDER_LITTLE, error);
     follow_pointer(in, set->records + index * sizeof(uint64_t));
     *texture = (struct bntx_texture){.content = set->content, .offset = cursor_offset(in)};
@@ -192,7 +186,6 @@ bool bntx_read_texture(const struct bntx *set, uint32_t index, struct bntx_textu
     follow_pointer(in, texture->offset + NAME_POINTER_OFFSET);
     size_t length = cursor_u16(in);
     cursor_copy(in, texture->name, MIN(length, sizeof texture->name - 1));
-    stream_cursor_close(&window);
     return cursor_ok(in) || error_prefix(error, "texture %" PRIu32 ": ", index);
 }
 

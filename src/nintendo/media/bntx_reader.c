@@ -44,8 +44,7 @@ static bool probe_bfres(struct bytes head, uint64_t size)
 
 static bool has_only_small_files(struct cursor *in, uint8_t pointer_offset, uint8_t count_offset)
 {
-    cursor_seek(in, count_offset);
-    unsigned count = cursor_u16(in);
+    unsigned count = cursor_u16_at(in, count_offset);
     cursor_seek(in, pointer_offset);
     uint64_t list = cursor_u64(in);
     for (uint64_t i = 0; i < count && cursor_ok(in); i++) {
@@ -62,10 +61,8 @@ static bool rules_out_textures(struct bytes head)
     struct cursor in = cursor_over(head, ORDER_LITTLE, &(struct error){0});
     if (!signature_read(&in, SWITCH_BFRES_MAGIC, SWITCH_MARK_OFFSET))
         return false;
-    cursor_seek(&in, FILE_SIZE_OFFSET);
-    bool states_size = cursor_u32(&in) != 0;
-    cursor_seek(&in, MAJOR_VERSION_OFFSET);
-    uint16_t version = cursor_u16(&in);
+    bool states_size = cursor_u32_at(&in, FILE_SIZE_OFFSET) != 0;
+    uint16_t version = cursor_u16_at(&in, MAJOR_VERSION_OFFSET);
     for (size_t i = 0; states_size && i < COUNT_OF(embedded_lists); i++) {
         if (version >= embedded_lists[i].first_version && version <= embedded_lists[i].last_version)
             return has_only_small_files(&in, embedded_lists[i].pointer_offset,
@@ -93,21 +90,18 @@ static uint64_t find_bntx(struct cursor *in)
 static bool parse_set(const struct subject *subject, void *state, size_t *size, struct error *error)
 {
     struct stream *file = subject->content;
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, file, ORDER_LITTLE, error);
     struct bytes head = cursor_bytes(in, MAX(MIN(file->size, PEEK_SIZE), BNTX_MAGIC_SIZE));
     uint64_t start = 0;
     if (bytes_start_with(head, "FRES"))
         start = rules_out_textures(head) ? file->size : find_bntx(in);
-    stream_cursor_close(&window);
     if (!cursor_ok(in) || start == file->size)
         return cursor_ok(in);
     struct bntx *set = state;
-    struct stream *content = stream_slice(file, start, file->size - start, error);
-    bool is_read = content && bntx_read(content, set, error);
-    set->content = content;
+    set->content = stream_slice(file, start, file->size - start, error);
     *size = file->footprint;
-    return is_read;
+    return set->content && bntx_read(set->content, set, error);
 }
 
 static void clear_set(void *set)
@@ -243,7 +237,7 @@ static bool put_textures(const struct subject *subject, struct json *json, struc
 
 static bool write_header(const struct subject *subject, struct json *json, struct error *error)
 {
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, subject->content, ORDER_LITTLE, error);
     struct bytes magic = cursor_bytes(in, BNTX_MAGIC_SIZE);
     bool is_bfres = bytes_start_with(magic, "FRES");
@@ -255,7 +249,6 @@ static bool write_header(const struct subject *subject, struct json *json, struc
         put_wii_u_header(in, json);
     else
         put_switch_header(in, is_bfres ? "FRES" : "BNTX", json);
-    stream_cursor_close(&window);
     if (!cursor_ok(in) || (!is_wii_u && !put_textures(subject, json, error)))
         return false;
     json_end_object(json);

@@ -38,8 +38,7 @@ static void read_seek_points(struct cursor *in, struct record *record, struct bw
         channel->history[1] = (int16_t)cursor_u16(in);
     }
     if (loop_point < count) {
-        cursor_seek(in, start + (uint64_t)loop_point * SEEK_POINT_SIZE);
-        record->loop_start = cursor_u32(in);
+        record->loop_start = cursor_u32_at(in, start + (uint64_t)loop_point * SEEK_POINT_SIZE);
     }
     cursor_seek(in, start + count * SEEK_POINT_SIZE);
 }
@@ -87,10 +86,8 @@ static void locate_packets(struct cursor *in, struct bwav_channel *channel)
     uint64_t start = channel->data.offset;
     if (cursor_u32(in) != OPUS_HEADER_MAGIC)
         cursor_fail(in, "there is no Opus header");
-    cursor_seek(in, start + OPUS_DATA_POINTER_OFFSET);
-    uint32_t data_offset = cursor_u32(in);
-    cursor_seek(in, start + OPUS_PRE_SKIP_OFFSET);
-    channel->pre_skip = cursor_u16(in);
+    uint32_t data_offset = cursor_u32_at(in, start + OPUS_DATA_POINTER_OFFSET);
+    channel->pre_skip = cursor_u16_at(in, start + OPUS_PRE_SKIP_OFFSET);
     cursor_seek(in, start + data_offset);
     if (cursor_u32(in) != OPUS_DATA_MAGIC)
         cursor_fail(in, "there is no Opus data chunk");
@@ -152,9 +149,7 @@ static bool read_header(struct cursor *in, struct bwav *sound)
 bool bwav_read(struct stream *content, struct bwav *sound, struct error *error)
 {
     *sound = (struct bwav){0};
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, content, ORDER_LITTLE, error);
-    bool is_read = read_header(in, sound) && read_records(in, sound) && locate_data(in, sound);
-    stream_cursor_close(&window);
-    return is_read;
+    return read_header(in, sound) && read_records(in, sound) && locate_data(in, sound);
 }

@@ -43,11 +43,9 @@ static struct stream *open_wav(const struct subject *subject, struct error *erro
     if (!bwav_read(subject->content, &sound, error))
         return NULL;
     struct pcm_format format = {sound.rate, (uint16_t)sound.channel_count, .bits = 16};
-    struct stream *samples =
+    SCOPED_STREAM struct stream *samples =
         samples_open(context_cache(subject->context), subject->content, &sound, error);
-    struct stream *wav = samples ? wav_stream(&format, samples, error) : NULL;
-    stream_release(samples);
-    return wav;
+    return samples ? wav_stream(&format, samples, error) : NULL;
 }
 
 const struct reader nintendo_bwav_reader = {

@@ -128,7 +128,7 @@ bool channel_decoder_run(struct channel_decoder *decoder, struct stream *content
                          size_t count, struct error *error)
 {
     struct range *data = &decoder->channel.data;
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, content, decoder->order, error);
     cursor_reset(in, data->offset, data->offset + data->size);
     if (decoder->codec == BWAV_PCM16)
@@ -138,6 +138,5 @@ bool channel_decoder_run(struct channel_decoder *decoder, struct stream *content
     else
         decode_opus(in, decoder, samples, count);
     *data = (struct range){cursor_offset(in), cursor_remaining(in)};
-    stream_cursor_close(&window);
     return cursor_ok(in);
 }

@@ -45,7 +45,7 @@ static bool decode_channel(struct sound_decoder *self, size_t block, unsigned ch
                            int16_t *samples, struct error *error)
 {
     size_t size = channel_decoder_size(self->sound.codec);
-    struct channel_decoder *decoder = memory_new(size);
+    SCOPED_FREE struct channel_decoder *decoder = memory_new(size);
     if (!decoder)
         return error_no_memory(error);
     if (block > 0)
@@ -55,7 +55,6 @@ static bool decode_channel(struct sound_decoder *self, size_t block, unsigned ch
                                           samples_in_block(&self->sound, block), error);
     if (is_decoded)
         memcpy(state_after(self, block, channel), decoder, size);
-    free(decoder);
     return is_decoded;
 }
 
@@ -65,7 +64,7 @@ static bool decode_channels(struct sound_decoder *self, size_t block, uint8_t *o
 {
     size_t count = samples_in_block(&self->sound, block);
     unsigned channel_count = self->sound.channel_count;
-    int16_t *samples = memory_new(count * sizeof *samples);
+    SCOPED_FREE int16_t *samples = memory_new(count * sizeof *samples);
     if (!samples)
         return error_no_memory(error);
     unsigned channel = 0;
@@ -75,7 +74,6 @@ static bool decode_channels(struct sound_decoder *self, size_t block, uint8_t *o
             store_u16(out + (i * channel_count + channel) * sizeof *samples, (uint16_t)samples[i],
                       ORDER_LITTLE);
     }
-    free(samples);
     if (channel < channel_count)
         return false;
     self->saved_count = MAX(self->saved_count, block + 1);
@@ -107,11 +105,10 @@ static bool decode_block(const struct block_job *job, struct error *error)
 
 static void free_decoder(void *state)
 {
-    struct sound_decoder *self = state;
+    SCOPED_FREE struct sound_decoder *self = state;
     pthread_mutex_destroy(&self->lock);
     stream_release(self->content);
     free(self->saved_states);
-    free(self);
 }
 
 struct stream *samples_open(struct cache *cache, struct stream *content, const struct bwav *sound,
@@ -119,25 +116,15 @@ struct stream *samples_open(struct cache *cache, struct stream *content, const s
 {
     static const struct block_codec codec = {.decode = decode_block, .free_state = free_decoder};
     size_t count = (size_t)(((uint64_t)sound->sample_count + BLOCK_SAMPLES - 1) / BLOCK_SAMPLES);
-    struct sound_decoder *self = memory_new(sizeof *self);
-    struct block *blocks = memory_zeroed(count, sizeof *blocks);
-    if (!self || !blocks) {
-        free(self);
-        free(blocks);
-        error_no_memory(error);
+    struct block_table table = {.count = count, .codec = &codec};
+    table.state_size = sizeof(struct sound_decoder);
+    if (!block_table_allocate(&table, error))
         return NULL;
-    }
-    *self =
+    *(struct sound_decoder *)table.state =
         (struct sound_decoder){stream_retain(content), *sound, count, PTHREAD_MUTEX_INITIALIZER};
+    table.state_size += size_of_states(sound, count) + content->footprint;
     for (size_t i = 0; i < count; i++)
-        blocks[i].size =
+        table.blocks[i].size =
             (uint32_t)(samples_in_block(sound, i) * sound->channel_count * sizeof(int16_t));
-    struct block_table table = {
-        .blocks = blocks,
-        .count = count,
-        .codec = &codec,
-        .state = self,
-        .state_size = sizeof *self + size_of_states(sound, count) + content->footprint,
-    };
     return block_stream_new(cache, &table, error);
 }

@@ -69,7 +69,7 @@ struct stream *tiling_stream(struct cache *cache, const struct tiling *tiling, s
                              struct range range, const struct block_codec *codec,
                              struct error *error)
 {
-    struct stream *stored = stream_slice(file, range.offset, range.size, error);
+    SCOPED_STREAM struct stream *stored = stream_slice(file, range.offset, range.size, error);
     struct tiling *state = stored ? memory_zeroed_or_error(1, sizeof *state, error) : NULL;
     struct stream *rows = NULL;
     if (state) {
@@ -77,6 +77,5 @@ struct stream *tiling_stream(struct cache *cache, const struct tiling *tiling, s
         uint64_t size = (uint64_t)tiling->row_size * tiling->rows;
         rows = block_stream_single(cache, stored, size, codec, state, error);
     }
-    stream_release(stored);
     return rows;
 }

@@ -118,20 +118,18 @@ static bool decode_surface(const struct block_job *job, struct error *error)
 {
     const struct tiling *tiling = job->state;
     size_t size = (size_t)tiling_padded_size(tiling);
-    uint8_t *tiled = memory_zeroed(size, 1);
+    SCOPED_FREE uint8_t *tiled = memory_zeroed(size, 1);
     if (!tiled)
         return error_no_memory(error);
     size_t length = 0;
-    bool is_decoded = zstd_decode_within(job->stored, NULL, tiled, size, &length, error) &&
-                      check_length(tiling, length, error);
-    if (is_decoded) {
-        memset(tiled + length, 0, size - length); /* zstd uses spare room for its own work */
-        untile(tiling, bytes_of(tiled, size), job->out);
-    }
-    free(tiled);
-    if (!is_decoded)
+    if (!zstd_decode_within(job->stored, NULL, tiled, size, &length, error) ||
+        !check_length(tiling, length, error)) {
         error->offset = NO_OFFSET; /* it counts from the frame, not from the file */
-    return is_decoded;
+        return false;
+    }
+    memset(tiled + length, 0, size - length); /* zstd uses spare room for its own work */
+    untile(tiling, bytes_of(tiled, size), job->out);
+    return true;
 }
 
 static struct tiling tiling_of(const struct image *image, uint32_t mip)
@@ -172,8 +170,7 @@ static bool read_header(struct cursor *in, struct txtg *texture)
         uint8_t source = cursor_u8(in);
         image->channels[i] = source < COUNT_OF(sources) ? sources[source] : CHANNEL_USUAL;
     }
-    cursor_seek(in, FORMAT_OFFSET);
-    texture->format = cursor_u16(in);
+    texture->format = cursor_u16_at(in, FORMAT_OFFSET);
     cursor_seek(in, BLOCK_DIMENSIONS_OFFSET);
     image->format = format_of(texture->format, cursor_u8(in));
     image->is_srgb = is_srgb(texture->format);
@@ -231,7 +228,7 @@ static bool parse(const struct subject *subject, void *state, size_t *size, stru
     texture->content = stream_retain(subject->content);
     texture->cache = context_cache(subject->context);
     texture->image = (struct image){.open_surface = open_surface, .source = texture};
-    struct stream_cursor window;
+    SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in =
         stream_cursor_open(&window, subject->content, ORDER_LITTLE, &texture->fault);
     bool has_header = read_header(in, texture);
@@ -239,7 +236,6 @@ static bool parse(const struct subject *subject, void *state, size_t *size, stru
         *size = sizeof *texture->surfaces * texture->image.layers * texture->image.mips;
         check_layout(in, texture);
     }
-    stream_cursor_close(&window);
     return has_header || error_copy(error, &texture->fault);
 }
 

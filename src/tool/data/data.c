@@ -40,7 +40,7 @@ static bool fetch_lacking(const struct survey *survey, bool wants_all)
     bool is_default_in_use = survey->uses_default_folder;
     if (survey->default_folder[0] == '\0')
         return complain("there is no folder to fetch into: set HOME or XDG_DATA_HOME");
-    struct data_inventory hidden = {0};
+    SCOPED(data_inventory_free) struct data_inventory hidden = {0};
     need_memory(is_default_in_use || data_inventory_make(&hidden, NULL, 0, SURVEY_FULL));
 
     const struct data_inventory *present = is_default_in_use ? &survey->inventory : &hidden;
@@ -51,7 +51,6 @@ static bool fetch_lacking(const struct survey *survey, bool wants_all)
             may_replace(present, survey->default_folder, file->name))
             has_fetched |= fetch_file(file, survey->default_folder);
     }
-    data_inventory_free(&hidden);
     return has_fetched;
 }
 

@@ -50,13 +50,12 @@ static bool check_loads(const struct published_file *file, struct bytes content,
 
     char path[PATH_MAX];
     snprintf(path, sizeof path, "/proc/self/fd/%d", memory);
-    struct data_inventory inventory;
+    SCOPED(data_inventory_free) struct data_inventory inventory;
     need_memory(data_inventory_make(&inventory, (char *[]){path}, 1, SURVEY_FULL));
     bool loads = error->code == 0 && data_inventory_provides(&inventory, file);
     if (!loads && inventory.found.count > 0 && inventory.files->file->location.is_packed &&
         inventory.files->fault.code != 0)
         format_error(error, NO_OFFSET, "%s", inventory.files->fault.cause);
-    data_inventory_free(&inventory);
     if (memory >= 0)
         close(memory);
     return loads || format_error(error, NO_OFFSET, "it is not %s", file->purpose->kind->name);
@@ -105,12 +104,12 @@ static bool save(const char *folder, const char *name, struct bytes content)
 
 bool fetch_file(const struct published_file *file, const char *folder)
 {
-    struct buffer url = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer url = buffer_empty(SIZE_MAX);
     fetch_append_url(file, &url);
     need_memory(!url.failed);
 
     struct error error = {0};
-    struct buffer content;
+    SCOPED(buffer_free) struct buffer content;
     size_t max_size = file->sha256 ? (size_t)file->size : MAX_UNKNOWN_SIZE;
     bool is_fetched =
         download_to_buffer(buffer_string(&url), file->name, max_size, &content, &error) &&
@@ -123,7 +122,5 @@ bool fetch_file(const struct published_file *file, const char *folder)
     } else if ((is_fetched = save(folder, file->name, buffer_bytes(&content)))) {
         warn_user("fetched %s", file->name);
     }
-    buffer_free(&content);
-    buffer_free(&url);
     return is_fetched;
 }

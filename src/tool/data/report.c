@@ -108,7 +108,7 @@ static void print_lacks(const struct survey *survey, const char *source, struct 
 
 void data_report_print(const struct survey *survey, const char *source)
 {
-    struct buffer text = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer text = buffer_empty(SIZE_MAX);
     for (size_t i = 0; i < survey->games.count; i++)
         printf("Game: %s%s\n", games_text(survey->games.games[i], &text),
                survey->games.games[i] & FROM_LATER_DECIMA ? ", which are not supported" : "");
@@ -117,7 +117,6 @@ void data_report_print(const struct survey *survey, const char *source)
     print_files(survey, true, &text);
     print_files(survey, false, &text);
     print_lacks(survey, source, &text);
-    buffer_free(&text);
 }
 
 static void write_files(struct json *json, const struct survey *survey, bool are_used,
@@ -161,8 +160,8 @@ static void write_lacks(struct json *json, const struct survey *survey, const ch
 
 void data_report_print_json(const struct survey *survey, const char *source)
 {
-    struct buffer text = buffer_empty(SIZE_MAX);
-    struct buffer out = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer text = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer out = buffer_empty(SIZE_MAX);
     struct json json = json_writer(&out);
     json_begin_object(&json);
     json_put_array(&json, "games");
@@ -175,6 +174,4 @@ void data_report_print_json(const struct survey *survey, const char *source)
     json_end_object(&json);
     json_finish(&json);
     print_buffer(&out);
-    buffer_free(&out);
-    buffer_free(&text);
 }

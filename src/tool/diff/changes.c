@@ -56,12 +56,11 @@ static void put_value(struct json *json, const char *key, struct bytes value)
 {
     if (value.size == 0)
         return;
-    struct buffer line = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer line = buffer_empty(SIZE_MAX);
     json_append_one_line(&line, value);
     need_memory(!line.failed);
     json_key(json, key);
     json_verbatim(json, buffer_bytes(&line));
-    buffer_free(&line);
 }
 
 static void append_value(struct buffer *out, struct bytes value)

@@ -16,13 +16,11 @@ static bool is_folder(const char *path)
 /* Two files are compared with each other, whatever their names. */
 static void compare_only_files(struct tree_diff *diff)
 {
-    struct entries old = {0};
-    struct entries new = {0};
+    SCOPED(entries_free) struct entries old = {0};
+    SCOPED(entries_free) struct entries new = {0};
     if (succeeded(entries_read(&old, diff->old_tree, COREFS_ROOT), "") &&
         succeeded(entries_read(&new, diff->new_tree, COREFS_ROOT), "") && new.count > 0)
         tree_diff_items(diff, entries_item(&old, 0), entries_item(&new, 0));
-    entries_free(&old);
-    entries_free(&new);
 }
 
 static bool open_trees(const struct invocation *invocation, struct tree_diff *diff)

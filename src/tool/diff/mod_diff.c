@@ -195,16 +195,14 @@ static bool read_item(struct corefs *tree, const struct location *file, struct e
 
 static void compare_file(struct tree_diff *diff, const struct mod_file *file)
 {
-    struct entries old = {0};
-    struct entries new = {0};
+    SCOPED(entries_free) struct entries old = {0};
+    SCOPED(entries_free) struct entries new = {0};
     size_t name_start = (size_t)(basename(file->own.path) - file->own.path);
     buffer_rewind(&diff->path, 0);
     buffer_append(&diff->path, file->own.path, name_start > 0 ? name_start - 1 : 0);
     if (read_item(diff->old_tree, &file->original, &old) &&
         read_item(diff->new_tree, &file->own, &new) && new.count > 0)
         tree_diff_items(diff, entries_item(&old, 0), entries_item(&new, 0));
-    entries_free(&old);
-    entries_free(&new);
 }
 
 void mod_diff(struct tree_diff *diff)

@@ -241,8 +241,8 @@ void tree_diff_items(struct tree_diff *diff, struct item old, struct item new)
 static void compare_listings(struct tree_diff *diff, const struct entries *old,
                              const struct entries *new)
 {
-    struct string_set stems = {0};
-    struct item *unmatched = allocated(memory_zeroed(old->count, sizeof *unmatched));
+    SCOPED(string_set_free) struct string_set stems = {0};
+    SCOPED_FREE struct item *unmatched = allocated(memory_zeroed(old->count, sizeof *unmatched));
     struct item item;
     for (size_t at = 0; (item = entries_item(old, at)).count > 0; at += item.count) {
         uint32_t number = string_set_add(&stems, item_stem(item));
@@ -259,8 +259,6 @@ static void compare_listings(struct tree_diff *diff, const struct entries *old,
         if (unmatched[i].count > 0)
             tree_diff_items(diff, unmatched[i], (struct item){0});
     }
-    free(unmatched);
-    string_set_free(&stems);
 }
 
 static bool read_folder(struct tree_diff *diff, struct corefs *tree, corefs_node folder,
@@ -272,11 +270,9 @@ static bool read_folder(struct tree_diff *diff, struct corefs *tree, corefs_node
 
 void tree_diff_folders(struct tree_diff *diff, corefs_node old, corefs_node new)
 {
-    struct entries before = {0};
-    struct entries now = {0};
+    SCOPED(entries_free) struct entries before = {0};
+    SCOPED(entries_free) struct entries now = {0};
     if (read_folder(diff, diff->old_tree, old, &before) &&
         read_folder(diff, diff->new_tree, new, &now))
         compare_listings(diff, &before, &now);
-    entries_free(&before);
-    entries_free(&now);
 }

@@ -49,7 +49,8 @@ static void compare_member(struct comparison *comparison, struct bytes key, stru
 static void compare_objects(struct comparison *comparison, struct json_parts old,
                             struct json_parts new)
 {
-    struct string_set keys = {0}; /* distinct, so each is numbered as in `old` */
+    /* Distinct, so each is numbered as in `old`. */
+    SCOPED(string_set_free) struct string_set keys = {0};
     for (size_t i = 0; i < old.count; i++)
         need_memory(string_set_add(&keys, old.all[i].key) != STRING_SET_NONE);
     for (size_t i = 0; i < new.count; i++) {
@@ -63,7 +64,6 @@ static void compare_objects(struct comparison *comparison, struct json_parts old
         for (size_t i = 0; i < old.count; i++)
             compare_member(comparison, old.all[i].key, old.all[i].value, absent);
     }
-    string_set_free(&keys);
 }
 
 /* Compares pairwise. An element is reported by its new index or, if removed, by its old one. */
@@ -86,7 +86,7 @@ static void compare_pairwise(struct comparison *comparison, struct element_run o
 static void compare_between_anchors(struct comparison *comparison, struct element_run old,
                                     struct element_run new)
 {
-    struct string_set values = {0};
+    SCOPED(string_set_free) struct string_set values = {0};
     size_t *positions = allocated(memory_zeroed(old.end, sizeof *positions));
     for (size_t i = old.end; i-- > old.first;) {
         uint32_t number = string_set_add(&values, old.all[i].value);
@@ -108,7 +108,6 @@ static void compare_between_anchors(struct comparison *comparison, struct elemen
     }
     compare_pairwise(comparison, old, new);
     free(positions);
-    string_set_free(&values);
 }
 
 static void compare_arrays(struct comparison *comparison, struct element_run old,

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "text/path.h"
 #include "tool/output.h"
 #include "tool/tree_files.h"
@@ -58,10 +59,9 @@ int destination_open(const char *path, const char *source)
     if (path[0] == '\0') {
         obstacle = strerror(ENOENT);
     } else if (!is_in_source(path, source)) {
-        char *copy = allocated(strdup(path));
+        SCOPED_FREE char *copy = allocated(strdup(path));
         int start = checked(open(path[0] == '/' ? "/" : ".", FOLDER_FLAGS));
         int root = descend(start, copy, FOLDER_FLAGS);
-        free(copy);
         if (root >= 0)
             return root;
         obstacle = strerror(-root);
@@ -72,10 +72,8 @@ int destination_open(const char *path, const char *source)
 
 int destination_enter(int root, const char *path, size_t length)
 {
-    char *copy = strndup(path, length);
-    int folder = copy ? descend(checked(dup(root)), copy, FOLDER_FLAGS | O_NOFOLLOW) : -ENOMEM;
-    free(copy);
-    return folder;
+    SCOPED_FREE char *copy = strndup(path, length);
+    return copy ? descend(checked(dup(root)), copy, FOLDER_FLAGS | O_NOFOLLOW) : -ENOMEM;
 }
 
 int destination_link(int folder, const char *name, const char *target, bool overwrites)

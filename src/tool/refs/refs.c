@@ -182,13 +182,12 @@ static enum walk_verdict examine(void *argument, const struct step *step)
 
 static void note_missing(struct refs_search *search, const struct corefs_reference *names)
 {
-    struct buffer name = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer name = buffer_empty(SIZE_MAX);
     if (names->file[0] != '\0')
         buffer_printf(&name, "%s: ", names->file);
     buffer_append_string(&name, names->alias[0] != '\0' ? names->alias : names->id);
     need_memory(!name.failed);
     relations_add(&search->relations, RELATION_MISSING, buffer_bytes(&name));
-    buffer_free(&name);
 }
 
 static void find_relations(struct refs_search *search, struct corefs *tree)

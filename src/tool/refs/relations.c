@@ -50,13 +50,12 @@ void relations_print(struct relations *relations, bool as_json)
         if (set->count > 0)
             qsort(set->strings, set->count, sizeof *set->strings, compare_paths);
     }
-    struct buffer out = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer out = buffer_empty(SIZE_MAX);
     if (as_json)
         write_json(relations, &out);
     else
         write_lines(relations, &out);
     print_buffer(&out);
-    buffer_free(&out);
 }
 
 void relations_free(struct relations *relations)

@@ -96,7 +96,7 @@ static void write_tallies(struct json *json, const struct summary *summary)
 
 void summary_print_json(const struct summary *summary, const struct faults *faults)
 {
-    struct buffer out = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer out = buffer_empty(SIZE_MAX);
     struct json json = json_writer(&out);
     json_begin_object(&json);
     json_put_string(&json, "version", COREFS_VERSION);
@@ -105,5 +105,4 @@ void summary_print_json(const struct summary *summary, const struct faults *faul
     json_end_object(&json);
     json_finish(&json);
     print_buffer(&out);
-    buffer_free(&out);
 }

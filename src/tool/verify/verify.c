@@ -144,7 +144,7 @@ enum exit_status run_verify(const struct invocation *invocation)
     if (!tree)
         return EXIT_ERROR;
     verification.is_open = true;
-    struct survey survey;
+    SCOPED(survey_free) struct survey survey;
     need_memory(survey_source(&survey, tree, SURVEY_THOROUGH));
 
     walk_tree(tree, &(struct walker){
@@ -156,7 +156,6 @@ enum exit_status run_verify(const struct invocation *invocation)
     else
         summary_print(&verification.summary, &verification.faults);
     warn_if_undecoded(&verification, &survey, invocation->operands[0]);
-    survey_free(&survey);
     enum exit_status status = verification.faults.count > 0 ? EXIT_FINDING : EXIT_OK;
     faults_free(&verification.faults);
     free(verification.summary.tallies);

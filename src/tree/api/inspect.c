@@ -80,12 +80,11 @@ int corefs_entry_check(const struct corefs_entry *entry, enum corefs_status *sta
     if (entry->error != 0 || !node_is_rendered(node))
         return entry->error != 0 ? entry->error : -EINVAL;
     char storage[RENDER_STORAGE_SIZE];
-    struct buffer out = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
+    SCOPED(buffer_free) struct buffer out = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
     struct view_status shown = {0};
     struct error error = {0};
     int outer = transient_watch();
     bool is_written = render_into(node, &out, &shown, &error);
-    buffer_free(&out);
     if (transient_seen(outer, &error))
         return node_result(node, &error);
     *status = shown.is_undecoded ? COREFS_UNDECODED : COREFS_DECODED;
@@ -103,10 +102,8 @@ int corefs_entry_check(const struct corefs_entry *entry, enum corefs_status *sta
 
 static bool resembles(const struct open_node *folder, struct error *error)
 {
-    struct stream *content = content_open_view(folder, error);
-    bool is_alike = content && identify_probe(content, folder->view->folder->resembles, error);
-    stream_release(content);
-    return is_alike;
+    SCOPED_STREAM struct stream *content = content_open_view(folder, error);
+    return content && identify_probe(content, folder->view->folder->resembles, error);
 }
 
 int corefs_entry_guess_folder(const struct corefs_entry *entry, corefs_node *folder,

@@ -10,7 +10,7 @@
 #include "tree/state.h"
 
 /* A position is a list index and a view slot, packed like the low bits of a node number. */
-struct lister {
+struct folder_lister {
     const struct open_node *inside;
     corefs_visitor *visit;
     void *argument;
@@ -25,7 +25,7 @@ static bool is_listed(const struct corefs *tree, unsigned listing)
 }
 
 /* Whether a sibling with a longer stem takes the name of this view. */
-static bool is_hidden(const struct lister *lister, struct bytes name, size_t stem_length)
+static bool is_hidden(const struct folder_lister *lister, struct bytes name, size_t stem_length)
 {
     struct lookup lookup = {.name = name, .min_stem_length = stem_length + 1};
     struct open_node other;
@@ -43,7 +43,7 @@ static bool has_failed(struct error *error)
 }
 
 /* Calls the visitor. A pending error is moved into the entry. */
-static bool visit_node(struct lister *lister, const struct open_node *node, const char *name,
+static bool visit_node(struct folder_lister *lister, const struct open_node *node, const char *name,
                        uint64_t next)
 {
     struct visited_entry visited = {
@@ -58,8 +58,8 @@ static bool visit_node(struct lister *lister, const struct open_node *node, cons
     return lister->visit(lister->argument, &visited.entry);
 }
 
-static bool visit_slot(struct lister *lister, const struct open_node *node, struct bytes stem,
-                       uint64_t next)
+static bool visit_slot(struct folder_lister *lister, const struct open_node *node,
+                       struct bytes stem, uint64_t next)
 {
     const char *suffix = node->view ? node->view->suffix : "";
     size_t length = stem.size + strlen(suffix);
@@ -73,14 +73,14 @@ static bool visit_slot(struct lister *lister, const struct open_node *node, stru
 }
 
 /* A member whose format could not be found is listed once, without views. */
-static bool visit_unidentified(struct lister *lister, const struct open_node *node,
+static bool visit_unidentified(struct folder_lister *lister, const struct open_node *node,
                                const char *name, uint64_t number)
 {
     return lister->position <= (number << SLOT_BITS | SLOT_MAIN) &&
            visit_node(lister, node, name, (number + 1) << SLOT_BITS);
 }
 
-static bool visit_row(struct lister *lister, row_id row, uint64_t number)
+static bool visit_row(struct folder_lister *lister, row_id row, uint64_t number)
 {
     static const unsigned runs[] = {SLOT_MAIN, SLOT_DOCUMENT_VIEWS, SLOT_ENTRY_VIEWS, SLOT_COUNT};
     const struct catalog *catalog = &lister->inside->directory->catalog;
@@ -101,7 +101,7 @@ static bool visit_row(struct lister *lister, row_id row, uint64_t number)
     return true;
 }
 
-static void visit_rows(struct lister *lister)
+static void visit_rows(struct folder_lister *lister)
 {
     const struct directory *directory = lister->inside->directory;
     size_t first = rows_first_child(&directory->catalog, lister->inside->row);
@@ -121,15 +121,12 @@ int corefs_list(struct corefs *tree, corefs_node folder, uint64_t position, core
     if (node_id_range(folder) == STATS_RANGE)
         return folder == STATS_FOLDER ? 0 : -ENOTDIR;
     struct error error = {0};
-    struct open_node node;
-    struct open_node inside = {0};
-    struct lister lister = {&inside, visit, argument, position, &error};
-    bool is_open = node_open(tree, folder, &node, &error);
-    if (is_open && node_enter(&node, &inside, &error))
+    SCOPED(node_close) struct open_node node;
+    SCOPED(node_close) struct open_node inside = {0};
+    struct folder_lister lister = {&inside, visit, argument, position, &error};
+    if (node_open(tree, folder, &node, &error) && node_enter(&node, &inside, &error))
         visit_rows(&lister);
-    int result = is_open ? node_result(&node, &error) : -error_errno(&error);
-    node_close(&inside);
-    node_close(&node);
+    int result = node_result(&node, &error);
     return result != 0 ? result : lister.result;
 }
 

@@ -16,8 +16,8 @@ static int look_up(struct corefs *tree, corefs_node id, const char *name, struct
 {
     struct error error = {0};
     struct lookup lookup = {.name = bytes_of_string(name), .ignore_case = tree->options.nocase};
-    struct open_node folder;
-    struct open_node inside = {0};
+    SCOPED(node_close) struct open_node folder;
+    SCOPED(node_close) struct open_node inside = {0};
     struct open_node found = {0};
     int result = 0;
     if (!node_open(tree, id, &folder, &error))
@@ -29,8 +29,6 @@ static int look_up(struct corefs *tree, corefs_node id, const char *name, struct
         result = node_result(&found, &error);
     /* The watcher invalidates only the exact name, so an inexact match must not be cached. */
     stat->flags = lookup.was_inexact ? COREFS_VOLATILE : 0;
-    node_close(&inside);
-    node_close(&folder);
     return result;
 }
 

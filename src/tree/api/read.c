@@ -62,13 +62,12 @@ static int lend_node(const struct open_node *node, const struct request *request
     if (!(node->range->slots_read & slot_bit))
         node->range->slots_read |= slot_bit;
     struct error error = {0};
-    struct content content = {0};
+    SCOPED(content_close) struct content content = {0};
     /* Checked after setting the bit, so either this read fails or the watcher invalidates it. */
     if (node->range->is_retired)
         error_stale(&error);
     else if (!content_open(node, &content, &error) || !lend_content(&content, *request, &error))
         format_error(&error, NO_OFFSET, "there is no such view");
-    content_close(&content);
     return node_result(node, &error);
 }
 
@@ -83,11 +82,8 @@ int corefs_lend(struct corefs *tree, corefs_node file, uint64_t offset, size_t s
         struct content content = {.memory = (uint8_t *)text, .range.size = (uint64_t)length};
         return length < 0 || !lend_content(&content, request, &error) ? length : 0;
     }
-    struct open_node node;
-    int result =
-        node_open(tree, file, &node, &error) ? lend_node(&node, &request) : -error_errno(&error);
-    node_close(&node);
-    return result;
+    SCOPED(node_close) struct open_node node;
+    return node_open(tree, file, &node, &error) ? lend_node(&node, &request) : -error_errno(&error);
 }
 
 int corefs_entry_lend(const struct corefs_entry *entry, uint64_t offset, size_t size,
@@ -132,8 +128,8 @@ ssize_t corefs_read(struct corefs *tree, corefs_node file, uint64_t offset, void
 int corefs_prefetch(struct corefs *tree, corefs_node file, uint64_t offset, size_t size)
 {
     struct error error = {0};
-    struct open_node node;
-    struct content content = {0};
+    SCOPED(node_close) struct open_node node;
+    SCOPED(content_close) struct content content = {0};
     if (node_open(tree, file, &node, &error) && node.type == COREFS_FILE &&
         content_open(&node, &content, &error) && content.stream && content.stream->is_cached) {
         uint64_t end = MIN(offset + size, content.range.size);
@@ -144,7 +140,5 @@ int corefs_prefetch(struct corefs *tree, corefs_node file, uint64_t offset, size
             loan_return(&loan);
         }
     }
-    content_close(&content);
-    node_close(&node);
     return error.code == 0 ? 0 : -error_errno(&error);
 }

@@ -23,7 +23,7 @@ static bool relay(struct reference_sink *sink, const struct reference *reference
                                   reference->file};
     size_t starts[COUNT_OF(parts)];
     char storage[512];
-    struct buffer text = buffer_over(storage, sizeof storage, SIZE_MAX);
+    SCOPED(buffer_free) struct buffer text = buffer_over(storage, sizeof storage, SIZE_MAX);
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         starts[i] = text.size;
         text_append(&text, parts[i]);
@@ -35,7 +35,6 @@ static bool relay(struct reference_sink *sink, const struct reference *reference
         !self->visit(self->argument,
                      &(struct corefs_reference){is_self, at + starts[0], at + starts[1],
                                                 at + starts[2], at + starts[3]});
-    buffer_free(&text);
     return !self->is_stopped;
 }
 
@@ -84,13 +83,11 @@ int corefs_references(struct corefs *tree, corefs_node node, corefs_reference_vi
         return 0;
     struct public_sink sink = {{relay_self, relay_target}, visit, argument};
     struct error error = {0};
-    struct open_node opened;
+    SCOPED(node_close) struct open_node opened;
     int outer = transient_watch();
-    bool is_open = node_open(tree, node, &opened, &error);
-    if (is_open)
+    if (node_open(tree, node, &opened, &error))
         list_references(&opened, &sink.sink, &error);
     transient_seen(outer, &error);
-    int result = is_open ? node_result(&opened, &error) : -error_errno(&error);
-    node_close(&opened);
+    int result = node_result(&opened, &error);
     return result == 0 && sink.sink.is_incomplete ? -ENODATA : result;
 }

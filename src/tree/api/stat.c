@@ -53,11 +53,10 @@ bool stat_fill(const struct open_node *node, struct corefs_stat *stat, struct er
     };
     permissions_fill(&node->tree->options, source, stat);
     if (node->type == COREFS_LINK) {
-        struct buffer target = buffer_empty(SIZE_MAX);
+        SCOPED(buffer_free) struct buffer target = buffer_empty(SIZE_MAX);
         append_link_target(node, &target);
         stat->size = target.size;
         bool is_whole = buffer_check(&target, error);
-        buffer_free(&target);
         return is_whole;
     }
     if (node->type == COREFS_FILE && !content_size(node, &stat->size, error))
@@ -78,14 +77,10 @@ int corefs_stat(struct corefs *tree, corefs_node node, struct corefs_stat *stat)
     if (node_id_range(node) == STATS_RANGE)
         return stats_file_stat(tree, node, stat);
     struct error error = {0};
-    struct open_node opened;
-    int result = 0;
-    if (!node_open(tree, node, &opened, &error))
-        result = -error_errno(&error);
-    else if (!stat_fill(&opened, stat, &error))
-        result = node_result(&opened, &error);
-    node_close(&opened);
-    return result;
+    SCOPED(node_close) struct open_node opened;
+    if (node_open(tree, node, &opened, &error))
+        stat_fill(&opened, stat, &error);
+    return node_result(&opened, &error);
 }
 
 int corefs_parent(struct corefs *tree, corefs_node node, corefs_node *parent)
@@ -95,12 +90,10 @@ int corefs_parent(struct corefs *tree, corefs_node node, corefs_node *parent)
         return 0;
     }
     struct error error = {0};
-    struct open_node opened;
-    bool is_open = node_open(tree, node, &opened, &error);
-    if (is_open)
+    SCOPED(node_close) struct open_node opened;
+    if (node_open(tree, node, &opened, &error))
         *parent = node_parent(&opened);
-    node_close(&opened);
-    return is_open ? 0 : -error_errno(&error);
+    return node_result(&opened, &error);
 }
 
 int corefs_readlink(struct corefs *tree, corefs_node link, char *target, size_t size)
@@ -108,16 +101,13 @@ int corefs_readlink(struct corefs *tree, corefs_node link, char *target, size_t 
     if (node_id_range(link) == STATS_RANGE)
         return -EINVAL;
     struct error error = {0};
-    struct open_node node;
-    int result = -EINVAL;
-    if (!node_open(tree, link, &node, &error)) {
-        result = -error_errno(&error);
-    } else if (node.type == COREFS_LINK) {
-        struct buffer text = buffer_over(target, size, size);
-        append_link_target(&node, &text);
-        buffer_string(&text);
-        result = text.failed ? -ENAMETOOLONG : 0;
-    }
-    node_close(&node);
-    return result;
+    SCOPED(node_close) struct open_node node;
+    if (!node_open(tree, link, &node, &error))
+        return -error_errno(&error);
+    if (node.type != COREFS_LINK)
+        return -EINVAL;
+    struct buffer text = buffer_over(target, size, size);
+    append_link_target(&node, &text);
+    buffer_string(&text);
+    return text.failed ? -ENAMETOOLONG : 0;
 }

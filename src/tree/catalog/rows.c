@@ -96,7 +96,7 @@ row_id rows_claim_name(struct catalog *catalog, row_id row)
 bool rows_sort(struct catalog *catalog)
 {
     size_t count = catalog->row_count;
-    uint32_t *starts = memory_zeroed(count + 1, sizeof *starts);
+    SCOPED_FREE uint32_t *starts = memory_zeroed(count + 1, sizeof *starts);
     catalog->order = starts ? memory_zeroed(count, sizeof *catalog->order) : NULL;
     if (catalog->order) {
         for (row_id row = 1; row < count; row++)
@@ -106,7 +106,6 @@ bool rows_sort(struct catalog *catalog)
         for (row_id row = 1; row < count; row++)
             catalog->order[starts[catalog->rows[row].parent]++] = row;
     }
-    free(starts);
     return catalog->order != NULL;
 }
 

@@ -116,13 +116,12 @@ static void add_members(struct data_files *files, struct data_file *prototype)
          unpacker && prototype->location.member < count && (member = unpack_next(unpacker, &fault));
          prototype->location.member++) {
         struct error own_fault = {0};
-        struct buffer head = buffer_empty(SIZE_MAX);
+        SCOPED(buffer_free) struct buffer head = buffer_empty(SIZE_MAX);
         if (unpack_read(unpacker, DATA_HEAD_SIZE, &head, &own_fault) &&
             check_packed_once(buffer_bytes(&head), member, &own_fault))
             add_recognised(files, prototype, member, &head);
         else
             add_faulty(files, prototype, member, &own_fault);
-        buffer_free(&head);
     }
     unpack_close(unpacker);
     if (fault.code != 0)
@@ -155,7 +154,7 @@ static void add_stored(struct data_files *files, const char *path, uint64_t size
     bool may_be_cut = published && size < published->size && text_ends_with_nocase(path, ".gz") &&
                       text_ends_with_nocase(published->name, ".gz");
     struct error fault = {0};
-    struct buffer head;
+    SCOPED(buffer_free) struct buffer head;
     bool is_read =
         data_read(&prototype.location, may_be_cut ? SIZE_MAX : DATA_HEAD_SIZE, &head, &fault);
     head.size = MIN(head.size, DATA_HEAD_SIZE);
@@ -169,7 +168,6 @@ static void add_stored(struct data_files *files, const char *path, uint64_t size
         add_unread(files, &prototype, published);
     else
         files->is_incomplete = true;
-    buffer_free(&head);
 }
 
 static int is_visible(const struct dirent *entry)
@@ -201,7 +199,7 @@ static void add_path(struct data_files *files, const char *path, int depth)
     if (!S_ISDIR(status.st_mode) || depth > MAX_FOLDER_DEPTH)
         return;
 
-    struct dirent **entries = NULL;
+    SCOPED_FREE struct dirent **entries = NULL;
     int count = scandir(path, &entries, is_visible, compare_names);
     if (count < 0 && (errno == ENOMEM || errno == EMFILE))
         transient_note(errno);
@@ -211,7 +209,6 @@ static void add_path(struct data_files *files, const char *path, int depth)
             add_path(files, below, depth + 1);
         free(entries[i]);
     }
-    free(entries);
 }
 
 void data_files_add_all(struct data_files *files, char *const *paths, size_t count)

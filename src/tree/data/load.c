@@ -94,10 +94,9 @@ bool data_read_stream(struct stream *stream, struct buffer *content, struct erro
 void *data_load(const struct data_location *location, const struct data_kind *kind, size_t *size,
                 struct error *error)
 {
-    struct buffer content;
+    SCOPED(buffer_free) struct buffer content;
     bool is_read = data_read(location, SIZE_MAX, &content, error) &&
                    data_finish(&content, kind->is_text, error);
     void *value = is_read ? kind->load(&content, size, error) : NULL;
-    buffer_free(&content);
     return value;
 }

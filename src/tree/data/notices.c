@@ -56,8 +56,8 @@ void notice_append_remedy(const struct survey *survey, const struct lack *lack, 
 
 bool notice_lacking(const struct survey *survey, const char *source, notice_printer *print)
 {
-    struct buffer names = buffer_empty(SIZE_MAX);
-    struct buffer losses = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer names = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer losses = buffer_empty(SIZE_MAX);
     const struct lack *examples[REMEDY_COUNT] = {0};
     game_set games = 0;
     for (size_t i = 0; i < survey->lack_count; i++) {
@@ -72,7 +72,7 @@ bool notice_lacking(const struct survey *survey, const char *source, notice_prin
         games |= lack->file->games;
     }
 
-    struct buffer line = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer line = buffer_empty(SIZE_MAX);
     for (size_t i = 0; i < survey->games.count; i++) {
         if (survey->games.games[i] & games) {
             buffer_append_string(&line, line.size > 0 ? " and " : "");
@@ -88,8 +88,5 @@ bool notice_lacking(const struct survey *survey, const char *source, notice_prin
     }
     if (games != 0)
         print("%s", buffer_string(&line));
-    buffer_free(&names);
-    buffer_free(&losses);
-    buffer_free(&line);
     return games != 0;
 }

@@ -39,12 +39,11 @@ static bool find_lacks(struct survey *survey)
 
 static bool look_in_default_folder(struct survey *survey, enum survey_depth depth)
 {
-    struct data_inventory hidden;
+    SCOPED(data_inventory_free) struct data_inventory hidden;
     bool is_made = data_inventory_make(&hidden, NULL, 0, MIN(depth, SURVEY_THOROUGH));
     for (size_t i = 0; is_made && i < survey->lack_count; i++)
         survey->lacks[i].is_in_default_folder =
             data_inventory_provides(&hidden, survey->lacks[i].file);
-    data_inventory_free(&hidden);
     return is_made;
 }
 

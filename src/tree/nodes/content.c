@@ -17,12 +17,9 @@ static void release_stream(void *stream)
 
 struct stream *content_open_view(const struct open_node *node, struct error *error)
 {
-    struct view_call call;
-    struct stream *stream = NULL;
-    if (view_call_begin(&call, node, error) && call.subject.view->open)
-        stream = call.subject.view->open(&call.subject, error);
-    view_call_end(&call);
-    return stream;
+    SCOPED(view_call_end) struct view_call call;
+    bool opens = view_call_begin(&call, node, error) && call.subject.view->open;
+    return opens ? call.subject.view->open(&call.subject, error) : NULL;
 }
 
 static struct stream *open_stream(const struct open_node *node, struct error *error)
@@ -108,28 +105,23 @@ void content_discard(const struct open_node *node)
 
 struct stream *content_stream(const struct open_node *node, struct error *error)
 {
-    struct content content;
-    struct stream *stream = NULL;
-    if (content_open(node, &content, error)) {
-        if (!content.stream)
-            stream = stream_copy_of(bytes_of(content.memory, (size_t)content.range.size), error);
-        else if (content.range.size == content.stream->size)
-            stream = stream_retain(content.stream);
-        else
-            stream = stream_slice(content.stream, content.range.offset, content.range.size, error);
-    }
-    content_close(&content);
-    return stream;
+    SCOPED(content_close) struct content content;
+    if (!content_open(node, &content, error))
+        return NULL;
+    if (!content.stream)
+        return stream_copy_of(bytes_of(content.memory, (size_t)content.range.size), error);
+    if (content.range.size == content.stream->size)
+        return stream_retain(content.stream);
+    return stream_slice(content.stream, content.range.offset, content.range.size, error);
 }
 
 static bool measure(const struct open_node *node, uint64_t *size, struct error *error)
 {
     struct error fault = {0};
-    struct content content;
+    SCOPED(content_close) struct content content;
     int outer = transient_watch();
     bool is_open = content_open(node, &content, &fault);
     *size = content.range.size;
-    content_close(&content);
     if (fault.code == EACCES && !node_is_rendered(node))
         transient_dismiss(outer);
     else if (transient_seen(outer, &fault))

@@ -42,10 +42,9 @@ struct parsed {
 
 static void free_parsed(void *value)
 {
-    struct parsed *parsed = value;
+    SCOPED_FREE struct parsed *parsed = value;
     if (parsed->parser->clear)
         parsed->parser->clear(parsed->state);
-    free(parsed);
 }
 
 static bool fill_parsed(void *argument, struct cache_item *item, struct error *error)
@@ -98,13 +97,12 @@ static void *pin_directory(const struct open_node *found, void *reader, struct e
         return NULL;
     struct open_node container = *found;
     container.type = COREFS_FOLDER; /* whatever depth= says */
-    struct open_node inside;
+    SCOPED(node_close) struct open_node inside;
     struct cache_entry *pin = NULL;
     if (node_enter(&container, &inside, error) && inside.directory->reader == reader) {
         pin = inside.directory_pin;
         inside.directory_pin = NULL;
     }
-    node_close(&inside);
     return pin;
 }
 
@@ -125,15 +123,13 @@ struct load_request {
 static bool fill_data(void *argument, struct cache_item *item, struct error *error)
 {
     const struct load_request *request = argument;
-    struct buffer content = buffer_empty(0);
+    SCOPED(buffer_free) struct buffer content = buffer_empty(0);
     *item = (struct cache_item){.kind = CACHE_TABLE, .destroy = request->kind->free};
     int outer = transient_watch();
-    struct stream *stream = content_stream(request->found, error);
+    SCOPED_STREAM struct stream *stream = content_stream(request->found, error);
     if (stream && data_read_stream(stream, &content, error) &&
         data_finish(&content, request->kind->is_text, error))
         item->value = request->kind->load(&content, &item->size, error);
-    stream_release(stream);
-    buffer_free(&content);
     if (!transient_seen(outer, error))
         return item->value != NULL;
     if (item->value)

@@ -15,14 +15,13 @@
 
 static void free_directory(void *value)
 {
-    struct directory *directory = value;
+    SCOPED_FREE struct directory *directory = value;
     if (directory->state && directory->reader->free_state)
         directory->reader->free_state(directory->state);
     catalog_free(&directory->catalog);
     stream_release(directory->content);
     snapshot_release(directory->snapshot);
     free(directory->listed_rows);
-    free(directory);
 }
 
 static struct directory *new_directory(const char *name, struct error *error)
@@ -124,20 +123,16 @@ static void add_own_files(struct directory *directory, bool is_unwrapped)
 static bool index_merged(const struct source *merged, struct directory *directory,
                          struct container *container, struct error *error)
 {
-    const char **parts = NULL;
+    SCOPED_FREE const char **parts = NULL;
     size_t capacity = 0;
     for (const char *name = merged->target; *name != '\0'; name += strlen(name) + 1) {
-        if (!ARRAY_RESERVE(parts, capacity, container->part_count + 1)) {
-            free(parts);
+        if (!ARRAY_RESERVE(parts, capacity, container->part_count + 1))
             return error_no_memory(error);
-        }
         parts[container->part_count++] = name;
     }
     container->parts = parts;
     directory->reader = reader_of_format(merged->format_id);
-    bool indexed = directory->reader->index(container, error);
-    free(parts);
-    return indexed;
+    return directory->reader->index(container, error);
 }
 
 static bool index_content(const struct node_range *range, struct directory *directory,
@@ -231,11 +226,9 @@ static bool make_directory(const struct open_node *origin, struct node_range *ra
 static bool fill_from_container(void *argument, struct cache_item *item, struct error *error)
 {
     const struct open_node *root = argument;
-    struct open_node origin;
-    bool made = node_open(root->tree, node_id(root), &origin, error) &&
-                make_directory(&origin, root->range, item, error);
-    node_close(&origin);
-    return made;
+    SCOPED(node_close) struct open_node origin;
+    return node_open(root->tree, node_id(root), &origin, error) &&
+           make_directory(&origin, root->range, item, error);
 }
 
 struct cache_entry *directory_get(struct corefs *tree, struct node_range *range,

@@ -138,12 +138,11 @@ static bool walk(struct file_search *search, const struct open_node *folder, con
         return false;
 
     const char *rest = path + name.size;
-    struct open_node inside = {0};
+    SCOPED(node_close) struct open_node inside = {0};
     bool is_over = record_dependency(search, folder, name) &&
                    node_enter(folder, &inside, search->error) && may_search(search, folder) &&
                    (walk_child(search, &inside, name, rest, depth) ||
                     (*rest != '\0' && walk_twins(search, &inside, name, rest, depth)));
-    node_close(&inside);
     return is_over || search->error->code != 0;
 }
 
@@ -154,19 +153,19 @@ static bool look_for_path(struct file_search *search, const struct open_node *fo
 
 static bool look_at_names(struct file_search *search, const struct open_node *folder)
 {
-    struct open_node inside = {0};
-    bool is_over = !record_dependency(search, folder, bytes_of("", 0)) ||
-                   !node_enter(folder, &inside, search->error);
-    if (!is_over) {
-        const struct catalog *catalog = &inside.directory->catalog;
-        char storage[NAME_SIZE];
-        size_t end = rows_first_child(catalog, inside.row + 1);
-        for (size_t i = rows_first_child(catalog, inside.row); !is_over && i < end; i++)
-            is_over = !search->visit(
-                search->argument, (const char *)row_name(catalog, catalog->order[i], storage).data);
+    SCOPED(node_close) struct open_node inside = {0};
+    if (!record_dependency(search, folder, bytes_of("", 0)) ||
+        !node_enter(folder, &inside, search->error))
+        return true;
+    const struct catalog *catalog = &inside.directory->catalog;
+    char storage[NAME_SIZE];
+    size_t end = rows_first_child(catalog, inside.row + 1);
+    for (size_t i = rows_first_child(catalog, inside.row); i < end; i++) {
+        if (!search->visit(search->argument,
+                           (const char *)row_name(catalog, catalog->order[i], storage).data))
+            return true;
     }
-    node_close(&inside);
-    return is_over;
+    return false;
 }
 
 /* Looks in the folder `*id`, and sets `*id` to its parent. */
@@ -200,24 +199,21 @@ static bool find_start(const struct context *context, corefs_node *id, struct er
         *id = node_parent(context->is_for_container ? &file : node);
         return true;
     }
-    bool is_open = node_open(node->tree, node_id(&file), &file, error);
-    if (is_open)
-        *id = node_parent(&file);
-    node_close(&file);
-    return is_open;
+    SCOPED(node_close) struct open_node opened;
+    if (!node_open(node->tree, node_id(&file), &opened, error))
+        return false;
+    *id = node_parent(&opened);
+    return true;
 }
 
 /* Looks for `search->path`, but only in the case twins of its first component. */
 static bool look_in_twins(struct file_search *search, const struct open_node *parent)
 {
     struct bytes name = bytes_of(search->path, strcspn(search->path, "/"));
-    struct open_node inside = {0};
-    bool is_over =
-        !node_enter(parent, &inside, search->error) ||
-        (inside.directory->catalog.has_case_twins && record_dependency(search, parent, name) &&
-         walk_twins(search, &inside, name, search->path + name.size, 0));
-    node_close(&inside);
-    return is_over;
+    SCOPED(node_close) struct open_node inside = {0};
+    return !node_enter(parent, &inside, search->error) ||
+           (inside.directory->catalog.has_case_twins && record_dependency(search, parent, name) &&
+            walk_twins(search, &inside, name, search->path + name.size, 0));
 }
 
 /* Repeats the search in the case twins of folder `id` and of its ancestors in one container. */
@@ -232,7 +228,7 @@ static void run_in_twin_folders(struct file_search *search, corefs_node id)
     search->look_in = look_in_twins;
 
     for (bool is_over = false; !is_over;) {
-        struct open_node folder;
+        SCOPED(node_close) struct open_node folder;
         char stem[NAME_SIZE];
         is_over = !node_open(search->context->node->tree, id, &folder, search->error) ||
                   node_is_member(&folder) || node_parent(&folder) == id;
@@ -243,7 +239,6 @@ static void run_in_twin_folders(struct file_search *search, corefs_node id)
             *(char *)mempcpy(path, name, strlen(name)) = '/';
             id = node_parent(&folder);
         }
-        node_close(&folder);
         is_over = is_over || look_in_node(search, &(corefs_node){id});
     }
     search->look_in = look_for_path;

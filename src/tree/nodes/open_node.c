@@ -22,7 +22,8 @@ static bool no_such_node(struct error *error)
     return transient_error(error, ENOENT, "there is no such node");
 }
 
-bool node_open(struct corefs *tree, corefs_node id, struct open_node *node, struct error *error)
+static bool open_parts(struct corefs *tree, corefs_node id, struct open_node *node,
+                       struct error *error)
 {
     *node = (struct open_node){
         .tree = tree,
@@ -43,6 +44,14 @@ bool node_open(struct corefs *tree, corefs_node id, struct open_node *node, stru
     }
     return node_identify(node, error) &&
            (node_select(node, node_id_slot(id)) || no_such_node(error));
+}
+
+bool node_open(struct corefs *tree, corefs_node id, struct open_node *node, struct error *error)
+{
+    if (open_parts(tree, id, node, error))
+        return true;
+    node_close(node); /* so that nothing logs a node that has no directory */
+    return false;
 }
 
 bool node_enter(const struct open_node *folder, struct open_node *inside, struct error *error)
@@ -190,13 +199,12 @@ const char *node_stem(const struct open_node *node, char storage[NAME_SIZE])
 
 void node_append_path(const struct open_node *node, struct buffer *path)
 {
-    struct open_node origin = {0};
+    SCOPED(node_close) struct open_node origin = {0};
     struct error ignored = {0};
     if (node->range->kind != RANGE_NESTED)
         source_append_path(source_of(node->range), false, path);
     else if (node_open(node->tree, folder_node(node->range, ROOT_ROW), &origin, &ignored))
         node_append_path(&origin, path);
-    node_close(&origin);
     if (node->row != ROOT_ROW) {
         buffer_append_byte(path, '/');
         rows_append_path(&node->directory->catalog, node->row, path);

@@ -84,7 +84,7 @@ enum presence view_presence(const struct open_node *node)
 {
     if (!node->view->exists)
         return VIEW_UNKNOWN;
-    struct view_call call;
+    SCOPED(view_call_end) struct view_call call;
     struct error error = {0}; /* opening the view will report it */
     struct cache_entry *pin = NULL;
     struct cache_key key = {node_id_make(node->range->id, node->row, SLOT_MAIN), PART_HEAD};
@@ -101,7 +101,6 @@ enum presence view_presence(const struct open_node *node)
     enum presence presence =
         error.code == 0 && view->exists ? view->exists(&call.subject, head) : VIEW_UNKNOWN;
     cache_release(pin);
-    view_call_end(&call);
     transient_dismiss(outer);
     return presence;
 }
@@ -152,7 +151,7 @@ static void write_fault(const struct subject *subject, const struct error *fault
 bool render_into(const struct open_node *node, struct buffer *out, struct view_status *status,
                  struct error *error)
 {
-    struct view_call call;
+    SCOPED(view_call_end) struct view_call call;
     bool is_open = view_call_begin(&call, node, error);
     call.subject.status = status;
     bool written = is_open && write_view(&call.subject, out, error);
@@ -163,7 +162,6 @@ bool render_into(const struct open_node *node, struct buffer *out, struct view_s
         format_error(error, NO_OFFSET, "it cannot be decoded");
         write_fault(&call.subject, error, out);
     }
-    view_call_end(&call);
     return written;
 }
 

@@ -66,7 +66,7 @@ void dependants_visit(const struct dependants *set, const struct string_set *nam
     if (set->count == 0 || (names && names->count == 0))
         return;
     /* If memory is short, visit all: a needless renewal is harmless, a missed one is not. */
-    uint32_t *hashes = names ? calloc(names->count, sizeof *hashes) : NULL;
+    SCOPED_FREE uint32_t *hashes = names ? calloc(names->count, sizeof *hashes) : NULL;
     for (size_t i = 0; hashes && i < names->count; i++)
         hashes[i] = hash_name(names->strings[i]);
     if (hashes)
@@ -77,7 +77,6 @@ void dependants_visit(const struct dependants *set, const struct string_set *nam
             bsearch(&item->name_hash, hashes, names->count, sizeof *hashes, compare_hashes))
             visit(argument, item->range_id);
     }
-    free(hashes);
 }
 
 void dependants_free(struct dependants *set)

@@ -207,12 +207,11 @@ static bool scan_folder(struct corefs *tree, struct source *source, struct error
         return false;
 
     /* The watch comes first, so that no change can fall between it and the scan. */
-    struct string_set written = {0};
+    SCOPED(string_set_free) struct string_set written = {0};
     bool is_watched = watcher_begin_scan(tree, folder, descriptor, &written);
     stat_folder(tree, descriptor, &status); /* its mode or time may have changed before the watch */
     struct scan scan = {tree, source, descriptor, status.st_dev, folder->snapshot, &written};
     struct snapshot *next = snapshot_take(&scan, error);
-    string_set_free(&written);
     close(descriptor);
     if (!next)
         return false;

@@ -20,9 +20,9 @@ static bool is_package_of(const struct scan *scan, const struct source *file,
         return true;
     struct error error = {0};
     int outer = transient_watch();
-    struct stream *stream = reader->probe ? source_open_file(scan->tree, file, &error) : NULL;
+    SCOPED_STREAM struct stream *stream =
+        reader->probe ? source_open_file(scan->tree, file, &error) : NULL;
     bool passes = stream && identify_probe(stream, reader->probe, &error);
-    stream_release(stream);
     if (error.code == EACCES || error.code == ESTALE)
         transient_dismiss(outer); /* it stays a file of its own */
     else
@@ -75,7 +75,7 @@ static bool add_folder(struct snapshot *snapshot, const struct scan *scan, const
                    .st_uid = parts->package->uid,
                    .st_gid = parts->package->gid},
     };
-    struct buffer names = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer names = buffer_empty(SIZE_MAX);
     for (size_t i = 0; i < count; i++) {
         include_package(&folder, parts[i].package);
         folder.is_outside |= parts[i].package->is_outside;
@@ -84,7 +84,6 @@ static bool add_folder(struct snapshot *snapshot, const struct scan *scan, const
     buffer_append_byte(&names, '\0');
     folder.target = buffer_bytes(&names);
     bool added = !names.failed && snapshot_add(snapshot, scan, &folder);
-    buffer_free(&names);
     if (added)
         snapshot->entries[snapshot->count - 1]->format_id = format_of_reader(parts->reader);
     return added;

@@ -198,13 +198,12 @@ struct snapshot *snapshot_take(struct scan *scan, struct error *error)
     snapshot->version = scan->previous ? scan->previous->version + 1 : 0;
 
     const char *only_name = scan->folder->folder->only_name;
-    struct buffer names = buffer_empty(SIZE_MAX);
+    SCOPED(buffer_free) struct buffer names = buffer_empty(SIZE_MAX);
     size_t count = only_name ? 1 : 0;
     int failure = only_name ? 0 : read_names(scan->descriptor, &names, &count);
     const char *first = only_name ? only_name : (const char *)names.data;
     if (failure == 0)
         failure = names.failed ? ENOMEM : add_stored(snapshot, scan, first, count);
-    buffer_free(&names);
     if (failure != 0)
         transient_error(error, failure, "cannot list the folder: %s", strerror(failure));
     else if ((!scan->tree->options.merge || merge_packages(snapshot, scan, error)) &&
