@@ -20,12 +20,12 @@ struct listing_note {
 
 struct dir_prefetch *dir_prefetch_new(struct ahead *ahead);
 /* Once no listing can be noted any more. Accepts NULL. */
-void dir_prefetch_free(struct dir_prefetch *dir_prefetch);
+void dir_prefetch_free(struct dir_prefetch *self);
 
 /* A part of a folder has been listed. */
-void dir_prefetch_note_listing(struct dir_prefetch *dir_prefetch, const struct listing_note *note);
+void dir_prefetch_note_listing(struct dir_prefetch *self, const struct listing_note *note);
 
 /* Whether it is walking, or lingering for its caller to catch up. */
-bool dir_prefetch_is_running(const struct dir_prefetch *dir_prefetch);
+bool dir_prefetch_is_running(const struct dir_prefetch *self);
 
 #endif

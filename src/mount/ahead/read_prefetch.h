@@ -6,9 +6,9 @@
 
 struct read_prefetch *read_prefetch_new(struct corefs *tree);
 /* Once no read can be noted any more. Accepts NULL. */
-void read_prefetch_free(struct read_prefetch *read_prefetch);
+void read_prefetch_free(struct read_prefetch *self);
 
-void read_prefetch_note_read(struct read_prefetch *read_prefetch, corefs_node file, uint64_t offset,
+void read_prefetch_note_read(struct read_prefetch *self, corefs_node file, uint64_t offset,
                              size_t size);
 
 #endif

@@ -72,8 +72,10 @@ int destination_open(const char *path, const char *source)
 
 int destination_enter(int root, const char *path, size_t length)
 {
-    SCOPED_FREE char *copy = strndup(path, length);
-    return copy ? descend(checked(dup(root)), copy, FOLDER_FLAGS | O_NOFOLLOW) : -ENOMEM;
+    char *copy = strndup(path, length);
+    int folder = copy ? descend(checked(dup(root)), copy, FOLDER_FLAGS | O_NOFOLLOW) : -ENOMEM;
+    free(copy);
+    return folder;
 }
 
 int destination_link(int folder, const char *name, const char *target, bool overwrites)
