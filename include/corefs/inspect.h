@@ -70,7 +70,7 @@ typedef bool corefs_reference_visitor(void *argument, const struct corefs_refere
 
 /*
  * Visits an object (COREFS_ROLE_OBJECT) or a stored resource, and then what it refers to. Other
- * nodes get no visit. ENODATA: the object's fields do not decode.
+ * nodes get no visit. ENODATA: its fields or its .meta do not decode.
  */
 int corefs_references(struct corefs *tree, corefs_node node, corefs_reference_visitor *visit,
                       void *argument);

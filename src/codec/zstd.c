@@ -1,17 +1,8 @@
 #include "codec/zstd.h"
 
-#include <stdatomic.h>
 #include <zstd_errors.h>
 
 #include "base/bounds.h"
-
-/* Making a decoder costs as much as decoding a small file, so one is kept between frames. */
-static _Atomic(ZSTD_DCtx *) idle_decoder;
-
-__attribute__((destructor)) static void free_idle_decoder(void)
-{
-    ZSTD_freeDCtx(atomic_exchange(&idle_decoder, NULL));
-}
 
 static bool check(size_t result, struct error *error)
 {
@@ -82,11 +73,12 @@ bool zstd_decode_within(struct bytes frame, const ZSTD_DDict *dictionary, uint8_
 {
     if (!keep_only_frame(&frame, error))
         return false;
-    ZSTD_DCtx *decoder = atomic_exchange(&idle_decoder, NULL);
-    if (!decoder && !(decoder = ZSTD_createDCtx()))
+    /* Not reused: whether libzstd rejects a damaged frame can depend on the frame before. */
+    ZSTD_DCtx *decoder = ZSTD_createDCtx();
+    if (!decoder)
         return error_no_memory(error);
     *made = ZSTD_decompress_usingDDict(decoder, out, room, frame.data, frame.size, dictionary);
-    ZSTD_freeDCtx(atomic_exchange(&idle_decoder, decoder));
+    ZSTD_freeDCtx(decoder);
     return check(*made, error);
 }
 
@@ -101,7 +93,7 @@ bool zstd_decode(struct bytes frame, const ZSTD_DDict *dictionary, uint8_t *out,
 
 bool zstd_decode_start(struct bytes frame, const ZSTD_DDict *dictionary, void *out, size_t size)
 {
-    ZSTD_DCtx *decoder = ZSTD_createDCtx(); /* not the idle one, which would keep the window */
+    ZSTD_DCtx *decoder = ZSTD_createDCtx();
     if (!decoder)
         return false;
     ZSTD_DCtx_refDDict(decoder, dictionary);

@@ -74,7 +74,7 @@ static int add_dots(struct reply *reply, struct corefs *tree, corefs_node folder
 
 static bool is_worth_keeping(const struct reply *last, uint64_t position)
 {
-    /* A kept list of bare names would cost the next grep a lookup for every file. */
+    /* If the kernel cached a listing without attributes, a later grep would look up each file. */
     return !last->error_bit && (last->note.wants_sizes || position <= WORTH_LISTING_AGAIN);
 }
 
@@ -96,7 +96,7 @@ void readdir_reply(fuse_req_t request, corefs_node folder, size_t size, off_t of
     offset &= ~HAD_ERROR;
     uint64_t position = offset > DOT_ENTRIES ? (uint64_t)offset - DOT_ENTRIES : 0;
     mount->readdirs++;
-    /* Asking to go on shows that the kernel has taken in the entries so far. */
+    /* A request for later entries means that the kernel has inodes for the earlier ones. */
     if (position > 0 && reply.note.wants_sizes)
         page_push_note_listed(mount->page_push, caller, folder, position);
 
@@ -107,7 +107,7 @@ void readdir_reply(fuse_req_t request, corefs_node folder, size_t size, off_t of
         fuse_lowlevel_notify_inval_inode(mount->session, folder, 0, 0);
     if (reply.size > 0 && ahead_uses(&mount->ahead, AHEAD_DIR_PREFETCH))
         dir_prefetch_note_listing(mount->dir_prefetch, &reply.note);
-    if (result != 0 && reply.note.entry_count == 0) /* else it is an entry's, left to its lookup */
+    if (result != 0 && reply.note.entry_count == 0) /* an entry's error is left to its lookup */
         fuse_reply_err(request, -result);
     else
         fuse_reply_buf(request, reply.bytes, reply.size);

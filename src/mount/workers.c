@@ -34,7 +34,7 @@ static void *work(void *argument);
 
 static bool add_worker(struct workers *workers)
 {
-    workers->idle_count++; /* first, since the thread may take a request before this one goes on */
+    workers->idle_count++; /* before the thread starts, since it may take a request at once */
     pthread_mutex_lock(&workers->lock);
     bool is_added = !workers->is_stopping && workers->count < MAX_WORKERS &&
                     pthread_create(&workers->threads[workers->count], NULL, work, workers) == 0;

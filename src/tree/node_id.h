@@ -1,5 +1,5 @@
 /*
- * A node number is computed, never stored, so it survives eviction and costs no memory. Its parts
+ * A node id is computed, never stored, so it survives eviction and costs no memory. Its parts
  * are the id of a node range, a row of that range's directory, and a view slot, which picks one of
  * the row's files.
  */

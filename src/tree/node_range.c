@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 enum {
-    LAST_ID = INT32_MAX, /* node numbers are also cache owners, whose top bit is reserved */
+    LAST_ID = INT32_MAX, /* node ids are also cache owners, whose top bit is reserved */
     NESTED_COLUMNS = SLOT_COUNT,
 };
 

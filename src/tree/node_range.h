@@ -1,5 +1,5 @@
 /*
- * A node range owns the node numbers of one state of a file, folder or link of the source, or of
+ * A node range owns the node ids of one state of a file, folder or link of the source, or of
  * one nested container. It is never evicted, so it is kept small. When its source changes it is
  * retired: its nodes give ESTALE, and its id is never used again.
  */
@@ -39,7 +39,7 @@ struct node_range {
     _Atomic(struct column *) columns;
     _Atomic uint64_t slots_read; /* a bit for each slot whose bytes a server may have cached */
     uint32_t id;
-    uint32_t origin; /* if nested: the low 32 bits of its folder's node number */
+    uint32_t origin; /* if nested: the low 32 bits of its folder's node id */
     atomic_uint references;
     atomic_uint row_count; /* of its directory, once that has been built */
     uint16_t footprint;

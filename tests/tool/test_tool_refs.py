@@ -89,3 +89,10 @@ def test_an_object_of_a_core_that_has_no_name(folder, typed):
     assert done.stderr == b""
     assert f"at\t{unnamed(VOICE)}" in done.stdout.decode().splitlines()
     assert report("refs", typed, source, key("ann"))["used_by"] == [unnamed(SENTENCE)]
+
+
+def test_a_damaged_meta_is_one_warning(folder):
+    files = {f"{2:016X}.MATI": b".", f"{1:016X}.PRIM": b".", f"{1:016X}.PRIM.meta": b"short"}
+    done = tool("refs", folder(files), f"{2:016X}")
+    assert done.stdout == f"at\t{2:016X}.MATI\n".encode()
+    assert done.stderr.count(b"its .meta file") == 1 and b"may be missed" in done.stderr

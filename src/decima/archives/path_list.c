@@ -76,8 +76,7 @@ static void *load(struct buffer *content, size_t *size, struct error *error)
     }
     buffer_append_byte(&paths, '\0');
     *size = paths.size;
-    void *value = buffer_check(&paths, error) ? buffer_detach(&paths) : NULL;
-    return value;
+    return buffer_check(&paths, error) ? buffer_detach(&paths) : NULL;
 }
 
 const struct data_kind pack_path_lists = {

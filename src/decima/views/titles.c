@@ -105,8 +105,7 @@ static struct bytes name_uses(struct titles *titles, const struct type *uses, ui
             buffer_printf(&name, "%s%s", name.size > 0 ? "_" : "", database_enum_name(uses, use));
         seen |= 1U << use;
     }
-    struct bytes kept = arena_copy_bytes(&titles->arena, buffer_bytes(&name));
-    return kept;
+    return arena_copy_bytes(&titles->arena, buffer_bytes(&name));
 }
 
 static void scan_texture_set(struct titles *titles, const struct object *set)

@@ -19,7 +19,8 @@ static void write_tags(struct document *document)
     for (size_t i = 0; i < count && json_ok(json); i++) {
         char digits[KEY_DIGITS_SIZE];
         uint32_t index = cursor_u32(&in);
-        key_set_write(&tags, json, key_text(document->subject->context, cursor_u32(&in), digits));
+        key_set_write(&tags, json,
+                      key_name_text(document->subject->context, cursor_u32(&in), digits));
         resource_json_reference(document, index);
     }
     json_end_object(json);

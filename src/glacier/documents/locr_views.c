@@ -14,7 +14,7 @@ static void write_language(const struct document *document, struct locr *table)
     json_begin_object(json);
     for (struct locr_string string; json_ok(json) && locr_next(table, &string);) {
         char digits[KEY_DIGITS_SIZE];
-        key_set_write(&keys, json, key_text(document->subject->context, string.key, digits));
+        key_set_write(&keys, json, key_name_text(document->subject->context, string.key, digits));
         json_text(json, locr_text(table, &string));
     }
     json_end_object(json);
@@ -57,7 +57,7 @@ static void write_lines(struct document *document)
             char digits[KEY_DIGITS_SIZE];
             buffer_append_string(out, language);
             buffer_append_byte(out, '\t');
-            text_append_escaped(out, key_text(document->subject->context, string.key, digits));
+            text_append_escaped(out, key_name_text(document->subject->context, string.key, digits));
             buffer_append_byte(out, '\t');
             prose_append(out, locr_text(&table, &string));
             buffer_append_byte(out, '\n');

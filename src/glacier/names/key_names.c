@@ -61,7 +61,7 @@ struct bytes key_name_find(struct context *context, uint32_t key)
     return name.size > 0 ? name : name_lists_find(context, &crc_name_lists, key, false);
 }
 
-struct bytes key_text(struct context *context, uint32_t key, char digits[KEY_DIGITS_SIZE])
+struct bytes key_name_text(struct context *context, uint32_t key, char digits[KEY_DIGITS_SIZE])
 {
     struct bytes name = key_name_find(context, key);
     if (name.size > 0)
@@ -73,5 +73,5 @@ struct bytes key_text(struct context *context, uint32_t key, char digits[KEY_DIG
 void key_name_write(struct json *json, struct context *context, uint32_t key)
 {
     char digits[KEY_DIGITS_SIZE];
-    json_text(json, key_text(context, key, digits));
+    json_text(json, key_name_text(context, key, digits));
 }

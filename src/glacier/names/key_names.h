@@ -12,7 +12,7 @@ enum {
 struct bytes key_name_find(struct context *context, uint32_t key);
 
 /* The name, or else the key in hex, which is put in `digits`. */
-struct bytes key_text(struct context *context, uint32_t key, char digits[KEY_DIGITS_SIZE]);
+struct bytes key_name_text(struct context *context, uint32_t key, char digits[KEY_DIGITS_SIZE]);
 void key_name_write(struct json *json, struct context *context, uint32_t key);
 
 #endif

@@ -122,7 +122,8 @@ int corefs_entry_guess_folder(const struct corefs_entry *entry, corefs_node *fol
             return 0;
         }
     }
-    return error.code != 0 ? node_result(entry_node(entry), &error) : -ENOENT;
+    int result = node_result(entry_node(entry), &error);
+    return result == 0 || is_format_error(&error) ? -ENOENT : result;
 }
 
 struct stored_side {

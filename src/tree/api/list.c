@@ -9,7 +9,7 @@
 #include "tree/nodes/lookup.h"
 #include "tree/state.h"
 
-/* A position is a list index and a view slot, packed like the low bits of a node number. */
+/* A position is a list index and a view slot, packed like the low bits of a node id. */
 struct folder_lister {
     const struct open_node *inside;
     corefs_visitor *visit;

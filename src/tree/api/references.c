@@ -89,5 +89,5 @@ int corefs_references(struct corefs *tree, corefs_node node, corefs_reference_vi
         list_references(&opened, &sink.sink, &error);
     transient_seen(outer, &error);
     int result = node_result(&opened, &error);
-    return result == 0 && sink.sink.is_incomplete ? -ENODATA : result;
+    return is_format_error(&error) || (result == 0 && sink.sink.is_incomplete) ? -ENODATA : result;
 }

@@ -56,8 +56,7 @@ bool stat_fill(const struct open_node *node, struct corefs_stat *stat, struct er
         SCOPED(buffer_free) struct buffer target = buffer_empty(SIZE_MAX);
         append_link_target(node, &target);
         stat->size = target.size;
-        bool is_whole = buffer_check(&target, error);
-        return is_whole;
+        return buffer_check(&target, error);
     }
     if (node->type == COREFS_FILE && !content_size(node, &stat->size, error))
         return false;

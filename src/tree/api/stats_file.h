@@ -1,5 +1,5 @@
 /*
- * `.corefs/stats.json`. Each lookup takes a sample with a new node number, so that its size stays
+ * `.corefs/stats.json`. Each lookup takes a sample with a new node id, so that its size stays
  * exact and no cached copy of an earlier sample is served.
  */
 #ifndef TREE_API_STATS_FILE_H

@@ -97,6 +97,5 @@ void *data_load(const struct data_location *location, const struct data_kind *ki
     SCOPED(buffer_free) struct buffer content;
     bool is_read = data_read(location, SIZE_MAX, &content, error) &&
                    data_finish(&content, kind->is_text, error);
-    void *value = is_read ? kind->load(&content, size, error) : NULL;
-    return value;
+    return is_read ? kind->load(&content, size, error) : NULL;
 }

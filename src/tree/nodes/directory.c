@@ -193,7 +193,7 @@ static size_t read_container(const struct open_node *origin, const struct node_r
     return container.state_size;
 }
 
-/* Node numbers contain row numbers, so a rebuilt directory must have the same rows. */
+/* Node ids contain row numbers, so a rebuilt directory must have the same rows. */
 static bool check_rows(struct node_range *range, const struct directory *directory,
                        struct error *error)
 {

@@ -21,7 +21,7 @@ struct directory {
     char name[];
 };
 
-/* The `part` of a cache key whose `owner` is a node number. */
+/* The `part` of a cache key whose `owner` is a node id. */
 enum {
     PART_CONTENT,
     PART_HEAD,

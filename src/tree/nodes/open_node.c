@@ -162,7 +162,7 @@ bool node_select(struct open_node *node, unsigned slot)
     return exists;
 }
 
-/* The node number of a folder row. The root of a nested range is a node of the parent range. */
+/* The node id of a folder row. The root of a nested range is a node of the parent range. */
 static corefs_node folder_node(const struct node_range *range, row_id row)
 {
     if (row == ROOT_ROW && range->parent && range->kind == RANGE_NESTED)
