@@ -13,10 +13,12 @@
 static void print_help(void)
 {
     printf("Usage: corefs [-f] [-o OPTION,...] SOURCE MOUNTPOINT\n"
+           "       corefs -u MOUNTPOINT\n"
            "Mount a game's data folder, or one file of it, as an ordinary read-only tree.\n"
            "\n"
            "  -f, --foreground   stay in the foreground, and log to standard error\n"
            "  -d, --debug        the same, and trace every request\n"
+           "  -u, --unmount      unmount\n"
            "  -h, --help         show this help\n"
            "  -V, --version      show the version\n"
            "\n"
@@ -25,7 +27,6 @@ static void print_help(void)
            "  -o nopush          never work ahead of a program that walks the tree\n"
            "  -o nonempty        mount over a folder that has files in it\n"
            "\n"
-           "Unmount with: fusermount3 -u MOUNTPOINT\n"
            "See corefs(1) and corefs-tree(5).\n",
            corefs_options_help());
 }
@@ -140,6 +141,9 @@ static bool apply_flag(struct arguments *arguments, int flag, const char *word,
     case 'f':
         arguments->foreground = true;
         return true;
+    case 'u':
+        arguments->unmounts = true;
+        return true;
     case 'o':
         return apply_options(arguments, optarg);
     case 'h':
@@ -165,11 +169,9 @@ static bool apply_flag(struct arguments *arguments, int flag, const char *word,
 bool arguments_parse(int count, char **words, struct arguments *arguments, enum mount_exit *status)
 {
     static const struct option long_flags[] = {
-        {.name = "foreground", .val = 'f'},
-        {.name = "debug", .val = 'd'},
-        {.name = "help", .val = 'h'},
-        {.name = "version", .val = 'V'},
-        {0},
+        {.name = "foreground", .val = 'f'}, {.name = "debug", .val = 'd'},
+        {.name = "unmount", .val = 'u'},    {.name = "help", .val = 'h'},
+        {.name = "version", .val = 'V'},    {0},
     };
     *arguments = (struct arguments){
         .command = words[0],
@@ -183,18 +185,20 @@ bool arguments_parse(int count, char **words, struct arguments *arguments, enum 
         log_message("out of memory");
         return false;
     }
-    for (int flag; (flag = getopt_long(count, words, ":dfo:hV", long_flags, NULL)) != -1;) {
+    for (int flag; (flag = getopt_long(count, words, ":dfuo:hV", long_flags, NULL)) != -1;) {
         if (!apply_flag(arguments, flag, words[optind - 1], status))
             return false;
     }
-    if (count - optind > 2)
-        log_message("unexpected argument '%s' (see corefs --help)", words[optind + 2]);
-    else if (count - optind < 2)
-        log_message("usage: corefs [-f] [-o OPTION,...] SOURCE MOUNTPOINT (see corefs --help)");
-    if (count - optind != 2)
+    int wanted = arguments->unmounts ? 1 : 2;
+    if (count - optind > wanted)
+        log_message("unexpected argument '%s' (see corefs --help)", words[optind + wanted]);
+    else if (count - optind < wanted)
+        log_message("usage: corefs %s MOUNTPOINT (see corefs --help)",
+                    arguments->unmounts ? "-u" : "[-f] [-o OPTION,...] SOURCE");
+    if (count - optind != wanted)
         return false;
-    arguments->source = words[optind];
-    arguments->mount_point = words[optind + 1];
+    arguments->source = arguments->unmounts ? NULL : words[optind];
+    arguments->mount_point = words[count - 1];
     settle_access(arguments);
     return true;
 }

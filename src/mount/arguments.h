@@ -13,6 +13,7 @@ struct arguments {
     const char *filesystem_name; /* fsname=, or NULL */
     struct corefs_options *tree_options;
     struct buffer kernel_options; /* each with a comma before it */
+    bool unmounts;                /* then there is no source */
     bool foreground, debug, allows_nonempty, allows_root, auto_unmount, noexec, nosymfollow;
     unsigned disabled; /* enum mechanism bits */
 };

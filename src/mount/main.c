@@ -6,6 +6,7 @@
 #include "base/bounds.h"
 #include "mount/daemonize.h"
 #include "mount/session.h"
+#include "mount/unmount.h"
 #include "tree/data/notices.h"
 
 static void log_line(void *argument, const char *line)
@@ -77,6 +78,6 @@ int main(int count, char **words)
     SCOPED(arguments_free) struct arguments arguments;
     enum mount_exit status;
     if (arguments_parse(count, words, &arguments, &status))
-        status = run(&arguments);
+        status = arguments.unmounts ? unmount(arguments.mount_point) : run(&arguments);
     return (int)status;
 }

@@ -19,15 +19,14 @@ enum {
     LOCK_INTERVAL_US = 10000,
 };
 
-/* For a path whose last name may not exist yet. */
-static bool make_absolute(const char *path, char absolute[PATH_MAX])
+bool mount_point_make_absolute(const char *path, char absolute[PATH_MAX])
 {
     char folder[PATH_MAX];
     char name[PATH_MAX];
     char parent[PATH_MAX];
     if (realpath(path, absolute))
         return true;
-    if (errno != ENOENT || path[0] == '\0')
+    if ((errno != ENOENT && errno != ENOTCONN) || path[0] == '\0')
         return false;
     snprintf(folder, sizeof folder, "%s", path);
     snprintf(name, sizeof name, "%s", path);
@@ -60,8 +59,7 @@ static bool has_entries(const char *path)
 
 static const char *explain(int code)
 {
-    return code == ENOTCONN ? "a dead mount is on it; remove that with fusermount3 -u"
-                            : strerror(code);
+    return code == ENOTCONN ? "a dead mount is on it; remove that with corefs -u" : strerror(code);
 }
 
 /*
@@ -79,20 +77,25 @@ static int lock_folder(const char *path)
     return descriptor;
 }
 
+void mount_point_wait(const char *path)
+{
+    int lock = lock_folder(path);
+    if (lock >= 0)
+        close(lock);
+}
+
 /* NULL, or why it cannot be used. */
 static const char *prepare(const struct arguments *arguments, struct mount_point *point)
 {
     struct stat status;
     if (!realpath(arguments->source, point->source) ||
-        !make_absolute(arguments->mount_point, point->path))
+        !mount_point_make_absolute(arguments->mount_point, point->path))
         return explain(errno);
     if (path_is_within(point->path, point->source))
         return "it is inside the source; choose a folder outside it";
     if (path_is_within(point->source, point->path))
         return "the source is inside it and would be hidden; choose another folder";
-    int lock = lock_folder(point->path);
-    if (lock >= 0)
-        close(lock);
+    mount_point_wait(point->path);
     if (stat(point->path, &status) != 0) {
         point->was_made = errno == ENOENT && mkdir(point->path, ACCESSPERMS) == 0;
         if (point->was_made)

@@ -16,6 +16,12 @@ struct mount_point {
 /* Reports what is wrong, and then leaves nothing behind. */
 bool mount_point_prepare(const struct arguments *arguments, struct mount_point *point);
 
+/* realpath for a path whose last name may be missing, or a dead mount. */
+bool mount_point_make_absolute(const char *path, char absolute[PATH_MAX]);
+
+/* After an unmount: waits briefly, until a corefs that made the folder has removed it. */
+void mount_point_wait(const char *path);
+
 /* Removes the folder if we made it. */
 void mount_point_tidy(const struct mount_point *point);
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from builders import samples
-from support import COREFS, is_mounted, names, shell, wait_until, write_files
+from support import COREFS, Mount, is_mounted, names, shell, wait_until, write_files
 
 FILES = {"a.core": samples.simple_core([b"payload"])}
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root, to be another user")
@@ -52,6 +52,35 @@ def test_detaching_with_relative_paths_and_a_missing_mount_point(fuse, tmp_path)
     finally:
         shell('fusermount3 -u "$1"', point)
     wait_until(lambda: not point.exists())
+
+
+def test_unmounting(fuse, source, tmp_path):
+    point = tmp_path / "a point"
+    assert corefs(source, point).returncode == 0
+    try:
+        with open(point / "a.core/info.json"):
+            busy = corefs("-u", point)
+    finally:
+        done = corefs("-u", "a point/", cwd=tmp_path)
+    assert busy.returncode == 4 and "if it is busy, leave it" in busy.stderr
+    assert (done.returncode, done.stderr) == (0, "") and not point.exists()
+    elsewhere = corefs("--unmount", source)
+    assert elsewhere.returncode == 4 and "corefs is not mounted there" in elsewhere.stderr
+    assert corefs("-u").returncode == corefs("-u", source, point).returncode == 2
+
+
+def test_unmounting_a_dead_mount(fuse, source, tmp_path):
+    mounted = Mount(source, tmp_path / "point")
+    mounted.process.kill()
+    mounted.process.wait()
+    wait_until(lambda: corefs("-u", f"{mounted.path}/").returncode == 0)
+    assert not is_mounted(mounted.path)
+
+
+def test_the_manual_s_cp_leaves_folders_that_can_be_emptied(mount, tmp_path):
+    shell('umask 022; cp -r --no-preserve=mode "$1" "$2"', mount(FILES).path, tmp_path / "copy")
+    modes = {path.stat().st_mode & 0o777 for path in (tmp_path / "copy").rglob("*")}
+    assert modes == {0o755, 0o644}
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, "unmount"])
