@@ -17,18 +17,20 @@ CFLAGS ?= -O2 -g -flto=auto
 PKG_CONFIG ?= pkg-config
 
 LIBRARY_PACKAGES := liblz4 libcjson zlib libzstd libmd opus
+TOOL_PACKAGES := libpcre2-8
 # Loaded when first needed, so only their headers are used here.
 LOADED_PACKAGES := libarchive libcurl
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wstrict-prototypes \
             -Wmissing-prototypes -Wno-missing-field-initializers
 
 # As system headers, so that their warnings are not ours.
-PACKAGE_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I fuse3 $(LIBRARY_PACKAGES) $(LOADED_PACKAGES) 2>/dev/null))
+PACKAGE_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I fuse3 $(LIBRARY_PACKAGES) $(TOOL_PACKAGES) $(LOADED_PACKAGES) 2>/dev/null))
 SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc $(PACKAGE_INCLUDES)
 # So that the same objects serve the programs and the shared library.
 CODE_FLAGS := -fPIC -fno-semantic-interposition
 LIBRARY_LIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARY_PACKAGES) 2>/dev/null) -pthread
 FUSE_LIBS := $(shell $(PKG_CONFIG) --libs fuse3 2>/dev/null)
+TOOL_LIBS := $(shell $(PKG_CONFIG) --libs $(TOOL_PACKAGES) 2>/dev/null)
 
 sources_in = $(sort $(shell find $(1) -name '*.c'))
 objects_of = $(1:%.c=$(BUILD)/objects/%.o)
@@ -46,11 +48,11 @@ $(BUILD)/corefs: $(call objects_of,$(MOUNT_SOURCES)) $(LIBRARY_OBJECTS)
 	$(call link,$(FUSE_LIBS))
 
 $(BUILD)/corefs-tool: $(call objects_of,$(TOOL_SOURCES)) $(LIBRARY_OBJECTS)
-	$(call link)
+	$(call link,$(TOOL_LIBS))
 
 .PHONY: check-libraries
 check-libraries:
-	@missing=; for package in fuse3 $(LIBRARY_PACKAGES) $(LOADED_PACKAGES); do \
+	@missing=; for package in fuse3 $(LIBRARY_PACKAGES) $(TOOL_PACKAGES) $(LOADED_PACKAGES); do \
 	    $(PKG_CONFIG) --exists $$package || missing="$$missing $$package"; done; \
 	test -z "$$missing" || { echo "$(PKG_CONFIG) does not find:$$missing." \
 	    "Install their development packages; README.md lists Debian's." >&2; exit 1; }

@@ -14,7 +14,7 @@ _corefs_option() {
         compopt -o filenames 2>/dev/null
         _corefs_offer -f -- "$last"
         ;;
-    views=*) _corefs_offer -W "raw json text media meta" -- "$last" ;;
+    views=*) _corefs_offer -W "raw json text media meta resolved" -- "$last" ;;
     names=*) _corefs_offer -W "id title" -- "$last" ;;
     *=*) ;;
     *)
@@ -27,14 +27,15 @@ _corefs_option() {
 
 _corefs() {
     local line=${COMP_LINE:0:COMP_POINT}
-    local word=${line##* }
+    local word=${line##* } help=()
     COMPREPLY=()
     compopt +o default 2>/dev/null
     if [[ ${line%"$word"} =~ \ -o\ +$ ]]; then
         _corefs_option "$1" "$word"
     elif [[ $word == -* ]]; then
-        _corefs_offer -W "-o $("$1" --help | sed -n 's/^  \(-.,\|   \) \(--[a-z]*\).*/\2/p')" \
-            -- "$word"
+        [[ $1 == *corefs-tool && $line =~ ^[^\ ]+\ +([a-z]+)\  ]] && help=("${BASH_REMATCH[1]}")
+        _corefs_offer -W "-o $("$1" "${help[@]}" --help |
+            sed -n 's/^  \(-.,\|   \) \(--[a-z-]*\).*/\2/p')" -- "$word"
     elif [[ $1 == *corefs-tool && $COMP_CWORD == 1 ]]; then
         _corefs_offer -W "$("$1" --help | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p')" -- "$word"
     else

@@ -12,15 +12,28 @@ local json='--json[write JSON]'
 
 if [[ $service == corefs ]]; then
     _arguments -s $common {-f,--foreground}'[stay in the foreground]' \
-        {-d,--debug}'[trace every request]' '1:source:_files' '2:mount point:_files -/'
+        {-d,--debug}'[trace every request]' {-u,--unmount}'[unmount]' \
+        '1:source:_files' '2:mount point:_files -/'
 elif ((CURRENT == 2)); then
-    _arguments $common '1:command:(ls cat extract verify diff conflicts show refs data)'
+    _arguments $common '1:command:(ls cat extract grep text verify diff conflicts show refs data)'
 else
     shift words
     ((CURRENT--))
     case $words[1] in
     ls) common+=({-l,--long}'[show details]' {-R,--recursive}'[show every path]') ;;
-    extract) common+=({-f,--force}'[replace files]' {-k,--keep}'[pass over files that exist]') ;;
+    extract)
+        common+=({-f,--force}'[replace files]' {-k,--keep}'[pass over files that exist]'
+            '--flat[put all files into one folder]')
+        ;;
+    grep)
+        common+=($json {-E,--extended-regexp}'[an extended regular expression]'
+            {-F,--fixed-strings}'[plain text]' {-P,--perl-regexp}'[the syntax of PCRE2]'
+            '*'{-e,--regexp}'[a pattern]:pattern:' {-i,--ignore-case}'[ignore letter case]'
+            {-w,--word-regexp}'[match whole words]' {-l,--files-with-matches}'[print only paths]'
+            {-c,--count}'[count the lines]' {-n,--line-number}'[number the lines]'
+            {-r,--recursive}'[no effect]' '*--include[search only such files]:glob:')
+        ;;
+    text) common+=($json '*--language[give only this language]:language:') ;;
     diff)
         common+=($json '--mod[compare a mod with its game]' '--stat[count the changes of each file]'
             '--labels[name elements by their identity]')
@@ -36,7 +49,7 @@ compset -P '*,'
 if compset -P '(data|base|mod|oodle)='; then
     _files
 elif compset -P 'views='; then
-    _values -s : view raw json text media meta
+    _values -s : view raw json text media meta resolved
 elif compset -P 'names='; then
     compadd id title
 else

@@ -1,6 +1,7 @@
 /* A core file as a folder. */
 
 #include "base/memory.h"
+#include "decima/fields/text.h"
 #include "decima/versions/detect.h"
 #include "decima/versions/games.h"
 #include "decima/views/object.h"
@@ -120,4 +121,5 @@ const struct reader decima_core_reader = {
     .free_state = free_state,
     .has_tiny_entries = true,
     .find_id = find_id,
+    .text = {game_text_list_core, text_language_names},
 };

@@ -39,6 +39,18 @@ bool document_write(const struct subject *subject, struct json *json, struct buf
     return error->code == 0;
 }
 
+bool document_list_text(const struct subject *subject,
+                        void (*list)(struct document *document, struct text_sink *sink),
+                        struct text_sink *sink, struct error *error)
+{
+    struct buffer no_output = buffer_empty(0);
+    struct document document = {.subject = subject, .error = error, .out = &no_output};
+    SCOPED(loan_return) struct loan loan = {0};
+    if (document_load(&document, &loan))
+        list(&document, sink);
+    return error->code == 0;
+}
+
 struct stream *document_open_part(const struct subject *subject,
                                   struct bytes (*find)(struct document *document),
                                   struct error *error)

@@ -33,6 +33,11 @@ bool document_load(struct document *document, struct loan *loan);
 bool document_write(const struct subject *subject, struct json *json, struct buffer *out,
                     struct error *error);
 
+/* For the `list` of a text_source: loads the document, and runs `list` on it. */
+bool document_list_text(const struct subject *subject,
+                        void (*list)(struct document *document, struct text_sink *sink),
+                        struct text_sink *sink, struct error *error);
+
 /* For a view's `open`: the part of the document that `find` returns. NULL if that is empty. */
 struct stream *document_open_part(const struct subject *subject,
                                   struct bytes (*find)(struct document *document),

@@ -11,6 +11,7 @@
 
 #include "format/catalog.h"
 #include "format/context.h"
+#include "format/game_text.h"
 #include "format/games.h"
 #include "format/mod_part.h"
 #include "format/view.h"
@@ -141,6 +142,9 @@ struct reader {
     reference_lister *file_references;
     /* Optional, and asked likewise: its title, which lasts as long as the tree. Empty if none. */
     struct bytes (*file_title)(struct context *context, const char *name);
+
+    /* Optional, for a document or a container. */
+    struct text_source text;
 
     /* Optional, for one reader of an engine. */
     const struct reference_rules *reference_rules;

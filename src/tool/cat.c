@@ -1,7 +1,8 @@
 #include <stdio.h>
 
-#include "tool/command.h"
+#include "tool/arguments.h"
 #include "tool/tree_files.h"
+#include "tool/typed_path.h"
 
 static void print_pieces(void *argument, const struct iovec *pieces, int count)
 {
@@ -26,19 +27,27 @@ static int print_text(struct corefs *tree, corefs_node file)
     return result;
 }
 
+static void print_file(struct corefs *tree, const struct tree_path *file, const char *typed)
+{
+    if (output_is_terminal() && is_own_text(&file->stat, file->path))
+        succeeded(print_text(tree, file->stat.node), typed);
+    else
+        succeeded(file_stream(tree, file->stat.node, print_pieces, NULL), typed);
+}
+
 enum exit_status run_cat(const struct invocation *invocation)
 {
-    struct corefs *tree = open_tree(invocation, invocation->operands[0], NULL);
-    for (size_t i = 1; tree && i < invocation->operand_count; i++) {
-        const char *path = invocation->operands[i];
-        struct corefs_stat file;
-        if (!find_path(tree, path, &file))
-            continue;
-        if (output_is_terminal() && is_own_text(&file, path))
-            succeeded(print_text(tree, file.node), path);
-        else
-            succeeded(file_stream(tree, file.node, print_pieces, NULL), path);
+    SCOPED(source_close) struct open_source source;
+    if (!source_open(&source, invocation, invocation->operands[0], NULL))
+        return EXIT_ERROR;
+    if (invocation->operand_count == 1 && source.top.stat.type == COREFS_FOLDER)
+        complain_of_usage("cat");
+    else if (invocation->operand_count == 1)
+        print_file(source.tree, &source.top, source.operand);
+    for (size_t i = 1; i < invocation->operand_count; i++) {
+        struct tree_path file;
+        if (source_find(&source, invocation->operands[i], false, &file))
+            print_file(source.tree, &file, invocation->operands[i]);
     }
-    corefs_close(tree);
     return EXIT_OK;
 }

@@ -1,8 +1,10 @@
 #include "tool/command.h"
 
-#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
 
 #include "base/memory.h"
+#include "text/path.h"
 #include "tree/data/notices.h"
 #include "tree/options.h"
 
@@ -32,7 +34,7 @@ struct corefs_options *make_options(const struct invocation *invocation,
     else
         corefs_options_set_logger(options, log_line, NULL);
     if (set_options(options, &needs->default_option, 1) &&
-        set_options(options, invocation->options, invocation->option_count) &&
+        set_options(options, invocation->options.all, invocation->options.count) &&
         set_options(options, needs->forced_options, COUNT_OF(needs->forced_options)))
         return options;
     corefs_options_free(options);
@@ -51,6 +53,23 @@ static void warn_of_unusable_data(const struct corefs_options *options)
     notice_unusable(&survey, warn_user);
 }
 
+/* A part of a romfs needs the dictionaries and the parents that are above it. */
+static void use_enclosing_romfs(struct corefs_options *options, const char *source)
+{
+    char folder[PATH_MAX];
+    char path[sizeof "base=" + PATH_MAX];
+    if (options->base || !realpath(source, folder))
+        return;
+    for (char *slash; (slash = strrchr(folder, '/')) && slash != folder;) {
+        *slash = '\0';
+        if (path_join(path, folder, "Pack/ZsDic.pack.zs") && access(path, R_OK) == 0) {
+            snprintf(path, sizeof path, "base=%s", folder);
+            set_options(options, &(const char *){path}, 1);
+            return;
+        }
+    }
+}
+
 struct corefs *open_tree(const struct invocation *invocation, const char *source,
                          const struct tree_needs *needs)
 {
@@ -59,19 +78,12 @@ struct corefs *open_tree(const struct invocation *invocation, const char *source
     struct corefs *tree = NULL;
     struct corefs_options *options = make_options(invocation, needs);
     char message[COREFS_MESSAGE_SIZE];
+    if (options)
+        use_enclosing_romfs(options, source);
     if (options && corefs_open(source, options, &tree, message) != 0)
         complain("%s", message);
     if (tree && !needs->surveys_data)
         warn_of_unusable_data(options);
     corefs_options_free(options);
     return tree;
-}
-
-bool find_path(struct corefs *tree, const char *path, struct corefs_stat *stat)
-{
-    int result = corefs_resolve(tree, path, stat);
-    if (result == -ENOENT)
-        return complain("%s: %s (corefs-tool ls -R SOURCE lists the paths)", path,
-                        strerror(ENOENT));
-    return succeeded(result, path);
 }

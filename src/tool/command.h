@@ -5,21 +5,35 @@
 #include "corefs/corefs.h"
 #include "tool/output.h"
 
+/* The values of a flag that may be repeated, in order. */
+struct word_list {
+    const char **all;
+    size_t count, capacity;
+};
+
 struct invocation {
     char **operands;
     size_t operand_count;
-    const char **options; /* from -o, in order */
-    size_t option_count, option_capacity;
+    struct word_list options; /* from -o */
+    bool wants_json;
+
     bool is_long, is_recursive;            /* ls */
-    bool overwrites, keeps;                /* extract */
+    bool overwrites, keeps, is_flat;       /* extract */
     bool is_mod, wants_stat, wants_labels; /* diff */
     bool fetches;                          /* data */
-    bool wants_json;
+    struct word_list languages;            /* text */
+
+    /* grep */
+    struct word_list patterns, includes;
+    bool is_extended, is_fixed, is_perl, ignore_case, wants_words;
+    bool wants_names, wants_counts, wants_numbers;
 };
 
 enum exit_status run_ls(const struct invocation *invocation);
 enum exit_status run_cat(const struct invocation *invocation);
 enum exit_status run_extract(const struct invocation *invocation);
+enum exit_status run_grep(const struct invocation *invocation);
+enum exit_status run_text(const struct invocation *invocation);
 enum exit_status run_verify(const struct invocation *invocation);
 enum exit_status run_diff(const struct invocation *invocation);
 enum exit_status run_conflicts(const struct invocation *invocation);
@@ -42,7 +56,5 @@ struct corefs_options *make_options(const struct invocation *invocation,
                                     const struct tree_needs *needs);
 struct corefs *open_tree(const struct invocation *invocation, const char *source,
                          const struct tree_needs *needs);
-/* Looks up a path that the user gave. On failure, prints an error and returns false. */
-bool find_path(struct corefs *tree, const char *path, struct corefs_stat *stat);
 
 #endif

@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 
 #include "base/memory.h"
-#include "tool/output.h"
+#include "tool/typed_path.h"
 
 static char *trim(char *pattern)
 {
@@ -15,9 +15,26 @@ static char *trim(char *pattern)
 struct globs globs_of(char **patterns, size_t count)
 {
     struct globs globs = {allocated(memory_zeroed(count, sizeof *globs.all)), count};
-    for (size_t i = 0; i < count; i++)
-        globs.all[i].pattern = trim(patterns[i]);
+    for (size_t i = 0; i < count; i++) {
+        struct glob *glob = &globs.all[i];
+        glob->pattern = trim(patterns[i]);
+        glob->unwrapped = allocated(memory_copy_string(glob->pattern));
+        typed_path_unwrap(glob->unwrapped);
+        /* No listed name shows that it was compressed, so *.zs must not turn into everything. */
+        const char *name = basename(glob->unwrapped);
+        if (strcmp(glob->unwrapped, glob->pattern) == 0 || name[strspn(name, "*?")] == '\0') {
+            free(glob->unwrapped);
+            glob->unwrapped = NULL;
+        }
+    }
     return globs;
+}
+
+void globs_free(struct globs *globs)
+{
+    for (size_t i = 0; i < globs->count; i++)
+        free(globs->all[i].unwrapped);
+    free(globs->all);
 }
 
 /* What must match from the root, or NULL if the pattern may match at any level. */
@@ -44,18 +61,26 @@ bool globs_pick(const struct globs *globs, const char *path)
     bool is_picked = globs->count == 0;
     for (size_t i = 0; i < globs->count; i++) {
         struct glob *glob = &globs->all[i];
-        if ((!is_picked || !glob->has_matched) && matches(glob->pattern, path))
+        if ((!is_picked || !glob->has_matched) &&
+            (matches(glob->pattern, path) || (glob->unwrapped && matches(glob->unwrapped, path))))
             glob->has_matched = is_picked = true;
     }
     return is_picked;
 }
 
+static bool may_match_below(const char *pattern, const char *folder)
+{
+    pattern = anchored(pattern);
+    return !pattern ||
+           strncmp(pattern, folder, MIN(strcspn(pattern, "*?[\\"), strlen(folder))) == 0;
+}
+
 bool globs_may_pick_below(const struct globs *globs, const char *folder)
 {
     for (size_t i = 0; i < globs->count; i++) {
-        const char *pattern = anchored(globs->all[i].pattern);
-        if (!pattern ||
-            strncmp(pattern, folder, MIN(strcspn(pattern, "*?[\\"), strlen(folder))) == 0)
+        const struct glob *glob = &globs->all[i];
+        if (may_match_below(glob->pattern, folder) ||
+            (glob->unwrapped && may_match_below(glob->unwrapped, folder)))
             return true;
     }
     return globs->count == 0;

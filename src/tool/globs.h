@@ -8,6 +8,7 @@
 
 struct glob {
     const char *pattern;
+    char *unwrapped; /* the same without its ".zs", or NULL */
     atomic_bool has_matched;
 };
 
@@ -17,8 +18,9 @@ struct globs {
     size_t count;
 };
 
-/* Trims the patterns in place, and borrows them. Release `all` with free(). */
+/* Trims the patterns in place, and borrows them. */
 struct globs globs_of(char **patterns, size_t count);
+void globs_free(struct globs *globs);
 
 /* Whether a pattern matches the path, or a folder above it. */
 bool globs_pick(const struct globs *globs, const char *path);

@@ -5,9 +5,9 @@
 #include <time.h>
 
 #include "base/clock.h"
-#include "tool/command.h"
 #include "tool/entries.h"
 #include "tool/tree_files.h"
+#include "tool/typed_path.h"
 
 struct lister {
     const struct invocation *invocation;
@@ -83,23 +83,21 @@ static void print_folder(struct lister *lister, corefs_node folder)
 enum exit_status run_ls(const struct invocation *invocation)
 {
     const char *path = invocation->operand_count > 1 ? invocation->operands[1] : "";
-    struct lister lister = {
-        .invocation = invocation,
-        .tree = open_tree(invocation, invocation->operands[0], NULL),
-        .path = buffer_empty(SIZE_MAX),
-    };
+    SCOPED(source_close) struct open_source source;
+    struct tree_path found;
+    /* Like a link to a folder, X.zs is entered unless its own details are asked for. */
+    if (!source_open(&source, invocation, invocation->operands[0], NULL) ||
+        !source_find(&source, path, !invocation->is_long, &found))
+        return EXIT_ERROR;
+    struct lister lister = {invocation, source.tree, buffer_empty(SIZE_MAX)};
     size_t length = strlen(path);
     while (length > 0 && path[length - 1] == '/')
         length--;
     buffer_append(&lister.path, path, length);
-    struct corefs_stat stat;
-    if (lister.tree && find_path(lister.tree, path, &stat)) {
-        if (stat.type == COREFS_FOLDER)
-            print_folder(&lister, stat.node);
-        else
-            print_entry(&lister, stat.node, path);
-    }
+    if (found.stat.type == COREFS_FOLDER)
+        print_folder(&lister, found.stat.node);
+    else
+        print_entry(&lister, found.stat.node, path[0] != '\0' ? path : source.operand);
     buffer_free(&lister.path);
-    corefs_close(lister.tree);
     return EXIT_OK;
 }

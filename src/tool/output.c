@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -13,6 +15,7 @@
 #include "tool/progress.h"
 
 static atomic_bool has_complained;
+static atomic_int write_error;
 
 __attribute__((format(printf, 1, 0))) static void write_message(const char *format, va_list args)
 {
@@ -75,12 +78,13 @@ bool output_is_terminal(void)
     return is_terminal;
 }
 
-bool output_has_colour(void)
+void set_colour(struct buffer *out, enum colour colour)
 {
     if (!output_is_terminal())
-        return false;
+        return;
     const char *refusal = getenv("NO_COLOR");
-    return !refusal || refusal[0] == '\0';
+    if (!refusal || refusal[0] == '\0')
+        buffer_printf(out, "\x1B[%dm", colour);
 }
 
 /* JSON and escaped text both double their backslashes, so this can be undone in either. */
@@ -108,9 +112,26 @@ void print_buffer(struct buffer *buffer)
     buffer_rewind(buffer, 0);
 }
 
+bool output_flush(void)
+{
+    if ((fflush(stdout) != 0 || ferror(stdout)) && write_error == 0)
+        write_error = errno;
+    return write_error == 0;
+}
+
+bool output_is_closed(void)
+{
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    if (poll(&output, 1, 0) != 1 || !(output.revents & POLLERR))
+        return false;
+    raise(SIGPIPE);
+    write_error = EPIPE;
+    return true;
+}
+
 enum exit_status output_finish(enum exit_status status)
 {
-    if (fflush(stdout) != 0 || ferror(stdout))
-        complain("cannot write the output: %s", strerror(errno));
+    if (!output_flush())
+        complain("cannot write the output: %s", strerror(write_error));
     return has_complained ? EXIT_ERROR : status;
 }

@@ -22,14 +22,32 @@ bool succeeded(int result, const char *path);
 void need_memory(bool has_memory);
 void *allocated(void *block);
 
-/* Of standard output. This and the next three are for one thread at a time. */
+/* Of standard output. The first call must come before any thread starts. */
 bool output_is_terminal(void);
-/* Whether it is a terminal, and NO_COLOR is unset or empty. */
-bool output_has_colour(void);
+
+/* The parameters of the terminal's SGR sequence. */
+enum colour {
+    COLOUR_NONE = 0,
+    COLOUR_BOLD = 1,
+    COLOUR_RED = 31,
+    COLOUR_GREEN = 32,
+    COLOUR_YELLOW = 33,
+    COLOUR_MAGENTA = 35,
+    COLOUR_CYAN = 36,
+};
+
+/* Appends nothing unless the output is a terminal, and NO_COLOR is unset or empty. */
+void set_colour(struct buffer *out, enum colour colour);
+
 /* Writes a path or a message to standard output, with control characters escaped. */
 void print_escaped(const char *text);
 /* Writes JSON or escaped text, and empties the buffer. A terminal gets no direction override. */
 void print_buffer(struct buffer *buffer);
+
+/* False if a write has failed. */
+bool output_flush(void);
+/* Whether nobody reads the output any more. Then it raises SIGPIPE, as the next write would. */
+bool output_is_closed(void);
 
 /* Flushes standard output, and gives the status to exit with. */
 enum exit_status output_finish(enum exit_status status);

@@ -46,7 +46,7 @@ int file_stream(struct corefs *tree, corefs_node file, corefs_consumer *consume,
     }
 }
 
-static void append_pieces(void *content, const struct iovec *pieces, int count)
+void append_pieces(void *content, const struct iovec *pieces, int count)
 {
     for (int i = 0; i < count; i++)
         buffer_append(content, pieces[i].iov_base, pieces[i].iov_len);

@@ -15,6 +15,8 @@ bool path_ends_with(struct bytes path, struct bytes end);
 
 /* Hands all of a file to `consume`, a step at a time. Returns 0 or a negated errno. */
 int file_stream(struct corefs *tree, corefs_node file, corefs_consumer *consume, void *argument);
+/* A corefs_consumer for a struct buffer. */
+void append_pieces(void *content, const struct iovec *pieces, int count);
 /* Puts all of a file in `content`, in place of what was there. */
 int file_load(struct corefs *tree, corefs_node file, struct buffer *content);
 

@@ -1,43 +1,51 @@
+/*
+ * A thread goes depth-first through a span. When another thread is idle, it puts what is left of
+ * each folder that it is in back into the queue. A walk that writes also does so at intervals,
+ * which keeps all threads near the output's first part.
+ */
 #include "tool/walk.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <sched.h>
-#include <stdatomic.h>
 
+#include "base/bounds.h"
 #include "base/memory.h"
 #include "tool/output.h"
 #include "tool/tree_files.h"
+#include "tool/work_queue.h"
+#include "tree/api/list.h"
+
+#define FLUSH_SIZE (64 * KIB)
 
 enum {
     MAX_THREADS = 16,
-    MAX_KEPT = 256, /* entries that a thread keeps when it shares a folder */
-};
-
-struct work_item {
-    struct work_item *next;
-    corefs_node folder;
-    uint64_t position, end; /* an `end` of 0 means the end of the folder */
-    size_t container_length;
-    bool is_guessed;
-    const char *path; /* stored after the struct */
+    MAX_DEPTH = 16,          /* of the recursion; a deeper folder goes into the queue */
+    MAX_ORDERED_ROWS = 128,  /* of a span, in a walk that writes */
+    MAX_ORDERED_STEPS = 2048 /* likewise */
 };
 
 struct tree_walk {
     struct corefs *tree;
     const struct walker *walker;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
-    struct work_item *waiting; /* the newest first, which finishes a container while it is cached */
-    unsigned busy_count;
-    atomic_bool has_idle_thread, is_stopped;
+    struct work_queue queue;
 };
 
-struct item_visit {
+struct walk_thread {
     struct tree_walk *walk;
     struct work_item *item;
-    struct step step;
+    void *per_thread;
     struct buffer path;
+    size_t step_count, depth;
+    /* While it gives its work back: what is left, innermost first. */
+    struct span rest[MAX_DEPTH + 2];
+    size_t rest_count;
+};
+
+/* The visit of one span. */
+struct frame {
+    struct walk_thread *thread;
+    struct span span;
+    struct step step;
 };
 
 static void fail(const struct tree_walk *walk, const char *path, int result)
@@ -46,50 +54,6 @@ static void fail(const struct tree_walk *walk, const char *path, int result)
         walk->walker->fail(walk->walker->argument, path, result);
     else
         succeeded(result, path);
-}
-
-static void add_item(struct tree_walk *walk, struct work_item start)
-{
-    size_t size = strlen(start.path) + 1;
-    struct work_item *item = memory_new(sizeof *item + size);
-    if (!item) {
-        fail(walk, start.path, -ENOMEM);
-        return;
-    }
-    *item = start;
-    item->path = memcpy(item + 1, start.path, size);
-    pthread_mutex_lock(&walk->lock);
-    item->next = walk->waiting;
-    walk->waiting = item;
-    walk->has_idle_thread = false;
-    pthread_cond_broadcast(&walk->changed);
-    pthread_mutex_unlock(&walk->lock);
-}
-
-/* NULL once all the work is done. */
-static struct work_item *take_item(struct tree_walk *walk)
-{
-    pthread_mutex_lock(&walk->lock);
-    while (!walk->waiting && walk->busy_count > 0) {
-        walk->has_idle_thread = true;
-        pthread_cond_wait(&walk->changed, &walk->lock);
-    }
-    struct work_item *item = walk->waiting;
-    if (item) {
-        walk->waiting = item->next;
-        walk->busy_count++;
-    }
-    pthread_mutex_unlock(&walk->lock);
-    return item;
-}
-
-static void finish_item(struct tree_walk *walk, struct work_item *item)
-{
-    free(item);
-    pthread_mutex_lock(&walk->lock);
-    if (--walk->busy_count == 0)
-        pthread_cond_broadcast(&walk->changed);
-    pthread_mutex_unlock(&walk->lock);
 }
 
 bool step_is_container(const struct step *step)
@@ -103,128 +67,170 @@ bool step_is_stored_file(const struct step *step)
            step->entry->type == COREFS_FILE;
 }
 
-static void take_step(struct tree_walk *walk, const struct step *step)
+bool walk_flush(const struct step *step)
 {
-    enum walk_verdict verdict = walk->walker->visit(walk->walker->argument, step);
+    struct work_queue *queue = &step->thread->walk->queue;
+    if (step->out->size >= FLUSH_SIZE)
+        work_queue_flush(queue, step->thread->item);
+    return !queue->is_stopped;
+}
+
+static void visit_span(struct walk_thread *thread, struct span span);
+
+static void take_step(struct walk_thread *thread, const struct step *step)
+{
+    const struct walker *walker = thread->walk->walker;
+    enum walk_verdict verdict = walker->visit(walker->argument, step);
     if (verdict == WALK_STOP)
-        walk->is_stopped = true;
-    if (verdict != WALK_ON || step->entry->type != COREFS_FOLDER)
+        thread->walk->queue.is_stopped = true;
+    if (!walk_flush(step) || verdict != WALK_ON || step->entry->type != COREFS_FOLDER)
         return;
-    size_t length = step_is_container(step) ? strlen(step->path) : step->container_length;
-    add_item(walk, (struct work_item){.folder = step->entry->node,
-                                      .container_length = length,
-                                      .is_guessed = step->is_guessed,
-                                      .path = step->path});
+    struct span span = {
+        .folder = step->entry->node,
+        .container_length = step_is_container(step) ? thread->path.size : step->container_length,
+        .is_guessed = step->is_guessed,
+        .path.size = thread->path.size,
+    };
+    if (thread->depth == MAX_DEPTH)
+        thread->rest[thread->rest_count++] = span;
+    else
+        visit_span(thread, span);
 }
 
-struct lookahead {
-    uint64_t end;
-    size_t count;
-    uint64_t positions[2 * MAX_KEPT];
-};
-
-static bool is_past(uint64_t end, const struct corefs_entry *entry)
+static void visit_guessed_folder(struct frame *frame)
 {
-    return end != 0 && entry->next > end;
-}
-
-static bool note_position(void *argument, const struct corefs_entry *entry)
-{
-    struct lookahead *ahead = argument;
-    if (is_past(ahead->end, entry))
-        return false;
-    ahead->positions[ahead->count++] = entry->next;
-    return ahead->count < COUNT_OF(ahead->positions);
-}
-
-/*
- * Splits the work item at or after `position`, which follows the current entry. Positions rise
- * along a listing, so each entry falls on one side. Keeps a batch, since waking a thread takes
- * longer than handling a small file.
- */
-static void share_rest(struct tree_walk *walk, struct work_item *item, uint64_t position)
-{
-    struct lookahead ahead = {.end = item->end, .count = 1, .positions = {position}};
-    corefs_list(walk->tree, item->folder, position, note_position, &ahead);
-    if (ahead.count == 1)
-        return;
-    struct work_item rest = *item;
-    rest.position = item->end = ahead.positions[ahead.count / 2 - 1];
-    add_item(walk, rest);
-}
-
-static void visit_guessed_folder(struct item_visit *visit)
-{
-    struct corefs_entry folder = {.name = visit->step.entry->name, .type = COREFS_FOLDER};
-    struct step step = visit->step;
+    struct buffer *path = &frame->thread->path;
+    struct corefs_entry folder = {.name = frame->step.entry->name, .type = COREFS_FOLDER};
+    struct step step = frame->step;
     step.origin = (struct corefs_origin){0};
     int result = corefs_entry_guess_folder(step.entry, &folder.node, &step.origin.suffix);
     if (result == 0) {
-        buffer_append_string(&visit->path, step.origin.suffix);
-        step.path = buffer_string(&visit->path);
+        buffer_append_string(path, step.origin.suffix);
         step.entry = &folder;
         step.is_guessed = true;
-        result = visit->path.failed ? -ENOMEM : 0;
+        result = path->failed ? -ENOMEM : 0;
     }
+    step.path = buffer_string(path);
     if (result == 0)
-        take_step(visit->walk, &step);
+        take_step(frame->thread, &step);
     else if (result != -ENOENT)
-        fail(visit->walk, step.path, result);
+        fail(frame->thread->walk, step.path, result);
+}
+
+static bool should_give_back(const struct walk_thread *thread)
+{
+    const struct tree_walk *walk = thread->walk;
+    return thread->rest_count > 0 || walk->queue.has_idle_thread ||
+           (walk->walker->write && thread->step_count >= MAX_ORDERED_STEPS);
 }
 
 static bool visit_entry(void *argument, const struct corefs_entry *entry)
 {
-    struct item_visit *visit = argument;
-    struct tree_walk *walk = visit->walk;
-    struct step *step = &visit->step;
-    if (is_past(visit->item->end, entry))
+    struct frame *frame = argument;
+    struct walk_thread *thread = frame->thread;
+    struct step *step = &frame->step;
+    if (frame->span.end != 0 && entry->next > frame->span.end)
         return false;
-    if (walk->has_idle_thread && entry->type == COREFS_FILE)
-        share_rest(walk, visit->item, entry->next);
-    size_t mark = path_push(&visit->path, entry->name);
-    step->path = buffer_string(&visit->path);
+    buffer_rewind(&thread->path, frame->span.path.size);
+    path_push(&thread->path, entry->name);
+    need_memory(!thread->path.failed);
+    step->path = buffer_string(&thread->path);
     step->entry = entry;
     corefs_entry_origin(entry, &step->origin);
-    if (visit->path.failed)
-        fail(walk, visit->item->path, -ENOMEM);
-    else
-        take_step(walk, step);
-    if (walk->walker->guesses_folders && !visit->path.failed && step->origin.flags & COREFS_STORED)
-        visit_guessed_folder(visit);
-    buffer_rewind(&visit->path, mark);
-    return !walk->is_stopped;
+    take_step(thread, step);
+    if (thread->walk->walker->guesses_folders && step_is_stored_file(step))
+        visit_guessed_folder(frame);
+    thread->step_count++;
+    if (frame->span.folder == 0 || !should_give_back(thread))
+        return !thread->walk->queue.is_stopped;
+    frame->span.position = entry->next;
+    thread->rest[thread->rest_count++] = frame->span;
+    return false;
 }
 
-static void run_item(struct tree_walk *walk, struct work_item *item)
+/* A `folder` of 0 stands for the walk's top, if that is a file. */
+static void visit_span(struct walk_thread *thread, struct span span)
 {
-    SCOPED_FREE void *local = memory_zeroed(1, walk->walker->local_size);
-    struct item_visit visit = {
-        .walk = walk,
-        .item = item,
-        .step = {.tree = walk->tree,
-                 .container_length = item->container_length,
-                 .is_guessed = item->is_guessed,
-                 .local = local},
-        .path = buffer_empty(SIZE_MAX),
+    struct tree_walk *walk = thread->walk;
+    const struct walker *walker = walk->walker;
+    SCOPED_FREE void *local =
+        walker->local_size > 0 ? allocated(memory_zeroed(1, walker->local_size)) : NULL;
+    struct frame frame = {
+        thread,
+        span,
+        {.tree = walk->tree,
+         .container_length = span.container_length,
+         .is_guessed = span.is_guessed,
+         .local = local,
+         .per_thread = thread->per_thread,
+         .out = &thread->item->out,
+         .thread = thread},
     };
-    buffer_append_string(&visit.path, item->path);
-    int result = local && !visit.path.failed
-                     ? corefs_list(walk->tree, item->folder, item->position, visit_entry, &visit)
-                     : -ENOMEM;
-    if (result != 0)
-        fail(walk, item->path, result);
-    if (local && walk->walker->end_item)
-        walk->walker->end_item(local);
-    buffer_free(&visit.path);
+    thread->depth++;
+    int result = span.folder != 0
+                     ? corefs_list(walk->tree, span.folder, span.position, visit_entry, &frame)
+                     : list_file(walk->tree, walker->top, visit_entry, &frame);
+    thread->depth--;
+    if (result != 0) {
+        SCOPED_FREE char *path = allocated(strndup(buffer_string(&thread->path), span.path.size));
+        fail(walk, path, result);
+    }
+    if (walker->end_local)
+        walker->end_local(local);
+}
+
+static void give_back(struct walk_thread *thread, struct span *spans, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        spans[i].path.data = (const uint8_t *)buffer_string(&thread->path);
+    need_memory(work_queue_insert(&thread->walk->queue, thread->item, spans, count));
+}
+
+/* Leaves the later rows of a span to other threads. */
+static void split(struct walk_thread *thread, struct span *span)
+{
+    struct tree_walk *walk = thread->walk;
+    bool writes = walk->walker->write;
+    if (span->folder == 0 || (!writes && walk->queue.waiting_count > 0) ||
+        (span->end == 0 && list_end(walk->tree, span->folder, &span->end) != 0))
+        return;
+    uint64_t first_row = span->position / POSITIONS_PER_ROW;
+    uint64_t kept = (MAX(span->end / POSITIONS_PER_ROW, first_row) - first_row) / 2;
+    if (kept == 0)
+        return;
+    struct span rest = *span;
+    kept = writes ? MIN(kept, MAX_ORDERED_ROWS) : kept;
+    rest.position = span->end = (first_row + kept) * POSITIONS_PER_ROW;
+    give_back(thread, &rest, 1);
+}
+
+static void run_item(struct walk_thread *thread)
+{
+    struct span span = thread->item->span;
+    thread->step_count = thread->rest_count = 0;
+    buffer_rewind(&thread->path, 0);
+    buffer_append(&thread->path, span.path.data, span.path.size);
+    split(thread, &span);
+    visit_span(thread, span);
+    if (thread->rest_count > 0)
+        give_back(thread, thread->rest, thread->rest_count);
+    if (thread->walk->walker->write && output_is_closed())
+        thread->walk->queue.is_stopped = true;
 }
 
 static void *work(void *argument)
 {
     struct tree_walk *walk = argument;
-    for (struct work_item *item; (item = take_item(walk)); finish_item(walk, item)) {
-        if (!walk->is_stopped)
-            run_item(walk, item);
+    SCOPED_FREE void *per_thread = allocated(memory_zeroed(1, walk->walker->per_thread_size));
+    struct walk_thread thread = {walk, .per_thread = per_thread, buffer_empty(SIZE_MAX)};
+    while ((thread.item = work_queue_take(&walk->queue))) {
+        if (!walk->queue.is_stopped)
+            run_item(&thread);
+        work_queue_finish(&walk->queue, thread.item);
     }
+    if (walk->walker->end_per_thread)
+        walk->walker->end_per_thread(per_thread);
+    buffer_free(&thread.path);
     return NULL;
 }
 
@@ -236,22 +242,32 @@ static int thread_count(void)
     return MIN(count, MAX_THREADS);
 }
 
-void walk_tree(struct corefs *tree, const struct walker *walker)
+static struct span first_span(struct corefs *tree, const struct walker *walker)
 {
-    struct tree_walk walk = {
-        .tree = tree,
-        .walker = walker,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .changed = PTHREAD_COND_INITIALIZER,
-    };
-    add_item(&walk, (struct work_item){.folder = walker->top != 0 ? walker->top : COREFS_ROOT,
-                                       .path = ""});
+    const char *path = walker->top_path ? walker->top_path : "";
+    struct span span = {walker->top != 0 ? walker->top : COREFS_ROOT,
+                        .path = bytes_of_string(path)};
+    struct corefs_stat stat;
+    if (corefs_stat(tree, span.folder, &stat) == 0 && stat.type != COREFS_FOLDER) {
+        const char *slash = strrchr(path, '/');
+        span = (struct span){.path = bytes_of(path, slash ? (size_t)(slash - path) : 0)};
+    }
+    return span;
+}
+
+bool walk_tree(struct corefs *tree, const struct walker *walker)
+{
+    struct tree_walk walk = {tree, walker};
+    work_queue_init(&walk.queue, walker->write);
+    struct span first = first_span(tree, walker);
+    need_memory(work_queue_insert(&walk.queue, NULL, &first, 1));
     pthread_t others[MAX_THREADS];
-    int wanted = thread_count() - 1;
+    int wanted = first.folder != 0 ? thread_count() - 1 : 0;
     int started = 0;
     while (started < wanted && pthread_create(&others[started], NULL, work, &walk) == 0)
         started++;
     work(&walk);
     while (started > 0)
         pthread_join(others[--started], NULL);
+    return !walk.queue.is_stopped;
 }

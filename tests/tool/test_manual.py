@@ -31,6 +31,16 @@ def test_the_manual_has_the_options_of_help(program):
     assert options_in_manual(program) == options_in_help(program)
 
 
+def test_each_command_has_its_own_help():
+    summary = shell('"$1" --help', BUILD / "corefs-tool")
+    usages = re.findall(r"^  ([a-z]+) (.*)", summary, re.MULTILINE)
+    assert len(usages) == 11
+    for command, usage in usages:
+        text = shell('"$1" "$2" --help', BUILD / "corefs-tool", command)
+        assert text.startswith(f"Usage: corefs-tool {command} [-o OPTION,...] {usage}\n")
+        assert ("--fetch" in text) == (command == "data")
+
+
 def test_every_page_is_referred_to_and_every_reference_is_a_page():
     pages = list((PROJECT / "man").iterdir())
     text = "".join(page.read_text() for page in pages)
@@ -54,6 +64,10 @@ def test_zsh_completes_every_flag(program):
         ("corefs-tool ls -o views=raw:j", ["json"]),
         ("corefs-tool ex", ["extract"]),
         ("corefs-tool diff --m", ["--mod"]),
+        ("corefs-tool grep --fi", ["--fixed-strings", "--files-with-matches"]),
+        ("corefs-tool extract --f", ["--force", "--flat"]),
+        ("corefs-tool ls -o views=res", ["resolved"]),
+        ("corefs --u", ["--unmount"]),
     ],
 )
 def test_bash_completion(line, expected):

@@ -162,3 +162,19 @@ def test_a_terminal_gets_a_progress_bar(folder, out):
     os.close(terminal)
     os.close(screen)
     assert re.search(rb"\[#{20}\] 100%  2/2 files  [\d.]+ MB/s  0:00 left\r\nend", shown)
+
+
+def test_flat_names_are_unique_in_any_letter_case(folder, tmp_path):
+    long = "x" * 250
+    paths = ["a/one.txt", "a/Same.txt", "b/same.txt", "a/b/c.txt", "a_b/c.txt", "z/b_same.txt",
+             f"{long}/{long}/n.txt", f"y/{long}/n.txt", "left.out"]
+    source = folder({path: path.encode() for path in paths})
+    tool("extract", "--flat", source, tmp_path / "out", "*.txt")
+    cut = "x" * 237 + "_n"
+    expected = {"one.txt": 0, "a_Same.txt": 1, "b_same~2.txt": 2, "a_b_c.txt": 3, "a_b_c~2.txt": 4,
+                "b_same.txt": 5, f"{cut}.txt": 6, f"{cut}~2.txt": 7}
+    expected = {name: paths[number].encode() for name, number in expected.items()}
+    assert contents(tmp_path / "out") == expected
+    (tmp_path / "out/a_b_c.txt").unlink()
+    tool("extract", "--flat", "--keep", source, tmp_path / "out", "*.txt")
+    assert contents(tmp_path / "out") == expected

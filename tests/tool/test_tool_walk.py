@@ -41,3 +41,9 @@ def test_diff_of_a_mod(folder):
 
 def test_refs(folder):
     assert report("refs", folder(package()), f"{1:016X}", status=1)["used_by"] == PATHS
+
+
+def test_folders_deeper_than_a_thread_recurses(folder):
+    source = folder({"d/" * depth + name: b"x\n" for depth in range(40) for name in "az"})
+    assert lines("grep", "-l", "x", source) == [
+        path for path in lines("ls", "-R", source) if not path.endswith("d")]

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "decima/fields/elements.h"
 
-static bool holds_keyed_text(const struct core *core, const struct group *group)
+bool keyed_text_is_in_group(const struct core *core, const struct group *group)
 {
     return core->generation != GENERATION_FRAMES && core->choice.file_name && group->type &&
            group->count > 0 && group_is(group, KEYED_TEXT_CLASS);
@@ -14,7 +14,7 @@ static bool holds_keyed_text(const struct core *core, const struct group *group)
 bool core_has_keyed_text(const struct core *core)
 {
     for (size_t i = 0; i < core->group_count; i++) {
-        if (holds_keyed_text(core, &core->groups[i]))
+        if (keyed_text_is_in_group(core, &core->groups[i]))
             return true;
     }
     return false;
@@ -53,7 +53,7 @@ bool keyed_text_read(struct keyed_text *table, struct decoder *decoder, struct e
 {
     const struct core *core = decoder->core;
     for (const struct group *group = core->groups; group < groups_end(core); group++) {
-        for (size_t i = 0; holds_keyed_text(core, group) && i < group->count; i++) {
+        for (size_t i = 0; keyed_text_is_in_group(core, group) && i < group->count; i++) {
             if (!read_object(table, decoder, group_object(core, group, i), error))
                 return false;
         }

@@ -21,6 +21,7 @@ struct keyed_text {
     struct arena arena;
 };
 
+bool keyed_text_is_in_group(const struct core *core, const struct group *group);
 bool core_has_keyed_text(const struct core *core);
 
 /* Skips objects that do not decode. The caller frees `table`, also on failure. */

@@ -6,7 +6,7 @@ enum {
     HORIZON_LANGUAGES = 21,
 };
 
-const char *const text_language_names[LANGUAGE_COUNT] = {
+const char *const text_language_names[LANGUAGE_COUNT + 1] = {
     "English",
     "French",
     "Spanish",
@@ -101,6 +101,20 @@ struct bytes text_in_language(struct decoder *decoder, const struct object *obje
     return language < read_object(decoder, object, slots)
                ? bytes_at(decoder->in, slots[language].text)
                : bytes_of("", 0);
+}
+
+bool text_list(struct decoder *decoder, const struct object *object, struct text_sink *sink)
+{
+    struct slot slots[LANGUAGE_COUNT];
+    char key[KEY_SIZE];
+    size_t count = read_object(decoder, object, slots);
+    for (unsigned i = 0; i < count; i++) {
+        if (slots[i].text.size > 0)
+            sink->string(sink, &(struct game_string){core_key_text(key, object),
+                                                     bytes_at(decoder->in, slots[i].text),
+                                                     .language = text_language_names[i], i});
+    }
+    return count > 0;
 }
 
 void text_decode_tail(struct decoder *decoder)

@@ -145,6 +145,29 @@ static bool write_dialogue(const struct subject *subject, struct buffer *out, st
     return has_memory || error_no_memory(error);
 }
 
+void dialogue_list_speakers(const struct subject *subject, struct text_sink *sink)
+{
+    const struct core *core = core_of(subject);
+    struct dialogue dialogue = {.links.context = subject->context, .language = LANGUAGE_ENGLISH};
+    decoder_open(&dialogue.decoder, core);
+    for (const struct group *group = core->groups; group < groups_end(core); group++) {
+        for (size_t i = 0; group->type && group_is(group, SENTENCE_CLASS) && i < group->count;
+             i++) {
+            struct linked_object sentence = {&dialogue.decoder, group_object(core, group, i)};
+            if (!object_is_located(sentence.object))
+                continue;
+            struct linked_object text = links_follow(&dialogue.links, &sentence, "Text");
+            struct bytes speaker = speaker_of(&dialogue, &sentence);
+            char key[KEY_SIZE];
+            if (!text.is_null && speaker.size > 0)
+                sink->speaker(sink, bytes_of(key, (size_t)(uuid_write(key, text.uuid) - key)),
+                              speaker, text.path != NULL);
+        }
+    }
+    decoder_close(&dialogue.decoder);
+    links_close(&dialogue.links);
+}
+
 void dialogue_add_views(const struct core *core, struct catalog *catalog)
 {
     static const struct view views[] = {{".tsv", LIST_TEXT, .text = write_dialogue}, {0}};

@@ -60,11 +60,22 @@ enum {
     NO_LANGUAGE = COUNT_OF(film_languages),
 };
 
+struct line {
+    struct bytes owner; /* the name of the object that it is in */
+    size_t number;      /* in that object, from 1 */
+    struct bytes speaker, key, text;
+    bool has_own_text; /* rather than a key */
+};
+
 struct transcript {
     struct decoder decoder;
     struct keyed_text texts;
-    struct buffer *out;
+    size_t language;
     bool *is_in_film; /* for each object */
+    /* Takes each line, and returns whether to go on. */
+    bool (*take)(struct transcript *transcript, const struct line *line);
+    struct buffer *out;
+    struct text_sink *sink;
 };
 
 static const struct line_class *line_class_of(const struct group *group)
@@ -86,40 +97,41 @@ static struct elements film_subtitles(struct decoder *decoder, const struct obje
     return elements_of(decoder, object, field);
 }
 
-/* `number` counts the lines of `owner` that have been written. */
-static void write_lines(struct transcript *transcript, const struct object *owner,
-                        const struct object *object, size_t *number)
+/* `number` counts the lines of `owner` that have been taken. */
+static void read_lines(struct transcript *transcript, const struct object *owner,
+                       const struct object *object, size_t *number)
 {
     struct decoder *decoder = &transcript->decoder;
-    struct buffer *out = transcript->out;
     const struct line_class *class = line_class_of(group_of(decoder->core, object));
     if (!class)
         return;
 
     for (struct elements lines = elements_of(decoder, object, class->array);
-         !out->failed && elements_next(&lines);) {
+         elements_next(&lines);) {
+        SCOPED(arena_free) struct arena copies = {0}; /* each read ends the one before */
         char storage[KEY_SIZE];
-        text_append_field(out, titles_name_or_key(decoder, owner, storage), '\t');
-        buffer_printf(out, "%zu\t", ++*number);
         struct bytes none = bytes_of("", 0);
-        text_append_field(out, class->speaker ? element_text(&lines, class->speaker) : none, '\t');
-
-        struct bytes key = class->text ? none : element_text(&lines, class->key);
-        text_append_field(out, key, '\t');
-        struct bytes text = class->text ? element_text(&lines, class->text)
-                                        : keyed_text_find(&transcript->texts, key);
-        text_append_field(out, text, '\n');
+        struct line line = {.number = ++*number, none, none, .has_own_text = class->text};
+        line.owner = arena_copy_bytes(&copies, titles_name_or_key(decoder, owner, storage));
+        if (class->speaker)
+            line.speaker = arena_copy_bytes(&copies, element_text(&lines, class->speaker));
+        if (!class->text)
+            line.key = element_text(&lines, class->key);
+        line.text = class->text ? element_text(&lines, class->text)
+                                : keyed_text_find(&transcript->texts, line.key);
+        if (!transcript->take(transcript, &line))
+            return;
     }
 }
 
-static void write_film(struct transcript *transcript, const struct object *film, size_t language)
+static void read_film(struct transcript *transcript, const struct object *film)
 {
     size_t number = 0;
-    for (struct elements all = film_subtitles(&transcript->decoder, film, language);
+    for (struct elements all = film_subtitles(&transcript->decoder, film, transcript->language);
          elements_next(&all);) {
         const struct object *subtitle = element_target(&all);
         if (subtitle)
-            write_lines(transcript, film, subtitle, &number);
+            read_lines(transcript, film, subtitle, &number);
     }
 }
 
@@ -139,29 +151,56 @@ static void mark_film_subtitles(struct transcript *transcript)
     }
 }
 
+/* Call transcript_close also on failure. */
+static bool transcript_open(struct transcript *transcript, const struct core *core,
+                            struct error *error)
+{
+    decoder_open(&transcript->decoder, core);
+    transcript->is_in_film = memory_zeroed_or_error(core->object_count, sizeof(bool), error);
+    return transcript->is_in_film &&
+           keyed_text_read(&transcript->texts, &transcript->decoder, error);
+}
+
+static void transcript_close(struct transcript *transcript)
+{
+    keyed_text_free(&transcript->texts);
+    decoder_close(&transcript->decoder);
+    free(transcript->is_in_film);
+}
+
+static void read_language(struct transcript *transcript, size_t language)
+{
+    const struct core *core = transcript->decoder.core;
+    transcript->language = language;
+    if (language == NO_LANGUAGE)
+        mark_film_subtitles(transcript);
+    for (size_t i = 0; i < core->object_count; i++) {
+        const struct object *object = &core->objects[i];
+        if (language != NO_LANGUAGE)
+            read_film(transcript, object);
+        else if (!transcript->is_in_film[i])
+            read_lines(transcript, object, object, &(size_t){0});
+    }
+}
+
+static bool write_line(struct transcript *transcript, const struct line *line)
+{
+    struct buffer *out = transcript->out;
+    text_append_field(out, line->owner, '\t');
+    buffer_printf(out, "%zu\t", line->number);
+    text_append_field(out, line->speaker, '\t');
+    text_append_field(out, line->key, '\t');
+    text_append_field(out, line->text, '\n');
+    return !out->failed;
+}
+
 static bool write_transcript(const struct subject *subject, struct buffer *out, struct error *error)
 {
-    const struct core *core = core_of(subject);
-    struct transcript transcript = {.out = out,
-                                    .is_in_film = memory_zeroed(core->object_count, sizeof(bool))};
-    if (!transcript.is_in_film)
-        return error_no_memory(error);
-    decoder_open(&transcript.decoder, core);
-
-    bool is_read = keyed_text_read(&transcript.texts, &transcript.decoder, error);
-    if (subject->item == NO_LANGUAGE)
-        mark_film_subtitles(&transcript);
-    for (size_t i = 0; is_read && i < core->object_count; i++) {
-        const struct object *object = &core->objects[i];
-        if (subject->item != NO_LANGUAGE)
-            write_film(&transcript, object, subject->item);
-        else if (!transcript.is_in_film[i])
-            write_lines(&transcript, object, object, &(size_t){0});
-    }
-    keyed_text_free(&transcript.texts);
-    decoder_close(&transcript.decoder);
-    free(transcript.is_in_film);
-    return is_read;
+    SCOPED(transcript_close) struct transcript transcript = {.take = write_line, .out = out};
+    if (!transcript_open(&transcript, core_of(subject), error))
+        return false;
+    read_language(&transcript, subject->item);
+    return true;
 }
 
 /* A bit for each language of the films, and for NO_LANGUAGE. Reads only the films. */
@@ -180,6 +219,42 @@ static uint32_t find_languages(const struct core *core)
         }
     }
     return languages;
+}
+
+/* A line that holds its own text goes by the key OWNER/NUMBER. */
+static bool list_line(struct transcript *transcript, const struct line *line)
+{
+    struct text_sink *sink = transcript->sink;
+    if (!line->has_own_text) {
+        if (line->speaker.size > 0)
+            sink->speaker(sink, line->key, line->speaker, line->text.size == 0);
+        return true;
+    }
+    SCOPED(buffer_free) struct buffer key = buffer_empty(SIZE_MAX);
+    text_append(&key, line->owner);
+    buffer_printf(&key, "/%zu", line->number);
+    size_t language = transcript->language;
+    sink->string(sink,
+                 &(struct game_string){buffer_bytes(&key), line->text, line->speaker,
+                                       language != NO_LANGUAGE ? film_languages[language][0] : NULL,
+                                       (unsigned)language});
+    return true;
+}
+
+bool subtitles_list_text(const struct core *core, struct text_sink *sink, struct error *error)
+{
+    SCOPED(transcript_close) struct transcript transcript = {.take = list_line, .sink = sink};
+    bool is_open = transcript_open(&transcript, core, error);
+    for (size_t i = 0; is_open && i < transcript.texts.count; i++) {
+        const struct keyed_entry *entry = &transcript.texts.entries[i];
+        sink->string(sink, &(struct game_string){entry->key, entry->text});
+    }
+    uint32_t languages = is_open ? find_languages(core) : 0;
+    for (size_t language = 0; language <= NO_LANGUAGE; language++) {
+        if (languages >> language & 1)
+            read_language(&transcript, language);
+    }
+    return is_open;
 }
 
 void subtitles_add_views(const struct core *core, struct catalog *catalog)

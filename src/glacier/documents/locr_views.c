@@ -5,7 +5,6 @@
 #include "glacier/documents/resource_json.h"
 #include "glacier/names/key_names.h"
 #include "text/key_set.h"
-#include "text/text.h"
 
 static void write_language(const struct document *document, struct locr *table)
 {
@@ -44,30 +43,31 @@ static void write_json(struct document *document)
         write_languages(document, &table);
 }
 
-static void write_lines(struct document *document)
+static void list_strings(struct document *document, struct text_sink *sink)
 {
-    struct buffer *out = document->out;
     SCOPED(locr_close) struct locr table;
-    SCOPED(buffer_free) struct buffer prose = buffer_empty(SIZE_MAX);
     bool is_open = locr_open(&table, document->file, document->error);
-    for (size_t slot = 0; is_open && slot < table.languages.count; slot++) {
+    for (unsigned slot = 0; is_open && slot < table.languages.count; slot++) {
         if (!locr_seek_language(&table, slot))
             continue;
         const char *language = language_name(&table.languages, slot);
-        for (struct locr_string string; !out->failed && locr_next(&table, &string);) {
+        for (struct locr_string string; !document->out->failed && locr_next(&table, &string);) {
             char digits[KEY_DIGITS_SIZE];
             struct bytes key = key_name_text(document->subject->context, string.key, digits);
-            struct bytes text = prose_of(locr_text(&table, &string), &prose);
-            buffer_append_string(out, language);
-            buffer_append_byte(out, '\t');
-            text_append_escaped(out, key);
-            buffer_append_byte(out, '\t');
-            buffer_append(out, text.data, text.size);
-            buffer_append_byte(out, '\n');
-            if (!buffer_check(&prose, document->error))
-                return;
+            sink->string(sink, &(struct game_string){key, locr_text(&table, &string),
+                                                     .language = language, slot});
         }
     }
+}
+
+static void write_lines(struct document *document)
+{
+    prose_write_lines(document, list_strings, false);
+}
+
+static bool list_text(const struct subject *subject, struct text_sink *sink, struct error *error)
+{
+    return document_list_text(subject, list_strings, sink, error);
 }
 
 const struct reader glacier_locr_reader = {
@@ -76,5 +76,6 @@ const struct reader glacier_locr_reader = {
     .extensions = EXTENSIONS(".locr"),
     .views =
         VIEWS({".json", LIST_JSON, .write = write_json}, {".txt", LIST_TEXT, .write = write_lines}),
+    .text = {list_text},
     .is_fully_decoded = true,
 };

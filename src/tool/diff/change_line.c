@@ -12,22 +12,6 @@ enum {
     SHOWN_BEFORE_DIFFERENCE = 20,
 };
 
-/* The parameters of the terminal's SGR sequence. */
-enum colour {
-    COLOUR_NONE = 0,
-    COLOUR_BOLD = 1,
-    COLOUR_RED = 31,
-    COLOUR_GREEN = 32,
-    COLOUR_YELLOW = 33,
-    COLOUR_CYAN = 36,
-};
-
-static void set_colour(struct buffer *out, enum colour colour)
-{
-    if (output_has_colour())
-        buffer_printf(out, "\x1B[%dm", colour);
-}
-
 static void append_name(struct buffer *out, const char *name, enum colour colour)
 {
     set_colour(out, colour);

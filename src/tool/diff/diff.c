@@ -54,9 +54,9 @@ static bool open_sides(const struct invocation *invocation, struct side *old, st
 /* The trees of a mod have names=id whatever the user says, so they cannot be asked. */
 static bool asks_for_titles(const struct invocation *invocation)
 {
-    for (size_t i = invocation->option_count; i-- > 0;) {
-        if (bytes_start_with(bytes_of_string(invocation->options[i]), "names="))
-            return strcmp(invocation->options[i], "names=title") == 0;
+    for (size_t i = invocation->options.count; i-- > 0;) {
+        if (bytes_start_with(bytes_of_string(invocation->options.all[i]), "names="))
+            return strcmp(invocation->options.all[i], "names=title") == 0;
     }
     return false;
 }
@@ -125,6 +125,6 @@ enum exit_status run_diff(const struct invocation *invocation)
         compare_only_files(&diff, &old, &new);
     changes_end(&diff.changes);
     check_globs(invocation, &diff, &old, &new);
-    free(style.globs.all);
+    globs_free(&style.globs);
     return diff.changes.picked_count > 0 ? EXIT_FINDING : EXIT_OK;
 }

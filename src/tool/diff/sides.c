@@ -49,12 +49,12 @@ bool side_open_mod(struct side *side, const struct invocation *invocation, const
     struct tree_needs needs = {is_folder(game_path) ? base : NULL, {COMPARED_VIEWS, "names=id"}};
     /* Other mods lie over the game, and not over this one. */
     struct invocation own = *invocation;
-    SCOPED_FREE const char **options = allocated(memory_zeroed(own.option_count, sizeof *options));
-    own.options = options;
-    own.option_count = 0;
-    for (size_t i = 0; i < invocation->option_count; i++) {
-        if (!bytes_start_with(bytes_of_string(invocation->options[i]), "mod="))
-            options[own.option_count++] = invocation->options[i];
+    const struct word_list *given = &invocation->options;
+    SCOPED_FREE const char **options = allocated(memory_zeroed(given->count, sizeof *options));
+    own.options = (struct word_list){options};
+    for (size_t i = 0; i < given->count; i++) {
+        if (!bytes_start_with(bytes_of_string(given->all[i]), "mod="))
+            options[own.options.count++] = given->all[i];
     }
     return open_with(side, &own, path, &needs);
 }

@@ -4,16 +4,18 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "tool/command.h"
 #include "tool/extract/destination.h"
+#include "tool/extract/flat_names.h"
 #include "tool/globs.h"
 #include "tool/progress.h"
 #include "tool/tree_files.h"
+#include "tool/typed_path.h"
 #include "tool/walk.h"
 
 struct extraction {
     const struct invocation *invocation;
     struct globs globs;
+    struct flat_names flat;
     int root;
     atomic_size_t existing_count;
     atomic_bool is_full;
@@ -45,9 +47,9 @@ static void defer_signals(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
-static int copy_file(const struct step *step, int folder, bool overwrites)
+static int copy_file(const struct step *step, int folder, const char *name, bool overwrites)
 {
-    struct new_file file = {.folder = folder, .name = step->entry->name, .overwrites = overwrites};
+    struct new_file file = {.folder = folder, .name = name, .overwrites = overwrites};
     file.result = corefs_entry_stat(step->entry, &file.stat);
     for (uint64_t offset = 0; file.result == 0; offset += READ_STEP) {
         int result = corefs_entry_lend(step->entry, offset, READ_STEP, new_file_write, &file);
@@ -77,8 +79,21 @@ static int copy_folder(const struct step *step, int folder)
     return made < 0 ? made : close(made);
 }
 
+/* A link is left out, since its target would not be where it says. */
+static int copy_flat(const struct extraction *extraction, const struct step *step)
+{
+    if (step->entry->type != COREFS_FILE)
+        return 0;
+    const char *name = flat_names_find(&extraction->flat, step->path);
+    progress_add(1, 0);
+    return name ? copy_file(step, extraction->root, name, extraction->invocation->overwrites)
+                : -ESTALE;
+}
+
 static int copy_entry(const struct extraction *extraction, const struct step *step)
 {
+    if (extraction->invocation->is_flat)
+        return copy_flat(extraction, step);
     struct target_folder *target = step->local;
     if (!target->is_open) {
         size_t length = (size_t)(basename(step->path) - step->path);
@@ -91,8 +106,9 @@ static int copy_entry(const struct extraction *extraction, const struct step *st
     if (step->entry->type == COREFS_FOLDER)
         return copy_folder(step, target->descriptor);
     progress_add(1, 0);
-    return step->entry->type == COREFS_LINK ? copy_link(step, target->descriptor, overwrites)
-                                            : copy_file(step, target->descriptor, overwrites);
+    return step->entry->type == COREFS_LINK
+               ? copy_link(step, target->descriptor, overwrites)
+               : copy_file(step, target->descriptor, step->entry->name, overwrites);
 }
 
 static void close_target(void *local)
@@ -136,9 +152,15 @@ static enum walk_verdict extract_entry(void *argument, const struct step *step)
 
 static enum walk_verdict count_entry(void *argument, const struct step *step)
 {
-    const struct extraction *extraction = argument;
-    if (step->entry->type != COREFS_FOLDER && globs_pick(&extraction->globs, step->path))
+    struct extraction *extraction = argument;
+    bool is_flat = extraction->invocation->is_flat;
+    bool is_copied =
+        is_flat ? step->entry->type == COREFS_FILE : step->entry->type != COREFS_FOLDER;
+    if (is_copied && globs_pick(&extraction->globs, step->path)) {
         progress_expect_file();
+        if (is_flat)
+            flat_names_add(&extraction->flat, step->path);
+    }
     return verdict_on(extraction, step);
 }
 
@@ -159,17 +181,18 @@ static void report_totals(const struct extraction *extraction)
     }
 }
 
-static void extract(struct extraction *extraction, struct corefs *tree)
+static void extract(struct extraction *extraction, const struct open_source *source)
 {
+    corefs_node top = source->top.stat.node;
     defer_signals();
-    if (progress_begin())
-        walk_tree(tree, &(struct walker){
-                            .visit = count_entry, .argument = extraction, .fail = ignore_failure});
+    if (progress_begin() || extraction->invocation->is_flat)
+        walk_tree(source->tree,
+                  &(struct walker){count_entry, extraction, top, .fail = ignore_failure});
+    flat_names_assign(&extraction->flat);
     progress_start_work();
-    walk_tree(tree, &(struct walker){.visit = extract_entry,
-                                     .argument = extraction,
-                                     .local_size = sizeof(struct target_folder),
-                                     .end_item = close_target});
+    walk_tree(source->tree, &(struct walker){extract_entry, extraction, top,
+                                             .local_size = sizeof(struct target_folder),
+                                             .end_local = close_target});
     progress_end();
     if (caught_signal != 0) {
         signal(caught_signal, SIG_DFL);
@@ -186,23 +209,24 @@ static bool is_glob_for_destination(const char *destination)
 
 enum exit_status run_extract(const struct invocation *invocation)
 {
-    const char *source = invocation->operands[0];
     const char *destination = invocation->operands[1];
     if (is_glob_for_destination(destination)) {
         complain("'%s' looks like a glob; give the folder to extract to before it", destination);
         return EXIT_ERROR;
     }
-    struct corefs *tree = open_tree(invocation, source, NULL);
+    SCOPED(source_close) struct open_source source;
+    bool is_open = source_open(&source, invocation, invocation->operands[0], NULL);
     struct extraction extraction = {
         .invocation = invocation,
         .globs = globs_of(invocation->operands + 2, invocation->operand_count - 2),
-        .root = tree ? destination_open(destination, source) : -1,
+        .flat.lock = PTHREAD_MUTEX_INITIALIZER,
+        .root = is_open ? destination_open(destination, source.on_disk) : -1,
     };
     if (extraction.root >= 0) {
-        extract(&extraction, tree);
+        extract(&extraction, &source);
         close(extraction.root);
     }
-    free(extraction.globs.all);
-    corefs_close(tree);
+    flat_names_free(&extraction.flat);
+    globs_free(&extraction.globs);
     return EXIT_OK;
 }

@@ -30,7 +30,7 @@ static void add_data_option(struct invocation *invocation, struct arena *texts, 
 {
     char *option = allocated(arena_new(texts, sizeof "data=" + strlen(path), 1));
     stpcpy(stpcpy(option, "data="), path);
-    invocation->options[invocation->option_count++] = option;
+    invocation->options.all[invocation->options.count++] = option;
 }
 
 /* The dictionaries join the user's data files, or else those of the default folder. */
@@ -41,12 +41,12 @@ static struct corefs *open_with_dictionaries(const struct invocation *invocation
     dictionaries_find(show->file, &found);
     SCOPED(arena_free) struct arena texts = {0};
     struct invocation extended = {
-        .options = allocated(arena_new(&texts, invocation->option_count + 1 + found.count,
-                                       sizeof *extended.options))};
+        .options.all = allocated(arena_new(&texts, invocation->options.count + 1 + found.count,
+                                           sizeof *extended.options.all))};
     bool has_data = false;
-    for (size_t i = 0; i < invocation->option_count; i++) {
-        has_data |= bytes_start_with(bytes_of_string(invocation->options[i]), "data=");
-        extended.options[extended.option_count++] = invocation->options[i];
+    for (size_t i = 0; i < invocation->options.count; i++) {
+        has_data |= bytes_start_with(bytes_of_string(invocation->options.all[i]), "data=");
+        extended.options.all[extended.options.count++] = invocation->options.all[i];
     }
     char usual[PATH_MAX];
     if (!has_data && data_default_folder(usual) && access(usual, R_OK) == 0)

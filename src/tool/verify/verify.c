@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "tool/command.h"
 #include "tool/tree_files.h"
+#include "tool/typed_path.h"
 #include "tool/verify/summary.h"
 #include "tool/walk.h"
 #include "tree/data/notices.h"
@@ -140,22 +140,22 @@ enum exit_status run_verify(const struct invocation *invocation)
                                .handle_fault = handle_fault,
                                .fault_argument = &verification,
                                .surveys_data = true};
-    struct corefs *tree = open_tree(invocation, invocation->operands[0], &needs);
-    if (!tree)
+    SCOPED(source_close) struct open_source source;
+    if (!source_open(&source, invocation, invocation->operands[0], &needs))
         return EXIT_ERROR;
     verification.is_open = true;
     SCOPED(survey_free) struct survey survey;
-    need_memory(survey_source(&survey, tree, SURVEY_THOROUGH));
+    need_memory(survey_source(&survey, source.tree, SURVEY_THOROUGH));
 
-    walk_tree(tree, &(struct walker){
-                        .visit = check_entry, .argument = &verification, .fail = note_failure});
-    corefs_close(tree);
+    walk_tree(source.tree, &(struct walker){check_entry, &verification, source.top.stat.node,
+                                            source.top.path, .fail = note_failure});
+    source_close(&source);
     faults_finish(&verification.faults);
     if (invocation->wants_json)
         summary_print_json(&verification.summary, &verification.faults);
     else
         summary_print(&verification.summary, &verification.faults);
-    warn_if_undecoded(&verification, &survey, invocation->operands[0]);
+    warn_if_undecoded(&verification, &survey, source.on_disk);
     enum exit_status status = verification.faults.count > 0 ? EXIT_FINDING : EXIT_OK;
     faults_free(&verification.faults);
     free(verification.summary.tallies);

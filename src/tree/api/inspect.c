@@ -74,18 +74,16 @@ static void report_faults(const struct open_node *node, const struct error *faul
         log_call_handler(buffer_string(&path), &faults[i], handle, argument);
 }
 
-int corefs_entry_check(const struct corefs_entry *entry, enum corefs_status *status,
-                       corefs_fault_handler *handle, void *argument)
+int entry_render(const struct corefs_entry *entry, struct buffer *out, enum corefs_status *status,
+                 corefs_fault_handler *handle, void *argument)
 {
     const struct open_node *node = entry_node(entry);
     if (entry->error != 0 || !node_is_rendered(node))
         return entry->error != 0 ? entry->error : -EINVAL;
-    char storage[RENDER_STORAGE_SIZE];
-    SCOPED(buffer_free) struct buffer out = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
     struct view_status shown = {0};
     struct error error = {0};
     int outer = transient_watch();
-    bool is_written = render_into(node, &out, &shown, &error);
+    bool is_written = render_into(node, out, &shown, &error);
     if (transient_seen(outer, &error))
         return node_result(node, &error);
     *status = shown.is_undecoded ? COREFS_UNDECODED : COREFS_DECODED;
@@ -99,6 +97,14 @@ int corefs_entry_check(const struct corefs_entry *entry, enum corefs_status *sta
     else if (shown.fault.code != 0)
         report_faults(node, &shown.fault, 1, handle, argument);
     return 0;
+}
+
+int corefs_entry_check(const struct corefs_entry *entry, enum corefs_status *status,
+                       corefs_fault_handler *handle, void *argument)
+{
+    char storage[RENDER_STORAGE_SIZE];
+    SCOPED(buffer_free) struct buffer out = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
+    return entry_render(entry, &out, status, handle, argument);
 }
 
 static bool resembles(const struct open_node *folder, struct error *error)

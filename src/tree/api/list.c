@@ -1,6 +1,7 @@
 #include "tree/api/list.h"
 
 #include <errno.h>
+#include <stdio.h>
 
 #include "tree/api/stat.h"
 #include "tree/api/stats_file.h"
@@ -105,14 +106,23 @@ static bool visit_row(struct folder_lister *lister, row_id row, uint64_t number)
     return true;
 }
 
+static size_t count_rows(const struct open_node *inside)
+{
+    const struct directory *directory = inside->directory;
+    if (directory->snapshot)
+        return directory->snapshot->list_size;
+    return rows_first_child(&directory->catalog, inside->row + 1) -
+           rows_first_child(&directory->catalog, inside->row);
+}
+
 static void visit_rows(struct folder_lister *lister)
 {
     const struct directory *directory = lister->inside->directory;
-    size_t first = rows_first_child(&directory->catalog, lister->inside->row);
-    size_t end = rows_first_child(&directory->catalog, lister->inside->row + 1);
     const row_id *rows =
-        directory->snapshot ? directory->listed_rows : directory->catalog.order + first;
-    size_t count = directory->snapshot ? directory->snapshot->list_size : end - first;
+        directory->snapshot
+            ? directory->listed_rows
+            : directory->catalog.order + rows_first_child(&directory->catalog, lister->inside->row);
+    size_t count = count_rows(lister->inside);
     for (uint64_t number = lister->position >> SLOT_BITS; number < count; number++) {
         if (rows[number] != ROOT_ROW && !visit_row(lister, rows[number], number))
             return;
@@ -152,6 +162,34 @@ int list_one_row(struct corefs *tree, corefs_node id, corefs_visitor *visit, voi
     }
     int result = node_result(&node, &error);
     return result != 0 ? result : lister.result;
+}
+
+int list_file(struct corefs *tree, corefs_node id, corefs_visitor *visit, void *argument)
+{
+    struct error error = {0};
+    SCOPED(node_close) struct open_node node;
+    if (!node_open(tree, id, &node, &error))
+        return node_result(&node, &error);
+    if (node.slot == SLOT_MAIN && stat_listing(&node) == LIST_RAW)
+        return list_one_row(tree, id, visit, argument);
+    char stem[NAME_SIZE];
+    char name[2 * NAME_SIZE];
+    snprintf(name, sizeof name, "%s%s", node_stem(&node, stem), node.view ? node.view->suffix : "");
+    struct visited_entry visited = {{name, id, node.type, stat_view(&node), LONE_FILE_POSITION},
+                                    &node};
+    visit(argument, &visited.entry);
+    return 0;
+}
+
+int list_end(struct corefs *tree, corefs_node folder, uint64_t *end)
+{
+    struct error error = {0};
+    SCOPED(node_close) struct open_node node;
+    SCOPED(node_close) struct open_node inside = {0};
+    if (!node_open(tree, folder, &node, &error) || !node_enter(&node, &inside, &error))
+        return -error_errno(&error);
+    *end = count_rows(&inside) * POSITIONS_PER_ROW;
+    return 0;
 }
 
 int corefs_entry_stat(const struct corefs_entry *entry, struct corefs_stat *stat)
