@@ -43,6 +43,7 @@ enum corefs_view {
     COREFS_VIEW_TEXT,
     COREFS_VIEW_MEDIA,
     COREFS_VIEW_META,
+    COREFS_VIEW_RESOLVED,
 };
 
 enum corefs_flags {

@@ -14,6 +14,7 @@ enum listing {
     LIST_TEXT,
     LIST_MEDIA,
     LIST_META, /* from here on, not by default */
+    LIST_RESOLVED,
     LIST_NEVER,
 };
 

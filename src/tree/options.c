@@ -57,7 +57,7 @@ static const char *set_views(void *field, const char *value)
 {
     static const char *const words[] = {
         [LIST_RAW] = "raw",     [LIST_JSON] = "json", [LIST_TEXT] = "text",
-        [LIST_MEDIA] = "media", [LIST_META] = "meta",
+        [LIST_MEDIA] = "media", [LIST_META] = "meta", [LIST_RESOLVED] = "resolved",
     };
     unsigned listed = 1U << LIST_ALWAYS;
     do {
@@ -66,7 +66,7 @@ static const char *set_views(void *field, const char *value)
         for (unsigned i = LIST_RAW; i < COUNT_OF(words); i++)
             found |= (unsigned)bytes_equal(word, bytes_of_string(words[i])) << i;
         if (found == 0)
-            return "give raw, json, text, media or meta, joined by colons";
+            return "give raw, json, text, media, meta or resolved, joined by colons";
         listed |= found;
         value += word.size;
     } while (*value++ == ':');
@@ -178,7 +178,8 @@ static const char *add_mod(void *field, const char *value)
                                           "                     ($XDG_DATA_HOME/corefs)") \
     X("base=DIR        ", base, set_folder, "the game that SOURCE is a mod of") \
     X("mod=PATH        ", mods, add_mod, "lay a mod over SOURCE; repeatable, the later winning") \
-    X("views=A:B       ", listed, set_views, "what is listed, of raw, json, text, media and meta (not meta)") \
+    X("views=A:B       ", listed, set_views, "what is listed, of raw, json, text, media, meta and\n" \
+                                             "                     resolved (the first four)") \
     X("depth=N         ", depth, set_number, "how many levels of containers open; 0 only unwraps") \
     X("names=id|title  ", titles, set_names, "title adds the human name, where one is known (id)") \
     X("merge           ", merge, NULL, "show a folder of packages as the game sees it") \

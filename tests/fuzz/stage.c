@@ -22,6 +22,8 @@ int stage_open(const char *stage, uint8_t variant, struct corefs **tree)
     snprintf(source, sizeof source, "%s/source", stage);
     struct corefs_options *options = corefs_options_new();
     int result = options ? corefs_options_set(options, data, message) : -ENOMEM;
+    if (result == 0)
+        result = corefs_options_set(options, "views=all:resolved", message);
     for (size_t i = 0; result == 0 && i < COUNT_OF(variants); i++)
         result = variant >> i & 1 ? corefs_options_set(options, variants[i], message) : 0;
     if (result == 0 && access(mod + strlen("mod="), F_OK) == 0)

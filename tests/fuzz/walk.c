@@ -46,7 +46,8 @@ static bool succeeded(struct walk *walk, const char *path, long result)
 static void check_text(const char *path, const struct corefs_stat *stat, struct bytes content)
 {
     bool is_json = text_ends_with_nocase(path, ".json");
-    if (stat->view != COREFS_VIEW_JSON && stat->view != COREFS_VIEW_TEXT)
+    if (stat->view != COREFS_VIEW_JSON && stat->view != COREFS_VIEW_TEXT &&
+        stat->view != COREFS_VIEW_RESOLVED)
         return;
     expect(utf8_is_valid(content), path, "it is not UTF-8");
     expect(!memchr(content.data, '\0', content.size), path, "it holds a NUL");

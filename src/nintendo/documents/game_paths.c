@@ -129,7 +129,7 @@ static void tidy(const char *text, struct buffer *path)
 /* A view stands for its document. */
 static struct bytes without_view(struct bytes path)
 {
-    static const char *const views[] = {".tags.json", ".ptcl.json", ".json"};
+    static const char *const views[] = {".resolved.json", ".tags.json", ".ptcl.json", ".json"};
     for (size_t i = 0; i < COUNT_OF(views) && !bytes_start_with(path, "Work/"); i++) {
         struct bytes stem = path;
         if (cut_suffix(&stem, views[i]) && memchr(last_name(stem).data, '.', last_name(stem).size))

@@ -170,6 +170,16 @@ static uint32_t load_unit(const struct msbt *msbt, const uint8_t *at)
     return msbt->unit_size == 1 ? *at : load_u32(at, msbt->document->order);
 }
 
+void msbt_append_units(const struct msbt *msbt, struct bytes units, struct buffer *out)
+{
+    if (msbt->unit_size == 1)
+        buffer_append(out, units.data, units.size);
+    else if (msbt->unit_size == 2)
+        text_append_utf16(out, units, msbt->document->order);
+    for (size_t i = 0; msbt->unit_size == 4 && i < units.size; i += 4)
+        text_append_code_point(out, load_unit(msbt, units.data + i));
+}
+
 /* Appends text up to the next tag or the end. Returns the code unit found there. */
 static uint32_t read_run(const struct msbt *msbt, struct cursor *in, struct buffer *out)
 {
@@ -180,37 +190,22 @@ static uint32_t read_run(const struct msbt *msbt, struct cursor *in, struct buff
         if (unit == 0 || unit == OPENING_TAG || unit == CLOSING_TAG)
             break;
     }
-    struct bytes run = cursor_bytes(in, size);
-    if (step == 1)
-        buffer_append(out, run.data, run.size);
-    else if (step == 2)
-        text_append_utf16(out, run, in->order);
-    for (size_t i = 0; step == 4 && i < run.size; i += step)
-        text_append_code_point(out, load_unit(msbt, run.data + i));
+    msbt_append_units(msbt, cursor_bytes(in, size), out);
     /* The last message may end with the section, without a terminator. */
     return cursor_remaining(in) < step ? 0 : (uint32_t)cursor_unsigned(in, msbt->unit_size);
 }
 
-static void read_tag(struct cursor *in, bool is_closing, bool is_kept, struct buffer *out)
-{
-    unsigned group = cursor_u16(in);
-    unsigned type = cursor_u16(in);
-    struct bytes parameters = cursor_bytes(in, is_closing ? 0 : cursor_u16(in));
-    if (!is_kept)
-        return;
-    buffer_printf(out, "<%s%u:%u%s", is_closing ? "/" : "", group, type,
-                  parameters.size > 0 ? " " : "");
-    char *digits = (char *)buffer_reserve(out, 2 * parameters.size);
-    if (digits)
-        out->size += (size_t)(text_write_hex(digits, parameters.data, parameters.size) - digits);
-    buffer_append_byte(out, '>');
-}
-
-void msbt_read_text(const struct msbt *msbt, struct cursor *in, bool keeps_tags, struct buffer *out)
+bool msbt_read_to_tag(const struct msbt *msbt, struct cursor *in, struct buffer *out,
+                      struct msbt_tag *tag)
 {
     uint64_t start = cursor_offset(in);
-    for (uint32_t unit; (unit = read_run(msbt, in, out)) != 0;)
-        read_tag(in, unit == CLOSING_TAG, keeps_tags, out);
+    uint32_t unit = read_run(msbt, in, out);
+    if (unit != 0) {
+        tag->is_closing = unit == CLOSING_TAG;
+        tag->group = cursor_u16(in);
+        tag->type = cursor_u16(in);
+        tag->parameters = cursor_bytes(in, tag->is_closing ? 0 : cursor_u16(in));
+    }
     msbt->document->work += (size_t)(cursor_offset(in) - start);
-    buffer_check(out, in->error);
+    return buffer_check(out, in->error) && unit != 0;
 }

@@ -34,6 +34,12 @@ struct msbt_entry {
     bool is_unnamed;
 };
 
+struct msbt_tag {
+    uint16_t group, type;
+    bool is_closing;
+    struct bytes parameters;
+};
+
 struct msbt {
     struct document *document;
     unsigned unit_size;                        /* of the encoding: 1, 2 or 4 */
@@ -51,8 +57,11 @@ void msbt_close(struct msbt *msbt);
 struct cursor msbt_at(const struct msbt *msbt, enum msbt_section section, uint64_t offset);
 struct cursor msbt_message(const struct msbt *msbt, uint32_t message);
 
-/* Appends the text at the cursor, with its control tags as <0:3 ffff> and </0:3>, or without. */
-void msbt_read_text(const struct msbt *msbt, struct cursor *in, bool keeps_tags,
-                    struct buffer *out);
+/* Appends the text up to the next control tag, and reads that. False at the end of the message. */
+bool msbt_read_to_tag(const struct msbt *msbt, struct cursor *in, struct buffer *out,
+                      struct msbt_tag *tag);
+
+/* Appends whole code units of the file's encoding as UTF-8. */
+void msbt_append_units(const struct msbt *msbt, struct bytes units, struct buffer *out);
 
 #endif

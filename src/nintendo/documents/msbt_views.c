@@ -5,7 +5,7 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "format/formats.h"
-#include "nintendo/documents/msbt.h"
+#include "nintendo/documents/msbt_text.h"
 #include "text/key_set.h"
 #include "text/text.h"
 
@@ -54,7 +54,10 @@ static void put_text(const struct msbt *msbt, const char *key, struct cursor in)
 {
     char storage[4 * KIB];
     SCOPED(buffer_free) struct buffer text = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
-    msbt_read_text(msbt, &in, true, &text);
+    if (msbt->document->subject->view->listing == LIST_RESOLVED)
+        msbt_read_named_text(msbt, &in, &text);
+    else
+        msbt_read_text(msbt, &in, &text);
     json_put_text(msbt->document->json, key, buffer_bytes(&text));
 }
 
@@ -109,7 +112,7 @@ static void write_line(const struct msbt *msbt, const struct msbt_entry *entry)
     char label[NUMBER_LABEL_SIZE], storage[4 * KIB];
     SCOPED(buffer_free) struct buffer prose = buffer_over(storage, sizeof storage, MAX_VIEW_SIZE);
     struct cursor in = msbt_message(msbt, entry->message);
-    msbt_read_text(msbt, &in, false, &prose);
+    msbt_read_prose(msbt, &in, &prose);
     text_flatten(&prose);
     text_append_escaped(out, label_of(entry, label));
     buffer_append_byte(out, '\t');
@@ -131,6 +134,7 @@ const struct reader msbt_reader = {
     .extensions = EXTENSIONS(".msbt"),
     .magic = MSBT_MAGIC,
     .views = VIEWS({".json", LIST_JSON, .write = write_messages},
-                   {".txt", LIST_TEXT, .write = write_lines}),
+                   {".txt", LIST_TEXT, .write = write_lines},
+                   {".resolved.json", LIST_RESOLVED, .write = write_messages}),
     .is_fully_decoded = true,
 };

@@ -24,7 +24,7 @@ enum corefs_view stat_view(const struct open_node *node)
     static const enum corefs_view views[LIST_NEVER + 1] = {
         [LIST_RAW] = COREFS_VIEW_RAW,   [LIST_JSON] = COREFS_VIEW_JSON,
         [LIST_TEXT] = COREFS_VIEW_TEXT, [LIST_MEDIA] = COREFS_VIEW_MEDIA,
-        [LIST_META] = COREFS_VIEW_META,
+        [LIST_META] = COREFS_VIEW_META, [LIST_RESOLVED] = COREFS_VIEW_RESOLVED,
     };
     return views[stat_listing(node)];
 }
