@@ -153,10 +153,12 @@ static void update_dependant(void *argument, uint32_t range_id)
 {
     struct corefs *tree = argument;
     struct node_range *range = node_range_find(&tree->ranges, range_id);
-    if (range && range->kind == RANGE_FOLDER)
+    if (range && range->kind == RANGE_FOLDER) {
         watcher_mark_dirty(tree->watcher, source_of(range)->folder);
-    else
+    } else if (range) {
+        source_of(range)->mods_changed = true;
         folder_renew(tree, range_id);
+    }
     node_range_release(range);
 }
 

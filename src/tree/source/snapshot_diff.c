@@ -28,7 +28,7 @@ static void add_differing(struct snapshot_diff *diff, const struct listed_snapsh
             continue;
         string_set_add(&diff->names, name);
         /* A renewal alone must not spread, or two files that use each other would renew forever. */
-        if (!other || other->stamp != entry->stamp ||
+        if (!other || other->stamp != entry->stamp || entry->mods_changed ||
             !(other->needs_renewal || entry->needs_renewal))
             string_set_add(&diff->altered, name);
     }

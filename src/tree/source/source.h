@@ -35,6 +35,7 @@ struct source {
     _Atomic uint8_t format_id;
     uint8_t stamp_kind;
     atomic_bool needs_renewal; /* a file that it depends on has changed */
+    atomic_bool mods_changed;  /* so has a mod's file that is part of its content */
     bool is_outside;           /* reached by a link that leaves the root */
     bool is_linked;            /* it can change by a path that is not in its folder */
     bool is_in_mod;            /* below the root of a mod, which the tree does not show */
