@@ -117,14 +117,14 @@ static bool is_hash_map(uint8_t type)
     return type >= BYML_FIRST_HASH_MAP && type <= BYML_LAST_HASH_MAP;
 }
 
-static bool is_dictionary(uint8_t type)
+bool byml_is_dictionary(uint8_t type)
 {
     return type == BYML_DICTIONARY || type == BYML_ORDERED_DICTIONARY;
 }
 
 bool byml_is_container(uint8_t type)
 {
-    return type == BYML_ARRAY || type == BYML_UNIFORM_ARRAY || is_dictionary(type) ||
+    return type == BYML_ARRAY || type == BYML_UNIFORM_ARRAY || byml_is_dictionary(type) ||
            is_hash_map(type);
 }
 
@@ -142,7 +142,7 @@ struct byml_node byml_node(const struct byml *byml, struct byml_value value)
         return node;
     uint8_t type = read_node_header(byml->document, value.slot, &node.count);
     size_t count = node.count, types = 0, slots, size;
-    if (is_dictionary(type)) {
+    if (byml_is_dictionary(type)) {
         node.shape = SHAPE_DICTIONARY;
         types = node.key_size = KEY_INDEX_SIZE;
         slots = types + 1;
@@ -183,7 +183,7 @@ struct byml_value byml_find(const struct byml *byml, const char *key)
 {
     struct document *document = byml->document;
     struct byml_node root = {0};
-    if (is_dictionary(byml->root.type))
+    if (byml_is_dictionary(byml->root.type))
         root = byml_node(byml, byml->root);
     for (size_t i = 0; root.shape == SHAPE_DICTIONARY && i < root.count && document_ok(document);
          i++) {

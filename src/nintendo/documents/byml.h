@@ -79,6 +79,7 @@ bool byml_probe(struct bytes head, uint64_t size);
 bool byml_open(struct byml *byml, struct document *document);
 
 bool byml_is_container(uint8_t type);
+bool byml_is_dictionary(uint8_t type);
 /* Empty after a failure. */
 struct byml_node byml_node(const struct byml *byml, struct byml_value value);
 

@@ -1,6 +1,7 @@
 /* An emitter set: a BYML dictionary whose blob PtclBin is a particle file. */
 #include "format/formats.h"
 #include "nintendo/documents/byml.h"
+#include "nintendo/documents/byml_resolved.h"
 #include "nintendo/documents/headers.h"
 #include "nintendo/documents/references.h"
 #include "text/text.h"
@@ -44,7 +45,7 @@ const struct reader byml_effects_reader = {
     .probe = byml_probe,
     .views = VIEWS({".json", LIST_JSON, .write = byml_write_json},
                    {".ptcl", LIST_RAW, .open = open_particles},
-                   {".ptcl.json", LIST_JSON, .write = write_particle_header}),
+                   {".ptcl.json", LIST_JSON, .write = write_particle_header}, BYML_RESOLVED_VIEW),
     .is_fully_decoded = true,
     .document_references = byml_list_references,
 };

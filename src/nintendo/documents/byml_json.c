@@ -1,23 +1,16 @@
 /* A BYML document as JSON. */
+#include "nintendo/documents/byml_json.h"
+
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "format/formats.h"
-#include "nintendo/documents/byml.h"
+#include "nintendo/documents/byml_resolved.h"
 #include "nintendo/documents/references.h"
 #include "text/key_set.h"
 #include "text/text.h"
 
 enum {
     MAX_VECTOR = 4,
-    MAX_HASH_SIZE = 64,
-};
-
-struct byml_writer {
-    struct byml byml;
-    struct json *json;
-    bool has_distinct_keys; /* in the key table */
-    unsigned depth;
-    const char *const *left_out; /* keys of the root */
 };
 
 static bool precedes(struct bytes a, struct bytes b)
@@ -56,8 +49,8 @@ static bool has_distinct_keys(const struct byml_writer *writer, const struct bym
     return true;
 }
 
-static struct bytes key_text(const struct byml *byml, const struct byml_node *node, size_t index,
-                             char *storage)
+struct bytes byml_key_text(const struct byml *byml, const struct byml_node *node, size_t index,
+                           char storage[BYML_KEY_TEXT_SIZE])
 {
     if (node->shape == SHAPE_DICTIONARY)
         return byml_table_string(byml, &byml->keys, byml_key(byml, node, index));
@@ -77,20 +70,18 @@ static bool is_left_out(const struct byml_writer *writer, struct bytes key)
     return false;
 }
 
-static void write_value(struct byml_writer *writer, struct byml_value value);
-
 static void write_object(struct byml_writer *writer, const struct byml_node *node)
 {
     const struct byml *byml = &writer->byml;
     SCOPED(key_set_free) struct key_set keys = {.are_distinct = has_distinct_keys(writer, node)};
     json_begin_object(writer->json);
     for (size_t i = 0; i < node->count && document_ok(byml->document); i++) {
-        char storage[2 * MAX_HASH_SIZE];
-        struct bytes key = key_text(byml, node, i, storage);
+        char storage[BYML_KEY_TEXT_SIZE];
+        struct bytes key = byml_key_text(byml, node, i, storage);
         if (is_left_out(writer, key))
             continue;
         key_set_write(&keys, writer->json, key);
-        write_value(writer, byml_item(byml, node, i));
+        byml_write_value(writer, byml_item(byml, node, i));
     }
     json_end_object(writer->json);
 }
@@ -103,25 +94,34 @@ static bool is_vector(const struct byml *byml, const struct byml_node *node)
     return is_short_run_of_floats;
 }
 
-static void write_array(struct byml_writer *writer, const struct byml_node *node)
+void byml_begin_array(const struct byml_writer *writer, const struct byml_node *node)
 {
-    const struct byml *byml = &writer->byml;
-    if (is_vector(byml, node))
+    if (is_vector(&writer->byml, node))
         json_begin_line_array(writer->json);
     else
         json_begin_array(writer->json);
+}
+
+static void write_array(struct byml_writer *writer, const struct byml_node *node)
+{
+    const struct byml *byml = &writer->byml;
+    byml_begin_array(writer, node);
     for (size_t i = 0; i < node->count && document_ok(byml->document); i++)
-        write_value(writer, byml_item(byml, node, i));
+        byml_write_value(writer, byml_item(byml, node, i));
     json_end_array(writer->json);
+}
+
+bool byml_check_depth(const struct byml_writer *writer, struct byml_value value)
+{
+    return writer->depth < MAX_VALUE_DEPTH ||
+           format_error(writer->byml.document->error, value.slot,
+                        "values form a cycle, or nest past the depth limit of %d", MAX_VALUE_DEPTH);
 }
 
 static void write_container(struct byml_writer *writer, struct byml_value value)
 {
-    if (writer->depth == MAX_VALUE_DEPTH) {
-        format_error(writer->byml.document->error, value.slot,
-                     "values form a cycle, or nest past the depth limit of %d", MAX_VALUE_DEPTH);
+    if (!byml_check_depth(writer, value))
         return;
-    }
     struct byml_node node = byml_node(&writer->byml, value);
     writer->depth++;
     if (node.shape == SHAPE_ARRAY)
@@ -161,7 +161,7 @@ static enum json_type hidden_type(uint8_t type)
     return type >= BYML_FIRST_HASH_MAP && type <= BYML_LAST_HASH_MAP ? JSON_HASH_MAP : types[type];
 }
 
-static void write_value(struct byml_writer *writer, struct byml_value value)
+void byml_write_value(struct byml_writer *writer, struct byml_value value)
 {
     struct json *json = writer->json;
     switch (value.type) {
@@ -202,6 +202,15 @@ static void write_value(struct byml_writer *writer, struct byml_value value)
     json_note_type(json, hidden_type(value.type));
 }
 
+bool byml_writer_open(struct byml_writer *writer, struct document *document)
+{
+    *writer = (struct byml_writer){.json = document->json};
+    if (!byml_open(&writer->byml, document))
+        return false;
+    writer->has_distinct_keys = is_key_table_sorted(&writer->byml);
+    return true;
+}
+
 void byml_write_json(struct document *document)
 {
     byml_write_json_without(document, NULL);
@@ -209,11 +218,11 @@ void byml_write_json(struct document *document)
 
 void byml_write_json_without(struct document *document, const char *const *keys)
 {
-    struct byml_writer writer = {.json = document->json, .left_out = keys};
-    if (!byml_open(&writer.byml, document))
+    struct byml_writer writer;
+    if (!byml_writer_open(&writer, document))
         return;
-    writer.has_distinct_keys = is_key_table_sorted(&writer.byml);
-    write_value(&writer, writer.byml.root);
+    writer.left_out = keys;
+    byml_write_value(&writer, writer.byml.root);
 }
 
 const struct reader byml_reader = {
@@ -221,7 +230,7 @@ const struct reader byml_reader = {
     .games = FROM_EITHER_ZELDA,
     .extensions = EXTENSIONS(".byml", ".bgyml", ".byaml", ".sbyml", ".mubin", ".smubin"),
     .probe = byml_probe,
-    .views = VIEWS({".json", LIST_JSON, .write = byml_write_json}),
+    .views = VIEWS({".json", LIST_JSON, .write = byml_write_json}, BYML_RESOLVED_VIEW),
     .is_fully_decoded = true,
     .document_references = byml_list_references,
 };

@@ -10,6 +10,7 @@
 #include "base/bounds.h"
 #include "format/formats.h"
 #include "nintendo/documents/byml.h"
+#include "nintendo/documents/byml_resolved.h"
 #include "nintendo/documents/references.h"
 #include "text/key_set.h"
 
@@ -111,7 +112,7 @@ const struct reader byml_tags_reader = {
     .accepts_name = accepts_name,
     .probe = byml_probe,
     .views = VIEWS({".json", LIST_JSON, .write = write_document},
-                   {".tags.json", LIST_JSON, .write = write_table}),
+                   {".tags.json", LIST_JSON, .write = write_table}, BYML_RESOLVED_VIEW),
     .is_fully_decoded = true,
     .document_references = byml_list_references,
 };

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/bounds.h"
+#include "format/related.h"
 #include "tree/nodes/directory.h"
 #include "tree/nodes/lookup.h"
 #include "tree/source/folder.h"
@@ -21,6 +22,7 @@ struct file_search {
     bool (*look_in)(struct file_search *search, const struct open_node *folder);
 
     const char *path;
+    bool takes_folders; /* and not only files */
     related_user *use;
     bool (*visit)(void *argument, const char *name);
     void *argument;
@@ -110,7 +112,8 @@ static bool walk_child(struct file_search *search, const struct open_node *insid
         return search->error->code != 0;
     if (*rest != '\0')
         return walk(search, &found, rest, depth + 1);
-    if (!found.view && !node_is_member(&found))
+    if (!found.view && !node_is_member(&found) &&
+        !(search->takes_folders && found.type == COREFS_FOLDER))
         return false;
     if (search->context->stage == STAGE_INDEX && node_source(&found) &&
         !unreadable_check(search->requester, node_source(&found), search->error))
@@ -306,6 +309,40 @@ void *find_related(const struct context *context, enum find_scope scope, const c
     if (scope == FIND_BESIDE_OR_IN_BASE && !search.result && error->code == 0)
         run_at_same_path_in_base(&search);
     return search.result;
+}
+
+static bool look_in_container(struct file_search *search, const struct open_node *folder)
+{
+    struct open_node container = *folder;
+    if (!folder->view && folder->reader && folder->reader->index)
+        container.type = COREFS_FOLDER;
+    return look_for_path(search, &container);
+}
+
+static void *note_id(const struct open_node *found, void *id, struct error *error)
+{
+    (void)error;
+    *(related_node *)id = node_id(found);
+    return id;
+}
+
+related_node related_find(const struct context *context, related_node folder, const char *path,
+                          struct error *error)
+{
+    related_node found = 0;
+    struct file_search search = {
+        .context = context,
+        .requester = source_of(context->node->range),
+        .error = error,
+        .look_in = look_in_container,
+        .path = path,
+        .takes_folders = true,
+        .use = note_id,
+        .argument = &found,
+    };
+    if (folder && error->code == 0)
+        look_in_node(&search, &folder);
+    return found;
 }
 
 bool context_list(struct context *context, enum find_scope scope,

@@ -4,7 +4,7 @@ import struct
 import zlib
 
 from builders.nintendo.ainb import ainb
-from builders.nintendo.archives import mark, pad
+from builders.nintendo.archives import mark, pad, sarc
 from builders.nintendo.byml import Typed, byml
 
 AAMP_STRINGS = (7, 8, 15, 20)
@@ -74,6 +74,12 @@ def msbt_text(parts, order, encoding):
             out += "\x0e".encode(codec) + struct.pack(order + "3H", *part[:2], len(part[2]))
             out += part[2]
     return out + "\0".encode(codec)
+
+
+def tag_texts(*texts):
+    """The parameters of a tag that holds these texts."""
+    encoded = [text.encode("utf-16-le") for text in texts]
+    return b"".join(struct.pack("<H", len(text)) + text for text in encoded)
 
 
 def offset_table(order, start, items):
@@ -162,6 +168,9 @@ def stages():
     parameters = aamp(({"o": {"b": (0, 1), "s": (20, "x"), "n1": (14, [1.0]), "y": (19, b"ab")}},
                        {"bones": ({"bone_0": {"v": (4, [1, 2, 3]), "c": (9, [0] * 32)}}, {})}))
     messages = [("A", ["x\n", (0, 3, b"\1\0"), "\U0001F600", (0, 3)]), (7, ["y"]), (None, [])]
+    tags = ["a", (0, 4, b""), (1, 1, bytes(4)), (1, 4, b"\1\xcd"), (3, 0, bytes(2)),
+            (2, 11, tag_texts("n") + bytes(2)), (201, 5, tag_texts("a", "b", "")),
+            (201, 6, tag_texts("a", "b", ""))]
     particles = {"PtclBin": Typed(0xA2, switch_file(b"VFXB    ", b"p"))}
     files = {
         "a.byml": byml(tree),
@@ -173,6 +182,7 @@ def stages():
         "a.msbt": msbt(messages, speakers="abc", TSY1=bytes(12)),
         "b.msbt": msbt(messages, ">", 0),
         "c.msbt": msbt(messages, encoding=2),
+        "d.msbt": msbt([("A", tags)]),
         "a.ainb": ainb(0x408),
         "a.rsizetable": restbl([(1, 2), (3, 4)], {"n": 5}),
         "b.rsizetable": rstb([(1, 2)], {}, ">"),
@@ -186,4 +196,11 @@ def stages():
     }
     found = {name: {f"source/{name}": content} for name, content in files.items()}
     found["a.aamp"]["data/names.txt"] = b"o\r\nbones\nn%d\n"
+    child = {"$parent": "Work/b.gyml", "d": {"a": 1}, "l": [{"$parent": "Work/x.gyml"}]}
+    parent = {"$parent": "Work/c.gyml", "d": {"b": 2}, "h": Typed(0x20, {1: 2})}
+    found["parents"] = {
+        "source/child.pack": sarc({"a.bgyml": byml(child)}),
+        "source/Pack/ResidentCommon.pack": sarc({"b.bgyml": byml(parent)}),
+        "source/c.bgyml": byml({"$parent": "Work/b.gyml", "h": Typed(0x20, {2: 0.5})}),
+    }
     return found

@@ -73,6 +73,16 @@ def inline(part):
     return f"</{words}>" if part.get("close") else f"<{words}>"
 
 
+def assert_has_words(prose, parts):
+    """All the stored text in order, and no more unless a tag may stand for words."""
+    runs = [re.sub("\r\n|[\1-\37\x7f-\x9f]", " ", part) for part in parts if isinstance(part, str)]
+    tags = [(part["group"], part["type"]) for part in parts if not isinstance(part, str)]
+    if not any(tag in ((0, 4), (1, 4)) or tag[0] in (2, 201) for tag in tags):
+        assert prose == "".join(runs)
+    for run in runs:
+        prose = prose[prose.index(run) + len(run):]
+
+
 def assert_messages(path, expected):
     found = view_of(path)
     lines = path.with_name(path.name + ".txt").read_text().split("\n")[:-1]
@@ -82,8 +92,8 @@ def assert_messages(path, expected):
         if message.pop("attribute_text", None) is not None:
             del expected[label]["attribute"]
         assert message == expected[label] | {"text": "".join(map(inline, parts))}
-        prose = "".join(part for part in parts if isinstance(part, str))
-        assert line == label + "\t" + re.sub("\r\n|[\1-\37\x7f-\x9f]", " ", prose)
+        assert line.startswith(label + "\t")
+        assert_has_words(line[len(label) + 1:], parts)
 
 
 def assert_document(path, expected):
