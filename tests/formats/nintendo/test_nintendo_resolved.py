@@ -136,7 +136,8 @@ def test_a_mod_with_base(mount, tmp_path):
     base = write_files(tmp_path / "base", game("0100F2C0115B6000/romfs/"))
     in_base = "base:0100F2C0115B6000/romfs/"
     own = pack(Child={f"n{n}": heir(f"N{n}") for n in range(5)})
-    tree = mount({"Pack/Actor/A.pack.zs": own, f"{RESIDENT}.zs": pack(N0={}), **loose(N2={}, N3={})},
+    tree = mount({"Pack/Actor/A.pack.zs": own, f"{RESIDENT}.zs": pack(N0={}),
+                  **loose(N2={}, N3={})},
                  f"base={base}")
     assert places(tree / "Pack/Actor/A.pack") == [
         f"{RESIDENT}/", f"{in_base}{BOOTUP}/", f"{in_base}{BOOTUP}/", "", in_base]

@@ -1,9 +1,9 @@
-#include "nintendo/documents/msbt_text.h"
+#include "nintendo/messages/msbt_text.h"
 
 #include <inttypes.h>
 
 #include "base/bounds.h"
-#include "nintendo/documents/msbt_tags.h"
+#include "nintendo/messages/msbt_tags.h"
 #include "text/decimal.h"
 #include "text/text.h"
 

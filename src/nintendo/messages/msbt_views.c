@@ -5,7 +5,7 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "format/formats.h"
-#include "nintendo/documents/msbt_text.h"
+#include "nintendo/messages/msbt_text.h"
 #include "text/key_set.h"
 #include "text/text.h"
 

@@ -1,4 +1,4 @@
-#include "nintendo/documents/msbt.h"
+#include "nintendo/messages/msbt.h"
 
 #include <inttypes.h>
 

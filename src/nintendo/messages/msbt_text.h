@@ -2,10 +2,10 @@
  * A message as UTF-8, in three forms. Each function appends the text at the cursor, such as one
  * from msbt_message, and reports a failure to the cursor's error.
  */
-#ifndef NINTENDO_DOCUMENTS_MSBT_TEXT_H
-#define NINTENDO_DOCUMENTS_MSBT_TEXT_H
+#ifndef NINTENDO_MESSAGES_MSBT_TEXT_H
+#define NINTENDO_MESSAGES_MSBT_TEXT_H
 
-#include "nintendo/documents/msbt.h"
+#include "nintendo/messages/msbt.h"
 
 /* With tags by number: <0:3 ffff> and </0:3>. */
 void msbt_read_text(const struct msbt *msbt, struct cursor *in, struct buffer *out);

@@ -11,8 +11,8 @@
  *     ATR1  u32 count, u32 record size, a record for each message, perhaps strings
  *     TSY1  u32 style of each message
  */
-#ifndef NINTENDO_DOCUMENTS_MSBT_H
-#define NINTENDO_DOCUMENTS_MSBT_H
+#ifndef NINTENDO_MESSAGES_MSBT_H
+#define NINTENDO_MESSAGES_MSBT_H
 
 #include "format/document.h"
 

@@ -2,10 +2,10 @@
  * What the control tags of an MSBT mean. Group 0 is the same in every game. The others are those of
  * Tears of the Kingdom, whose files are told from Breath of the Wild's by having no ATR1 section.
  */
-#ifndef NINTENDO_DOCUMENTS_MSBT_TAGS_H
-#define NINTENDO_DOCUMENTS_MSBT_TAGS_H
+#ifndef NINTENDO_MESSAGES_MSBT_TAGS_H
+#define NINTENDO_MESSAGES_MSBT_TAGS_H
 
-#include "nintendo/documents/msbt.h"
+#include "nintendo/messages/msbt.h"
 
 enum {
     MSBT_MAX_ARGUMENTS = 12,

@@ -1,4 +1,4 @@
-#include "nintendo/documents/msbt_tags.h"
+#include "nintendo/messages/msbt_tags.h"
 
 #include "base/memory.h"
 
