@@ -6,17 +6,18 @@
 
 #include "base/bounds.h"
 #include "base/hash.h"
+#include "base/memory.h"
 #include "base/string_set.h"
 #include "tree/api/list.h"
 #include "tree/data/notices.h"
 
 static atomic_bool is_open;
 
-static bool is_new(const char *path, const char *message)
+static bool is_new(struct bytes path, const char *message)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static struct string_set hashes;
-    uint64_t hash = hash_bytes(hash_bytes(0, bytes_of_string(path)), bytes_of_string(message));
+    uint64_t hash = hash_bytes(hash_bytes(0, path), bytes_of_string(message));
     pthread_mutex_lock(&lock);
     size_t count = hashes.count;
     bool is_first = string_set_add(&hashes, bytes_of(&hash, sizeof hash)) >= count;
@@ -24,20 +25,34 @@ static bool is_new(const char *path, const char *message)
     return is_first;
 }
 
-/* `view_suffix`, if not NULL, is what the fault's path adds to that of the damaged file. */
-static void report(void *view_suffix, const struct corefs_fault *fault)
+/* How much a view's path adds to that of the file which is damaged. */
+static size_t added_length(const struct step *step)
 {
-    char path[PATH_MAX];
-    size_t length = strlen(fault->path);
-    size_t cut = view_suffix && strlen(view_suffix) < length ? strlen(view_suffix) : 0;
-    snprintf(path, sizeof path, "%.*s", (int)(length - cut), fault->path);
+    if (step->origin.role == COREFS_ROLE_FAULTS)
+        return strlen("/ERROR.txt");
+    return step->origin.flags & COREFS_STORED ? strlen(step->origin.suffix) : 0;
+}
+
+/* `argument` is the step whose view shows the fault, or NULL for one that the tree logs. */
+static void report(void *argument, const struct corefs_fault *fault)
+{
+    const struct step *step = argument;
     if (!is_open) {
-        warn_user("%s: %s", path, fault->message); /* it concerns the options */
+        warn_user("%s: %s", fault->path, fault->message); /* it concerns the options */
         return;
     }
+    char path[PATH_MAX];
+    size_t length = strlen(fault->path);
+    snprintf(path, sizeof path, "%.*s", (int)(length - MIN(length, step ? added_length(step) : 0)),
+             fault->path);
     typed_path_unwrap(path);
-    if (is_new(path, fault->message))
+    /* A type database that does not fit fails a core's objects by the thousand. */
+    if (step && step->origin.role == COREFS_ROLE_OBJECT) {
+        if (is_new(bytes_of(step->path, step->container_length), ""))
+            complain("%s: %s (verify lists any more of this core)", path, fault->message);
+    } else if (is_new(bytes_of_string(path), fault->message)) {
         complain("%s: %s", path, fault->message);
+    }
 }
 
 bool damage_open_source(struct open_source *source, const struct invocation *invocation,
@@ -57,11 +72,8 @@ bool damage_open_source(struct open_source *source, const struct invocation *inv
 
 int damage_render(const struct step *step, struct buffer *out)
 {
-    const char *suffix = step->origin.role == COREFS_ROLE_FAULTS ? "/ERROR.txt"
-                         : step->origin.flags & COREFS_STORED    ? step->origin.suffix
-                                                                 : NULL;
     enum corefs_status status;
-    return entry_render(step->entry, out, &status, report, (void *)suffix);
+    return entry_render(step->entry, out, &status, report, (void *)step);
 }
 
 void damage_check_container(const struct step *step)

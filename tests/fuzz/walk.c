@@ -10,6 +10,7 @@
 #include "corefs/inspect.h"
 #include "text/path.h"
 #include "text/text.h"
+#include "tree/api/game_text.h"
 
 /* A few bytes can rightly declare a tree of any size. */
 #define MAX_ENTRIES 3000
@@ -92,6 +93,34 @@ static void list_references(struct walk *walk, char *path, corefs_node node)
         succeeded(walk, path, result);
 }
 
+struct text_check {
+    struct text_sink sink;
+    uint64_t hash; /* so that a sanitizer sees every byte read */
+};
+
+static void hash_speaker(struct text_sink *sink, struct bytes key, struct bytes speaker,
+                         bool is_elsewhere)
+{
+    struct text_check *check = (struct text_check *)sink;
+    check->hash = hash_bytes(hash_bytes(check->hash + is_elsewhere, key), speaker);
+}
+
+static void hash_string(struct text_sink *sink, const struct game_string *string)
+{
+    hash_speaker(sink, string->key, string->speaker, false);
+    hash_speaker(sink, bytes_of_string(string->language ? string->language : ""), string->text,
+                 false);
+}
+
+static void list_text(struct walk *walk, const char *path, corefs_node node)
+{
+    struct text_check check = {{hash_string, hash_speaker}};
+    const struct text_source *source;
+    int result = game_text_list(walk->tree, node, &check.sink, &source);
+    if (result != -EIO)
+        succeeded(walk, path, result);
+}
+
 static void walk_folder(struct walk *walk, const char *path, corefs_node folder);
 
 static bool visit_entry(void *argument, const struct corefs_entry *entry)
@@ -113,6 +142,8 @@ static bool visit_entry(void *argument, const struct corefs_entry *entry)
     expect(stat.node == entry->node && stat.type == entry->type, path,
            "lookup and listing disagree");
     list_references(walk, path, stat.node);
+    if (entry_may_hold_text(entry))
+        list_text(walk, path, stat.node);
     if (stat.type == COREFS_FOLDER)
         walk_folder(walk, path, stat.node);
     else if (stat.type == COREFS_FILE)

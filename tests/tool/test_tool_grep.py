@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from builders import samples
+from builders.decima import killzone
 from builders.glacier import documents, rpkg
 from builders.nintendo.archives import sarc, zstd
 from builders.nintendo.byml import byml
@@ -29,7 +30,7 @@ def whole_game():
         "chunk1.rpkg": rpkg.package([rpkg.Resource(7, "RTLV", subtitles)]),
         "Pack/Wolf.pack.zs": zstd(sarc(pack)),
         "Talk.msbt": msbt([("A", ["Über the grass"])]),
-    }, data
+    }, data | {"killzone.json": killzone.TYPES.text()}
 
 
 @pytest.mark.threads

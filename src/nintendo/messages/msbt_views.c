@@ -128,6 +128,33 @@ static void write_lines(struct document *document)
         write_line(&msbt, &msbt.entries[i]);
 }
 
+static void list_messages(struct document *document, struct text_sink *sink)
+{
+    SCOPED(msbt_close) struct msbt msbt;
+    SCOPED(buffer_free) struct buffer text = buffer_empty(MAX_VIEW_SIZE);
+    bool is_open = msbt_open(&msbt, document);
+    for (size_t i = 0; is_open && i < msbt.count && document_ok(document); i++) {
+        char label[NUMBER_LABEL_SIZE];
+        struct cursor in = msbt_message(&msbt, msbt.entries[i].message);
+        buffer_rewind(&text, 0);
+        msbt_read_named_text(&msbt, &in, &text);
+        if (cursor_ok(&in))
+            sink->string(sink, &(struct game_string){label_of(&msbt.entries[i], label),
+                                                     buffer_bytes(&text)});
+    }
+}
+
+static bool list_text(const struct subject *subject, struct text_sink *sink, struct error *error)
+{
+    return document_list_text(subject, list_messages, sink, error);
+}
+
+/* A region and a language, as in Mals/USen.Product.121.sarc and Bootup_USen.pack. */
+static const char *const languages[] = {
+    "USen", "EUen", "JPja", "USfr", "EUfr", "USes", "EUes", "EUde", "EUit",
+    "EUnl", "EUru", "USpt", "EUpt", "CNzh", "TWzh", "KRko", NULL,
+};
+
 const struct reader msbt_reader = {
     .name = "MSBT",
     .games = FROM_EITHER_ZELDA,
@@ -136,5 +163,6 @@ const struct reader msbt_reader = {
     .views = VIEWS({".json", LIST_JSON, .write = write_messages},
                    {".txt", LIST_TEXT, .write = write_lines},
                    {".resolved.json", LIST_RESOLVED, .write = write_messages}),
+    .text = {list_text, languages},
     .is_fully_decoded = true,
 };

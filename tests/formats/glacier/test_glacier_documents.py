@@ -41,7 +41,8 @@ def test_only_resources_are_claimed(mount):
     ordinary = ["a.json", "a.line", "a.temp", "a.meta", "1234567890abcdef.json", f"x{HASH}.JSON"]
     claimed = [f"{HASH}.repo", f"title.{HASH}~2.JSON", "speech.dlge"]
     mounted = mount({name: b"[]" for name in ordinary + claimed})
-    assert names(mounted.path) == sorted(ordinary + claimed + [f"{name}.json" for name in claimed])
+    views = [f"{name}.json" for name in claimed] + ["speech.dlge.txt"]
+    assert names(mounted.path) == sorted(ordinary + claimed + views)
 
 
 def test_compiled_shaders_are_not_taken_for_zeldas_terrain(mount):
