@@ -29,13 +29,6 @@ static bool stop(struct cursor *cursor)
     return false;
 }
 
-struct cursor cursor_over(struct bytes bytes, enum byte_order order, struct error *error)
-{
-    struct cursor cursor = {.end = bytes.size, .order = order, .error = error, .memory = bytes};
-    move_to(&cursor, 0);
-    return cursor;
-}
-
 bool cursor_fail(struct cursor *cursor, const char *format, ...)
 {
     if (cursor->failed)

@@ -24,7 +24,13 @@ struct cursor {
 };
 
 /* Positions count from the start of `bytes`. Failures are stored in `error`. */
-struct cursor cursor_over(struct bytes bytes, enum byte_order order, struct error *error);
+static inline struct cursor cursor_over(struct bytes bytes, enum byte_order order,
+                                        struct error *error)
+{
+    const uint8_t *start = bytes.size > 0 ? bytes.data : (const uint8_t *)"";
+    return (struct cursor){
+        start, start + bytes.size, start, 0, bytes.size, order, false, error, bytes, NULL};
+}
 
 static inline bool cursor_ok(const struct cursor *cursor)
 {

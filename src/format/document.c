@@ -81,20 +81,6 @@ bool document_overflow(const struct document *document)
                         document->allowance / MIB);
 }
 
-struct cursor document_at(const struct document *document, uint64_t offset)
-{
-    struct cursor in = cursor_over(document->file, document->order, document->error);
-    document_span(document, offset, 0);
-    cursor_seek(&in, offset);
-    return in;
-}
-
-uint32_t document_u32(const struct document *document, uint64_t offset)
-{
-    const uint8_t *at = document_span(document, offset, 4);
-    return at ? load_u32(at, document->order) : 0;
-}
-
 const uint8_t *document_overrun(const struct document *document, uint64_t offset, uint64_t size)
 {
     format_error(document->error, offset,

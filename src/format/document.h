@@ -58,9 +58,6 @@ static inline bool document_ok(const struct document *document)
            document_overflow(document);
 }
 
-struct cursor document_at(const struct document *document, uint64_t offset);
-uint32_t document_u32(const struct document *document, uint64_t offset);
-
 /* Reports a range that is not within the file, and returns NULL. */
 const uint8_t *document_overrun(const struct document *document, uint64_t offset, uint64_t size);
 
@@ -70,6 +67,25 @@ static inline const uint8_t *document_span(const struct document *document, uint
 {
     return range_fits(offset, size, document->file.size) ? document->file.data + offset
                                                          : document_overrun(document, offset, size);
+}
+
+static inline struct cursor document_at(const struct document *document, uint64_t offset)
+{
+    struct cursor in = cursor_over(document->file, document->order, document->error);
+    if (offset <= document->file.size) {
+        in.next += offset;
+        return in;
+    }
+    document_overrun(document, offset, 0);
+    in.failed = true;
+    in.window_end = in.next;
+    return in;
+}
+
+static inline uint32_t document_u32(const struct document *document, uint64_t offset)
+{
+    const uint8_t *at = document_span(document, offset, 4);
+    return at ? load_u32(at, document->order) : 0;
 }
 
 /* Text up to a NUL. Empty after a failure. */

@@ -106,20 +106,25 @@ static struct decimal shortest(uint64_t significand, int exponent, bool narrow_b
 
 static int count_digits(uint64_t value)
 {
-    int count = 1;
-    for (; value >= 10000; value /= 10000)
-        count += 4;
-    return count + (value >= 10) + (value >= 100) + (value >= 1000);
+    /* clang-format off */
+    static const uint64_t tens[] = {
+        0, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000,
+        100000000000, 1000000000000, 10000000000000, 100000000000000, 1000000000000000,
+        10000000000000000, 100000000000000000, 1000000000000000000, 10000000000000000000U};
+    /* clang-format on */
+    int power = (64 - __builtin_clzll(value | 1)) * 1233 >> 12; /* log10(2) in fixed point */
+    return power + (value >= tens[power]);
 }
 
 static char *write_digits(char *to, uint64_t value, int count)
 {
+#define PAIRS(ten) \
+#ten "0" #ten "1" #ten "2" #ten "3" #ten "4" #ten "5" #ten "6" #ten "7" #ten "8" #ten "9"
+    static const char pairs[] =
+        PAIRS(0) PAIRS(1) PAIRS(2) PAIRS(3) PAIRS(4) PAIRS(5) PAIRS(6) PAIRS(7) PAIRS(8) PAIRS(9);
     char *at = to + count;
-    for (; at - to >= 2; value /= 100) {
-        unsigned pair = (unsigned)(value % 100);
-        *--at = (char)('0' + pair % 10);
-        *--at = (char)('0' + pair / 10);
-    }
+    for (; at - to >= 2; value /= 100)
+        at = memcpy(at - 2, pairs + 2 * (value % 100), 2);
     if (at > to)
         *to = (char)('0' + value);
     return to + count;

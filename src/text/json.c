@@ -2,12 +2,15 @@
 
 #include "base/murmur3.h"
 #include "text/decimal.h"
+#include "text/json_plain.h"
 #include "text/text.h"
 #include "text/uuid.h"
 
 enum {
     INDENT = 2,
     INDENT_STEP = 16, /* spaces are written this many at a time, past the need */
+    MAX_ESCAPE_SIZE = 6,
+    MAX_ESCAPE_RUN = 32, /* texts are padded with NULs */
     MAX_HEX_ARRAY = 64,
     MAX_COMPARED_BLOB = 1024,
     SURROGATE_MASK = 0x7FF,
@@ -35,10 +38,11 @@ void json_rewind(struct json *json, const struct json_mark *mark)
     buffer_rewind(json->out, mark->size);
 }
 
-static char *write_new_line(char *at, size_t spaces)
+static inline char *write_new_line(char *at, size_t spaces)
 {
     *at++ = '\n';
-    for (size_t i = 0; i < spaces; i += INDENT_STEP)
+    memset(at, ' ', INDENT_STEP);
+    for (size_t i = INDENT_STEP; i < spaces; i += INDENT_STEP)
         memset(at + i, ' ', INDENT_STEP);
     return at + spaces;
 }
@@ -46,6 +50,13 @@ static char *write_new_line(char *at, size_t spaces)
 static void end_at(struct json *json, const char *end)
 {
     json->out->size = (size_t)(end - (char *)json->out->data);
+}
+
+/* Puts quotes at `start` and at `end`. */
+static void end_quoted(struct json *json, char *start, char *end)
+{
+    *start = *end = '"';
+    end_at(json, end + 1);
 }
 
 /* Writes what goes before an item and leaves `room` for the item itself. NULL on failure. */
@@ -136,42 +147,36 @@ static bool needs_escape(uint8_t code_point)
     return is_control(code_point) || code_point == '"' || code_point == '\\';
 }
 
-static void append_escape(struct buffer *out, uint8_t byte)
+/* Writes at most MAX_ESCAPE_SIZE characters, and returns their end. */
+static inline char *write_escape(char *to, uint8_t byte)
 {
-    static const char escaped[] = "\"\\\n\r\t";
-    static const char letters[] = "\"\\nrt";
-    const char *known = byte != 0 ? strchr(escaped, byte) : NULL;
-    char escape[6] = {'\\', 'u', '0', '0'};
-    if (known)
-        escape[1] = letters[known - escaped];
-    else
-        text_write_hex(escape + 4, &byte, 1);
-    buffer_append(out, escape, known ? 2 : 6);
+    static const char letters[UINT8_MAX + 1] = {
+        ['"'] = '"', ['\\'] = '\\', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
+    if (letters[byte])
+        return mempcpy(to, (char[]){'\\', letters[byte]}, 2);
+    return text_write_hex(mempcpy(to, "\\u00", 4), &byte, 1);
+}
+
+/* Escapes `byte`, and a few C0 controls that follow from `at` on. Returns where they end. */
+static const uint8_t *append_escapes(struct buffer *out, uint8_t byte, const uint8_t *at,
+                                     const uint8_t *end)
+{
+    char escapes[(1 + MAX_ESCAPE_RUN) * MAX_ESCAPE_SIZE];
+    char *to = write_escape(escapes, byte);
+    for (size_t i = 0; i < MAX_ESCAPE_RUN && at != end && *at < 0x20; i++)
+        to = write_escape(to, *at++);
+    buffer_append(out, escapes, (size_t)(to - escapes));
+    return at;
 }
 
 void json_append_character(struct buffer *out, uint32_t code_point)
 {
     if (code_point <= UINT8_MAX && needs_escape((uint8_t)code_point))
-        append_escape(out, (uint8_t)code_point);
+        append_escapes(out, (uint8_t)code_point, NULL, NULL);
     else if ((code_point | SURROGATE_MASK) == (FIRST_SURROGATE | SURROGATE_MASK))
         buffer_printf(out, "\\u%04x", (unsigned)code_point);
     else
         text_append_code_point(out, code_point);
-}
-
-const uint8_t *json_skip_plain_ascii(const uint8_t *at, const uint8_t *end)
-{
-    const uint64_t ones = 0x0101010101010101;
-    for (; end - at >= 8; at += 8) {
-        uint64_t word = load_u64(at, ORDER_LITTLE);
-        /* A byte's top bit comes out set if it was set or DEL, or if a subtraction wraps there. */
-        uint64_t special = word | (word + ones) | (word - ones * 0x20) |
-                           ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
-        special &= ones * 0x80;
-        if (special != 0)
-            return at + __builtin_ctzll(special) / 8;
-    }
-    return at;
 }
 
 /* False, with part of it appended, if `text` is not UTF-8. */
@@ -186,10 +191,11 @@ static bool append_utf8(struct buffer *out, struct bytes text)
             return false;
         if (length == 1 ? needs_escape(*at) : utf8_control_length(at, end) > 0) {
             buffer_append(out, copied, (size_t)(at - copied));
-            append_escape(out, (uint8_t)utf8_decode(at, length));
-            copied = at + length;
+            copied = append_escapes(out, at[length - 1], at + length, end);
+            at = json_skip_plain_ascii(copied, end);
+        } else {
+            at = length == 1 ? json_skip_plain_ascii(at + 1, end) : at + length;
         }
-        at = length == 1 ? json_skip_plain_ascii(at + 1, end) : at + length;
     }
     buffer_append(out, copied, (size_t)(end - copied));
     return true;
@@ -207,41 +213,46 @@ void json_quote(struct buffer *out, struct bytes text)
     buffer_append_byte(out, '"');
 }
 
+static void quote_at(struct json *json, char *at, struct bytes text, bool is_key)
+{
+    end_at(json, at);
+    json_quote(json->out, text);
+    if (is_key)
+        buffer_append(json->out, ": ", 2);
+}
+
+static inline void write_string(struct json *json, struct bytes text, bool is_key)
+{
+    char *at = begin_item(json, text.size + sizeof "\"\": ");
+    json->after_key = is_key;
+    if (!at)
+        return;
+    *at = '"';
+    if (!json_copy_plain((uint8_t *)at + 1, text)) {
+        quote_at(json, at, text, is_key);
+        return;
+    }
+    at += 1 + text.size;
+    memcpy(at, "\": ", sizeof "\": ");
+    end_at(json, at + (is_key ? 3 : 1));
+}
+
 void json_text(struct json *json, struct bytes text)
 {
-    char *at = begin_item(json, 0);
-    if (at) {
-        end_at(json, at);
-        json_quote(json->out, text);
-    }
-}
-
-void json_string(struct json *json, const char *string)
-{
-    json_text(json, bytes_of_string(string));
-}
-
-static void end_key(struct json *json)
-{
-    buffer_append(json->out, ": ", 2);
-    json->after_key = true;
+    write_string(json, text, false);
 }
 
 void json_key_text(struct json *json, struct bytes key)
 {
-    json_text(json, key);
-    end_key(json);
-}
-
-void json_key(struct json *json, const char *key)
-{
-    json_key_text(json, bytes_of_string(key));
+    write_string(json, key, true);
 }
 
 void json_key_quoted(struct json *json, struct bytes quoted)
 {
-    json_verbatim(json, quoted);
-    end_key(json);
+    char *at = begin_item(json, quoted.size + 2);
+    if (at)
+        end_at(json, mempcpy(mempcpy(at, quoted.data, quoted.size), ": ", 2));
+    json->after_key = true;
 }
 
 void json_null(struct json *json)
@@ -263,14 +274,16 @@ void json_number(struct json *json, int64_t value)
 
 void json_int64(struct json *json, int64_t value)
 {
-    char digits[DECIMAL_SIZE];
-    json_text(json, bytes_of(digits, (size_t)(decimal_signed(digits, value) - digits)));
+    char *at = begin_item(json, DECIMAL_SIZE + 2);
+    if (at)
+        end_quoted(json, at, decimal_signed(at + 1, value));
 }
 
 void json_uint64(struct json *json, uint64_t value)
 {
-    char digits[DECIMAL_SIZE];
-    json_text(json, bytes_of(digits, (size_t)(decimal_unsigned(digits, value) - digits)));
+    char *at = begin_item(json, DECIMAL_SIZE + 2);
+    if (at)
+        end_quoted(json, at, decimal_unsigned(at + 1, value));
 }
 
 static void write_float(struct json *json, uint64_t bits, struct float_format format)
@@ -307,22 +320,18 @@ void json_double(struct json *json, double value)
 void json_hex(struct json *json, struct bytes bytes)
 {
     char *at = begin_item(json, 2 * bytes.size + 2);
-    if (!at)
-        return;
-    *at = '"';
-    at = text_write_hex(at + 1, bytes.data, bytes.size);
-    *at = '"';
-    end_at(json, at + 1);
+    if (at)
+        end_quoted(json, at, text_write_hex(at + 1, bytes.data, bytes.size));
 }
 
 void json_guid(struct json *json, struct cursor *in)
 {
     uint8_t uuid[UUID_SIZE];
-    char text[UUID_LENGTH];
     cursor_copy(in, uuid, sizeof uuid);
     uuid_swap_guid(uuid);
-    uuid_write(text, uuid);
-    json_text(json, bytes_of(text, sizeof text));
+    char *at = begin_item(json, UUID_LENGTH + 2);
+    if (at)
+        end_quoted(json, at, uuid_write(at + 1, uuid));
 }
 
 void json_base64(struct json *json, struct bytes bytes)
@@ -380,45 +389,4 @@ void json_byte_array_from(struct json *json, struct cursor *in, uint64_t size)
     json_key(json, "$murmur3");
     json_hex(json, bytes_of(digest.bytes, sizeof digest.bytes));
     json_end_object(json);
-}
-
-void json_put_string(struct json *json, const char *key, const char *string)
-{
-    json_put_text(json, key, bytes_of_string(string));
-}
-
-void json_put_text(struct json *json, const char *key, struct bytes text)
-{
-    json_key(json, key);
-    json_text(json, text);
-}
-
-void json_put_number(struct json *json, const char *key, int64_t value)
-{
-    json_key(json, key);
-    json_number(json, value);
-}
-
-void json_put_bool(struct json *json, const char *key, bool value)
-{
-    json_key(json, key);
-    json_bool(json, value);
-}
-
-void json_put_object(struct json *json, const char *key)
-{
-    json_key(json, key);
-    json_begin_object(json);
-}
-
-void json_put_array(struct json *json, const char *key)
-{
-    json_key(json, key);
-    json_begin_array(json);
-}
-
-void json_put_line_array(struct json *json, const char *key)
-{
-    json_key(json, key);
-    json_begin_line_array(json);
 }

@@ -45,20 +45,16 @@ void json_end_object(struct json *json);
 void json_end_array(struct json *json);
 
 /* Keys are escaped like strings. The caller keeps them distinct. */
-void json_key(struct json *json, const char *key);
 void json_key_text(struct json *json, struct bytes key);
 /* For hot loops: `quoted` was made earlier, by json_quote. */
 void json_key_quoted(struct json *json, struct bytes quoted);
 
 /* Text that is not UTF-8 is read, whole, as Latin-1. */
-void json_string(struct json *json, const char *string);
 void json_text(struct json *json, struct bytes text);
 /* Appends `text` as a JSON string, quotes included. */
 void json_quote(struct buffer *out, struct bytes text);
 /* Appends one character of a string. A surrogate stays an escape. */
 void json_append_character(struct buffer *out, uint32_t code_point);
-/* Skips ASCII that needs no escape, eight bytes at a time, up to the last few bytes. */
-const uint8_t *json_skip_plain_ascii(const uint8_t *at, const uint8_t *end);
 
 void json_null(struct json *json);
 void json_bool(struct json *json, bool value);
@@ -92,14 +88,58 @@ static inline void json_note_type(struct json *json, enum json_type type)
         buffer_append_byte(json->out, (uint8_t)type);
 }
 
+/* These are inline, so that the length of a literal is a constant. */
+static inline void json_key(struct json *json, const char *key)
+{
+    json_key_text(json, bytes_of_string(key));
+}
+
+static inline void json_string(struct json *json, const char *string)
+{
+    json_text(json, bytes_of_string(string));
+}
+
 /* A key and its value. */
-void json_put_string(struct json *json, const char *key, const char *string);
-void json_put_text(struct json *json, const char *key, struct bytes text);
-void json_put_number(struct json *json, const char *key, int64_t value);
-void json_put_bool(struct json *json, const char *key, bool value);
+static inline void json_put_text(struct json *json, const char *key, struct bytes text)
+{
+    json_key(json, key);
+    json_text(json, text);
+}
+
+static inline void json_put_string(struct json *json, const char *key, const char *string)
+{
+    json_put_text(json, key, bytes_of_string(string));
+}
+
+static inline void json_put_number(struct json *json, const char *key, int64_t value)
+{
+    json_key(json, key);
+    json_number(json, value);
+}
+
+static inline void json_put_bool(struct json *json, const char *key, bool value)
+{
+    json_key(json, key);
+    json_bool(json, value);
+}
+
 /* A key and the beginning of its value. */
-void json_put_object(struct json *json, const char *key);
-void json_put_array(struct json *json, const char *key);
-void json_put_line_array(struct json *json, const char *key);
+static inline void json_put_object(struct json *json, const char *key)
+{
+    json_key(json, key);
+    json_begin_object(json);
+}
+
+static inline void json_put_array(struct json *json, const char *key)
+{
+    json_key(json, key);
+    json_begin_array(json);
+}
+
+static inline void json_put_line_array(struct json *json, const char *key)
+{
+    json_key(json, key);
+    json_begin_line_array(json);
+}
 
 #endif

@@ -15,7 +15,7 @@ static void print_pieces(void *argument, const struct iovec *pieces, int count)
 static bool is_own_text(const struct corefs_stat *file, const char *path)
 {
     return file->view == COREFS_VIEW_JSON || file->view == COREFS_VIEW_TEXT ||
-           strcmp(basename(path), "ERROR.txt") == 0;
+           file->view == COREFS_VIEW_RESOLVED || strcmp(basename(path), "ERROR.txt") == 0;
 }
 
 static int print_text(struct corefs *tree, corefs_node file)

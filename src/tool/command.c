@@ -33,7 +33,7 @@ struct corefs_options *make_options(const struct invocation *invocation,
         corefs_options_set_fault_handler(options, needs->handle_fault, needs->fault_argument);
     else
         corefs_options_set_logger(options, log_line, NULL);
-    if (set_options(options, &needs->default_option, 1) &&
+    if (set_options(options, needs->default_options, COUNT_OF(needs->default_options)) &&
         set_options(options, invocation->options.all, invocation->options.count) &&
         set_options(options, needs->forced_options, COUNT_OF(needs->forced_options)))
         return options;

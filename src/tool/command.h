@@ -41,9 +41,12 @@ enum exit_status run_show(const struct invocation *invocation);
 enum exit_status run_refs(const struct invocation *invocation);
 enum exit_status run_data(const struct invocation *invocation);
 
+/* For a command that reads each file once. Reusing memory is faster than filling more. */
+#define ONE_PASS_CACHE "cache=32m"
+
 /* What a command adds to the user's options. Every member is optional. */
 struct tree_needs {
-    const char *default_option;
+    const char *default_options[2];
     const char *forced_options[3];
     corefs_fault_handler *handle_fault; /* in place of standard error */
     void *fault_argument;

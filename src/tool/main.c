@@ -9,6 +9,7 @@ int main(int count, char **words)
     /* Lets chunks reuse heap memory, instead of faulting in newly mapped pages. */
     mallopt(M_MMAP_THRESHOLD, 4 * MIB);
     mallopt(M_TRIM_THRESHOLD, 8 * MIB);
+    mallopt(M_TOP_PAD, MIB);
     static char output[64 * KIB]; /* stdio would write 4 KiB at a time */
     if (!output_is_terminal())
         setvbuf(stdout, output, _IOFBF, sizeof output);

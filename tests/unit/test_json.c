@@ -32,6 +32,32 @@ START_TEST(del_and_c1_are_escaped)
 }
 END_TEST
 
+/* Every run of four bytes of these kinds, at each offset and in each size of text below. */
+START_TEST(the_fast_path_writes_what_quoting_does)
+{
+    static const uint8_t kinds[] = {'a',  '"',  '\\', 0x1F, 0x7F, 0x80, 0x9F, 0xA0,
+                                    0xBF, 0xC1, 0xC2, 0xDF, 0xE0, 0xED, 0xEF, 0xF0};
+    static const size_t places[][2] = {{0, 1},   {0, 2},   {0, 3},   {0, 4},   {3, 7},
+                                       {0, 9},   {12, 16}, {14, 18}, {13, 40}, {0, 18},
+                                       {15, 19}, {36, 40}, {16, 40}};
+    size_t differences = 0;
+    for (unsigned run = 0; run <= UINT16_MAX; run++) {
+        for (size_t i = 0; i < COUNT_OF(places); i++) {
+            uint8_t text[40];
+            memset(text, '~', sizeof text);
+            for (unsigned j = 0; j < 4; j++)
+                text[places[i][0] + j] = kinds[run >> 4 * j & 15];
+            char written[512];
+            struct buffer out = buffer_over(written, sizeof written, sizeof written);
+            struct json json = json_writer(&out);
+            json_text(&json, bytes_of(text, places[i][1]));
+            differences += strcmp(buffer_string(&out), quote(bytes_of(text, places[i][1]))) != 0;
+        }
+    }
+    ck_assert_uint_eq(differences, 0);
+}
+END_TEST
+
 START_TEST(layout)
 {
     struct buffer out = buffer_over(storage, sizeof storage, sizeof storage);
@@ -116,6 +142,6 @@ START_TEST(the_limit_is_a_format_error_and_sticks)
 }
 END_TEST
 
-UNIT_SUITE("json", del_and_c1_are_escaped, layout, escapes_are_found_at_every_position,
-           text_that_is_not_utf8_is_latin1_as_a_whole, lone_surrogates_are_replaced,
-           the_limit_is_a_format_error_and_sticks)
+UNIT_SUITE("json", del_and_c1_are_escaped, the_fast_path_writes_what_quoting_does, layout,
+           escapes_are_found_at_every_position, text_that_is_not_utf8_is_latin1_as_a_whole,
+           lone_surrogates_are_replaced, the_limit_is_a_format_error_and_sticks)

@@ -4,7 +4,7 @@
 
 enum {
     XTEA_CYCLES = 32,
-    LANES = 4, /* blocks are independent, so the compiler can work on several at once */
+    LANES = 8, /* blocks are independent, so the compiler can work on several at once */
     BATCH_SIZE = LANES * CIPHER_BLOCK_SIZE,
     EARLY_TEXT_MASK = 0xE2,
 };

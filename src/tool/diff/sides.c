@@ -46,7 +46,7 @@ bool side_open_mod(struct side *side, const struct invocation *invocation, const
 {
     char base[sizeof "base=" + PATH_MAX];
     snprintf(base, sizeof base, "base=%s", game_path);
-    struct tree_needs needs = {is_folder(game_path) ? base : NULL, {COMPARED_VIEWS, "names=id"}};
+    struct tree_needs needs = {{is_folder(game_path) ? base : NULL}, {COMPARED_VIEWS, "names=id"}};
     /* Other mods lie over the game, and not over this one. */
     struct invocation own = *invocation;
     const struct word_list *given = &invocation->options;

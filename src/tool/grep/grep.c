@@ -85,8 +85,9 @@ enum exit_status run_grep(const struct invocation *invocation)
     SCOPED(source_close) struct open_source source = {0};
     if (pattern_compile(&grep.pattern, source_at > 0 ? &operand : &invocation->patterns,
                         invocation) &&
-        damage_open_source(&source, invocation, invocation->operands[source_at],
-                           (struct tree_needs){.default_option = "views=json:text"})) {
+        damage_open_source(
+            &source, invocation, invocation->operands[source_at],
+            (struct tree_needs){.default_options = {"views=json:text", ONE_PASS_CACHE}})) {
         grep.searches_binary = source.tree->options.listed & (1U << LIST_RAW | 1U << LIST_MEDIA);
         source_visit_paths(&source, invocation->operands + source_at + 1, path_count, search_path,
                            &grep);

@@ -136,7 +136,7 @@ enum exit_status run_text(const struct invocation *invocation)
 {
     struct text_run run = {.census.lock = PTHREAD_MUTEX_INITIALIZER};
     if (damage_open_source(&run.source, invocation, invocation->operands[0],
-                           (struct tree_needs){.forced_options = {"views=raw"}})) {
+                           (struct tree_needs){{ONE_PASS_CACHE}, {"views=raw"}})) {
         source_visit_paths(&run.source, invocation->operands + 1, invocation->operand_count - 1,
                            add_path, &run);
         census_finish(&run.census);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "text/json.h"
+#include "text/json_plain.h"
 #include "text/text.h"
 #include "tool/output.h"
 
