@@ -40,6 +40,9 @@ int corefs_serve(struct corefs *tree, const struct corefs_server *server);
 /* Decompresses a range of a file into the cache, if it is compressed, ahead of its being read. */
 int corefs_prefetch(struct corefs *tree, corefs_node file, uint64_t offset, size_t size);
 
+/* A hint that a range of a file has been read, and need not stay in the cache. */
+void corefs_evict(struct corefs *tree, corefs_node file, uint64_t offset, size_t size);
+
 /* Waits for the last call of name_changed and node_changed. The tree stays usable. */
 void corefs_stop_serving(struct corefs *tree);
 

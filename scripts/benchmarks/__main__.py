@@ -2,6 +2,7 @@ import argparse
 import importlib
 import pkgutil
 import tempfile
+import time
 from pathlib import Path
 
 from .harness import Setting
@@ -22,10 +23,12 @@ def main() -> None:
     for name in arguments.names or known:
         print(f"\n### {name}\n\n| What | corefs | Peers, and corefs's speed against them |")
         print("|---|---|---|", flush=True)
+        start = time.monotonic()
         with tempfile.TemporaryDirectory(prefix="corefs-bench.") as scratch:
             setting = Setting(Path(scratch), arguments.quick)
             for figure in importlib.import_module(f"benchmarks.{name}").run(setting):
                 print(f"| {figure.what} | {figure.measured} | {figure.peer} |", flush=True)
+        print(f"\nThis took {time.monotonic() - start:.0f} s.")
 
 
 main()

@@ -41,7 +41,7 @@ def compare(setting: Setting, what: str, command: str, source: Path, option: str
     warm(source)
     rounds = [
         {name: measure(command, source, option, enabled) for name, enabled in variants.items()}
-        for _ in range(setting.runs)
+        for _ in range(min(setting.runs, 3))
     ]
     if len({output for row in rounds for _, _, output in row.values()}) != 1:
         raise RuntimeError(f"the outputs of {what} differ")
@@ -58,9 +58,9 @@ def run(setting: Setting) -> Iterator[Figure]:
     share = 10 if setting.quick else 1
     levels, small, romfs = (setting.scratch / name for name in ("levels", "small", "romfs"))
     generator = generate.Generator()
-    generator.write_cores(levels, 10 // share, 5000)
-    generator.write_small_cores(small, 6000 // share)
-    nintendo.write_romfs(romfs, 1000 // share, nintendo.FOLDERS)
+    generator.write_cores(levels, 5, 3000 // share)
+    generator.write_small_cores(small, 1500 // share)
+    nintendo.write_romfs(romfs, 300 // share, nintendo.FOLDERS)
     data = generate.write_data(setting.scratch / "data")
     yield compare(setting, "`grep -r`", GREP, levels, data)
     yield compare(setting, "`rg`", "rg -uuu -l thing_1234 . | sort", levels, data)

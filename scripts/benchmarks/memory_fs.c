@@ -1,8 +1,9 @@
 /*
- * memory-fs FOLDER MOUNTPOINT
+ * memory-fs [--names] FOLDER MOUNTPOINT
  *
- * What FUSE itself costs a grep: a folder, read into memory beforehand and served with the same
- * requests and pushes as corefs needs. It has one thread, so it can take only one caller.
+ * What FUSE itself costs: a folder, read into memory beforehand and served with the same requests
+ * and pushes as corefs needs for a grep or, with --names, for a find. It has one thread, so it can
+ * take only one caller.
  */
 #define FUSE_USE_VERSION 314
 #include <dirent.h>
@@ -19,7 +20,8 @@
 #define FOREVER_SECONDS 1e9
 
 enum {
-    MAX_NODES = 1 << 18,
+    MAX_NODES = 1 << 20,
+    MAX_PUSH = 128 * 1024,
     MAX_REPLY = 32 * 1024,
 };
 
@@ -33,6 +35,7 @@ struct node {
 static struct node nodes[MAX_NODES];
 static fuse_ino_t next_node = FUSE_ROOT_ID + 1;
 static struct fuse_session *session;
+static bool gives_only_names;
 
 static void load_children(DIR *listing, struct node *folder);
 
@@ -127,7 +130,7 @@ static void push_files(const struct node *folder)
     for (fuse_ino_t node = folder->first_child; node < folder->first_child + folder->size; node++) {
         struct fuse_bufvec content = FUSE_BUFVEC_INIT(nodes[node].size);
         content.buf[0].mem = nodes[node].bytes;
-        if (nodes[node].bytes)
+        if (nodes[node].bytes && nodes[node].size <= MAX_PUSH)
             fuse_lowlevel_notify_store(session, node, 0, &content, 0);
     }
 }
@@ -141,13 +144,16 @@ static void on_readdirplus(fuse_req_t request, fuse_ino_t folder, size_t size, o
     size_t used = 0;
     for (size_t i = (size_t)offset; i < nodes[folder].size; i++) {
         struct fuse_entry_param entry = entry_of(nodes[folder].first_child + i);
-        size_t length = fuse_add_direntry_plus(request, reply + used, capacity - used,
-                                               nodes[entry.ino].name, &entry, (off_t)i + 1);
+        const struct node *node = &nodes[entry.ino];
+        if (gives_only_names && node->bytes)
+            entry.ino = 0;
+        size_t length = fuse_add_direntry_plus(request, reply + used, capacity - used, node->name,
+                                               &entry, (off_t)i + 1);
         if (length > capacity - used)
             break;
         used += length;
     }
-    if (used == 0)
+    if (used == 0 && !gives_only_names)
         push_files(&nodes[folder]);
     fuse_reply_buf(request, reply, used);
 }
@@ -163,14 +169,15 @@ int main(int count, char **words)
         .opendir = on_open,
         .readdirplus = on_readdirplus,
     };
-    if (count != 3)
-        errx(EXIT_FAILURE, "usage: memory-fs FOLDER MOUNTPOINT");
-    nodes[FUSE_ROOT_ID].name = words[1];
+    gives_only_names = count == 4 && strcmp(words[1], "--names") == 0;
+    if (count != 3 + gives_only_names)
+        errx(EXIT_FAILURE, "usage: memory-fs [--names] FOLDER MOUNTPOINT");
+    nodes[FUSE_ROOT_ID].name = words[count - 2];
     load(AT_FDCWD, &nodes[FUSE_ROOT_ID]);
     char *options[] = {words[0], "-oro", NULL};
     struct fuse_args parsed = FUSE_ARGS_INIT(2, options);
     session = fuse_session_new(&parsed, &operations, sizeof operations, NULL);
-    if (!session || fuse_session_mount(session, words[2]) != 0)
+    if (!session || fuse_session_mount(session, words[count - 1]) != 0)
         return EXIT_FAILURE;
     int result = fuse_session_loop(session);
     fuse_session_unmount(session);

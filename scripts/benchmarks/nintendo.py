@@ -44,7 +44,7 @@ def write_romfs(romfs: Path, pack_count: int, folders: list[str]) -> None:
 def first_grep(setting: Setting, shape: str, folders: list[str]) -> Figure:
     scratch = setting.scratch / str(len(folders))
     romfs, point, extracted = (scratch / name for name in ("romfs", "mount", "extracted"))
-    pack_count = 100 if setting.quick else 2000
+    pack_count = 100 if setting.quick else 600
     write_romfs(romfs, pack_count, folders)
     with corefs(romfs, point, "views=json") as mounted:
         subprocess.run(["cp", "-r", "--no-preserve=mode", mounted.path, extracted], check=True)

@@ -4,9 +4,10 @@
  * Renders the JSON of every object in the groups, on one thread, through the public API, so with
  * the reading and caching that a mount does too. Prints the seconds that entering the first core
  * took, the objects and bytes, the seconds of rendering, and those that cJSON needs to print the
- * same.
+ * same. With RENDER_DROPS set, each view leaves the cache at once, as cJSON's text is freed.
  */
 #include <cjson/cJSON.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -15,6 +16,7 @@
 
 struct pass {
     size_t objects, bytes;
+    bool drops;
     cJSON *parsed; /* collects the values, if set */
 };
 
@@ -35,10 +37,15 @@ static void count(void *argument, const struct iovec *pieces, int piece_count)
                              cJSON_ParseWithLength(pieces->iov_base, pieces->iov_len));
 }
 
-static bool render(void *pass, const struct corefs_entry *entry)
+static bool render(void *argument, const struct corefs_entry *entry)
 {
-    return entry->view != COREFS_VIEW_JSON ||
-           corefs_entry_lend(entry, 0, SIZE_MAX, count, pass) == 0;
+    struct pass *pass = argument;
+    if (entry->view != COREFS_VIEW_JSON)
+        return true;
+    int result = corefs_entry_lend(entry, 0, SIZE_MAX, count, pass);
+    if (pass->drops)
+        corefs_entry_done(entry);
+    return result == 0;
 }
 
 static double time_printing(const cJSON *values)
@@ -59,8 +66,9 @@ int main(int word_count, char **words)
         fprintf(stderr, "%s\n", message);
         return 1;
     }
-    struct pass timed = {0};
-    struct pass collected = {.parsed = cJSON_CreateArray()};
+    mallopt(M_TOP_PAD, 1 << 20); /* as the programs do */
+    struct pass timed = {.drops = getenv("RENDER_DROPS") != NULL};
+    struct pass collected = {.drops = timed.drops, .parsed = cJSON_CreateArray()};
     double entering = 0;
     double rendering = 0;
     for (int i = 3; i < word_count; i++) {

@@ -15,16 +15,16 @@ from .harness import BUILD, Figure, Setting
 HORIZON = Path(CORPUS) / "decima-horizon"
 
 
-def measure(runs: int, game: str, source: Path, groups: list[str]) -> list[float]:
+def measure(runs: int, game: str, source: Path, groups: list[str],
+            drops: bool = False) -> list[float]:
     command: list[str | Path] = [
         BUILD / "render-bench",
         f"data={HORIZON}/types/{game}_types.json.gz",
         source,
         *groups,
     ]
-    rows = [
-        subprocess.run(command, capture_output=True, check=True).stdout.split() for _ in range(runs)
-    ]
+    environment = {"RENDER_DROPS": "1"} if drops else {}
+    rows = [subprocess.check_output(command, env=environment).split() for _ in range(runs)]
     return [median(map(float, column)) for column in zip(*rows)]
 
 
@@ -46,10 +46,12 @@ def run(setting: Setting) -> Iterator[Figure]:
         f"{own / objects * 1e6:.2f} µs",
         f"cJSON_Print alone {peer / objects * 1e6:.2f} µs ({peer / own:.2f}x)",
     )
-    for game, type in (("hzd", "LocalizedTextResource"), ("dsdc", "FontResource")):
-        entering, _, size, own, peer = measure(runs, game, HORIZON, groups_of(type))
+    text = "LocalizedTextResource"
+    cases = ("hzd", text, False), ("hzd", text, True), ("dsdc", "FontResource", False)
+    for game, type, drops in cases:
+        entering, _, size, own, peer = measure(runs, game, HORIZON, groups_of(type), drops)
         yield Figure(
-            f"JSON of every {type}",
+            f"JSON of every {type}" + ", not kept in the cache" * drops,
             f"{size / own / 1e6:.0f} MB/s",
             f"cJSON_Print alone {size / peer / 1e6:.0f} MB/s ({peer / own:.2f}x)",
         )

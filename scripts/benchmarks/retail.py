@@ -1,4 +1,4 @@
-"""Games of retail size, and of ten times that. Time and memory should follow the size."""
+"""Games of retail size, and of three times that. Time and memory should follow the size."""
 
 import os
 import shutil
@@ -112,7 +112,7 @@ def run(setting: Setting) -> Iterator[Figure]:
     for unit, retail_count, write, jobs in SHAPES:
         count = retail_count // 50 if setting.quick else retail_count
         costs = []
-        for factor in (1, 10):
+        for factor in (1, 3):
             scratch = setting.scratch / "shape"
             write(scratch, count * factor)
             os.sync()
@@ -124,6 +124,6 @@ def run(setting: Setting) -> Iterator[Figure]:
             yield Figure(
                 f"{name}, {count:,} {unit}",
                 f"{seconds:.2f} s, {peak / MIB:.0f} MiB",
-                f"ten times as many {more_seconds:.1f} s ({more_seconds / seconds:.1f}x), "
+                f"three times as many {more_seconds:.1f} s ({more_seconds / seconds:.1f}x), "
                 f"{more_peak / MIB:.0f} MiB",
             )

@@ -70,7 +70,7 @@ def mounting_with_data(scratch: Path) -> Figure:
     )
 
 
-def walking(scratch: Path, data: str, count: int, runs: int) -> Iterator[Figure]:
+def walking(scratch: Path, data: str, count: int) -> Iterator[Figure]:
     peaks = []
 
     def per_file(name: str, objects: int) -> float:
@@ -84,7 +84,7 @@ def walking(scratch: Path, data: str, count: int, runs: int) -> Iterator[Figure]
         generate.Generator().write_cores(scratch / name, core_count, count // 20, spread=0.5)
     sizes = {"few": count // 10, "all": count}
     walks = {name: partial(per_file, name, objects) for name, objects in sizes.items()}
-    few, many = medians(runs, walks).values()
+    few, many = medians(1, walks).values()
     yield Figure(
         f"`grep -r`, {count:,} objects",
         f"{many:.1f} µs a file",
@@ -161,6 +161,6 @@ def run(setting: Setting) -> Iterator[Figure]:
     if CORPUS.is_dir():
         yield mounting_with_data(setting.scratch)
     data = generate.write_data(setting.scratch / "data")
-    yield from walking(setting.scratch, data, 1_000_000 // share, min(setting.runs, 3))
+    yield from walking(setting.scratch, data, 500_000 // share)
     yield looking_up(setting.scratch, 500_000 // share)
     yield beside_slow_work(setting.scratch, 512 * MIB)

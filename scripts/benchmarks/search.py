@@ -1,5 +1,6 @@
 """Searching and copying one tree: from corefs, from images of it, and extracted."""
 
+import ctypes
 import hashlib
 import os
 import random
@@ -15,10 +16,11 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-import lz4.block
-
 from . import generate
-from .harness import Figure, Setting, corefs, serving, timed, warm
+from .harness import BUILD, Figure, Setting, corefs, serving, timed, warm
+
+PEERS = ("extracted", "squashfs", "erofs", "squashfuse_ll")
+MAX_SQUASHFUSE_SECONDS = 5  # of one workload, after which it gets no further run
 
 # Gives the tree, freshly mounted, with what lies behind the named part of it in the page cache.
 Contender = Callable[[str], AbstractContextManager[Path]]
@@ -31,6 +33,8 @@ class Workload:
     name: str
     measure: Measure
     part: str = "levels"
+    peers: tuple[str, ...] = PEERS
+    runs: int = 3
     has_second_pass: bool = False
     unit: Callable[[float], str] = lambda seconds: f"{seconds:.2f} s"
 
@@ -84,12 +88,15 @@ def read_at_random(tree: Path) -> tuple[float, bytes]:
 
 
 def plain_lz4_seconds(core: Path) -> float:
-    """One thread of LZ4_decompress_safe over chunks that are already in memory."""
-    stored = memoryview(core.read_bytes())
+    """One thread of LZ4_decompress_safe, from chunks in memory into one buffer."""
+    decompress = ctypes.CDLL("liblz4.so.1").LZ4_decompress_safe
+    stored, out = bytearray(core.read_bytes()), ctypes.create_string_buffer(generate.CHUNK_SIZE)
+    first = ctypes.c_char.from_buffer(stored)
     count = -(-struct.unpack_from("<Q", stored, 8)[0] // generate.CHUNK_SIZE)
     offset, start = 32 + 4 * count, time.perf_counter()
     for size in struct.unpack_from(f"<{count}I", stored, 32):
-        lz4.block.decompress(stored[offset : offset + size], generate.CHUNK_SIZE)
+        if decompress(ctypes.byref(first, offset), out, size, len(out)) <= 0:
+            raise RuntimeError("a chunk does not decompress")
         offset += size
     return time.perf_counter() - start
 
@@ -103,6 +110,25 @@ def kernel_mount(kind: str, image: Path, point: Path) -> Iterator[Path]:
         yield point
     finally:
         subprocess.run(["umount", point], check=True)
+
+
+@contextmanager
+def memory_fs(tree: Path, point: Path, part: str, is_pinned: bool = True) -> Iterator[Path]:
+    """The no-work baseline. Small requests are fastest with it and its caller on one core."""
+    cores = os.sched_getaffinity(0)
+    with tempfile.TemporaryDirectory(dir=tree.parent) as root:
+        Path(root, part).symlink_to(tree / part)
+        os.sched_setaffinity(0, {min(cores)} if is_pinned else cores)
+        flags = ["--names"] if part == "names" else []
+        try:
+            with serving([BUILD / "memory-fs", *flags, root], point):
+                device = point.stat().st_dev
+                setting = Path(f"/sys/class/bdi/{os.major(device)}:{os.minor(device)}")
+                if os.geteuid() == 0:  # as corefs does
+                    (setting / "read_ahead_kb").write_text("1024")
+                yield point
+        finally:
+            os.sched_setaffinity(0, cores)
 
 
 def can_mount(kind: str) -> bool:
@@ -130,17 +156,22 @@ def prepare(scratch: Path, source: Path, data: str) -> dict[str, Contender]:
         warm(tree / part)
         yield tree
 
-    with with_corefs("."):
-        timed(f"cp -r --no-preserve=mode {point} {tree}", scratch)
+    timed(f"{BUILD}/corefs-tool extract -o {data} {source} {tree}", scratch)
     timed(f"mksquashfs {tree} {squashed} -comp lz4 -b 256K -no-duplicates -quiet", scratch)
-    contenders: dict[str, Contender] = {"corefs": with_corefs, "squashfuse_ll": with_squashfuse}
+    contenders: dict[str, Contender] = {
+        "corefs": with_corefs,
+        "extracted": extracted,
+        "squashfuse_ll": with_squashfuse,
+        "memory-fs": partial(memory_fs, tree, point),
+        "memory-fs on both cores": partial(memory_fs, tree, point, is_pinned=False),
+    }
     if can_mount("squashfs"):
         contenders["squashfs"] = lambda _: kernel_mount("squashfs", squashed, point)
     if can_mount("erofs") and shutil.which("mkfs.erofs"):
         timed(f"mkfs.erofs --quiet -zlz4 -C262144 {erofs} {tree}", scratch)
         contenders["erofs"] = lambda _: kernel_mount("erofs", erofs, point)
     os.sync()
-    return contenders | {"extracted": extracted}
+    return contenders
 
 
 def figure(name: str, unit: Callable[[float], str], runs: dict[str, list[float]]) -> Figure:
@@ -151,12 +182,15 @@ def figure(name: str, unit: Callable[[float], str], runs: dict[str, list[float]]
 
 
 def compare(workload: Workload, contenders: dict[str, Contender], runs: int) -> Iterator[Figure]:
-    first: dict[str, list[float]] = {name: [] for name in contenders}
+    names = [name for name in ("corefs", *workload.peers) if name in contenders]
+    first: dict[str, list[float]] = {name: [] for name in names}
     second: dict[str, list[float]] = {"corefs": [], "extracted": []}
     outputs = set()
     for _ in range(runs):
-        for name, mount in contenders.items():
-            with mount(workload.part) as tree:
+        for name in names:
+            if name == "squashfuse_ll" and sum(first[name]) > MAX_SQUASHFUSE_SECONDS:
+                continue
+            with contenders[name](workload.part) as tree:
                 for times in [first, second] if workload.has_second_pass else [first]:
                     if name in times:
                         seconds, output = workload.measure(tree)
@@ -173,8 +207,9 @@ def run(setting: Setting) -> Iterator[Figure]:
     share = 20 if setting.quick else 1
     source, large_size = setting.scratch / "source", 832 * generate.MIB // share
     generator = generate.Generator()
-    generator.write_cores(source / "levels", 20 // share, 5000)
-    generator.write_small_cores(source / "small", 20_000 // share)
+    generator.write_cores(source / "levels", 4, 5000 // share)
+    generator.write_cores(source / "names", 20, 5000 // share, spread=0)
+    generator.write_small_cores(source / "small", 5000 // share)
     (source / "large.core").write_bytes(generator.core([large_size]))
     contenders = prepare(setting.scratch, source, generate.write_data(setting.scratch / "data"))
 
@@ -184,25 +219,25 @@ def run(setting: Setting) -> Iterator[Figure]:
     def microseconds(seconds: float) -> str:
         return f"{seconds * 1e6:.0f} µs"
 
+    with_baseline = (*PEERS, "memory-fs")
+    grep = "grep -rl thing_1234"
     for workload in (
-        Workload("`grep -r`", command("grep -rl thing_1234"), has_second_pass=True),
+        Workload("`grep -r`", command(grep), has_second_pass=True),
         Workload("`ls -lR`", list_long, has_second_pass=True),
         Workload("`rg`", command("rg -uuu -l thing_1234 ."), has_second_pass=True),
-        Workload("`diff -r`", partial(compare_with, setting.scratch / "tree/levels")),
-        Workload("`cp -r`", copy),
-        Workload("`find`", command("find")),
-        Workload("`grep -r`, small cores", command("grep -rl thing_1234", "small"), "small"),
-        Workload("random 4 KiB read", read_at_random, "large.core", unit=microseconds),
-    ):
         # diff sees at once that the extracted files are themselves.
-        left_out = "extracted" if "diff" in workload.name else ""
-        taking_part = {name: mount for name, mount in contenders.items() if name != left_out}
-        # squashfuse takes a minute a run over small files.
-        is_brief = workload.part == "large.core" or workload.name == "`find`"
-        runs = setting.runs if is_brief else min(setting.runs, 3)
-        yield from compare(workload, taking_part, runs)
+        Workload("`diff -r`", partial(compare_with, setting.scratch / "tree/levels"),
+                 peers=PEERS[1:]),
+        Workload("`cp -r`", copy),
+        Workload("`find`", command("find", "names"), "names", with_baseline, runs=5),
+        Workload("`grep -r`, small cores", command(grep, "small"), "small", with_baseline),
+        Workload("random 4 KiB read", read_at_random, "large.core", with_baseline,
+                 unit=microseconds),
+    ):
+        yield from compare(workload, contenders, min(workload.runs, setting.runs))
 
-    sequential = Workload("sequential read", read_in_order, "large.core", unit=rate)
+    sequential = Workload("sequential read", read_in_order, "large.core",
+                          (*PEERS, "memory-fs on both cores"), unit=rate)
     [in_order] = compare(sequential, contenders, setting.runs)
     plain = median(plain_lz4_seconds(source / "large.core") for _ in range(setting.runs))
     ratio = large_size / (source / "large.core").stat().st_size

@@ -51,14 +51,12 @@ void cursor_reset(struct cursor *cursor, uint64_t offset, uint64_t end)
     move_to(cursor, MIN(offset, cursor->end));
 }
 
-void cursor_seek(struct cursor *cursor, uint64_t offset)
+void cursor_seek_beyond_window(struct cursor *cursor, uint64_t offset)
 {
     if (cursor->failed)
         return;
     if (offset > cursor->end)
         cursor_fail(cursor, "position %" PRIu64 " is past the end, %" PRIu64, offset, cursor->end);
-    else if (offset - cursor->window_offset <= (uint64_t)(cursor->window_end - cursor->window))
-        cursor->next = cursor->window + (offset - cursor->window_offset);
     else
         move_to(cursor, offset);
 }
@@ -72,7 +70,7 @@ static bool has_room(struct cursor *cursor, uint64_t size)
                        size, cursor_remaining(cursor));
 }
 
-void cursor_skip(struct cursor *cursor, uint64_t size)
+void cursor_skip_beyond_window(struct cursor *cursor, uint64_t size)
 {
     if (has_room(cursor, size))
         cursor_seek(cursor, cursor_offset(cursor) + size);

@@ -53,9 +53,27 @@ bool cursor_fail(struct cursor *cursor, const char *format, ...) PRINTF_LIKE(2);
 /* Forgets a failure and its error, and covers `offset` up to `end` instead. */
 void cursor_reset(struct cursor *cursor, uint64_t offset, uint64_t end);
 
+void cursor_seek_beyond_window(struct cursor *cursor, uint64_t offset);
+void cursor_skip_beyond_window(struct cursor *cursor, uint64_t size);
+
 /* Moving reads nothing. */
-void cursor_seek(struct cursor *cursor, uint64_t offset);
-void cursor_skip(struct cursor *cursor, uint64_t size);
+static inline void cursor_seek(struct cursor *cursor, uint64_t offset)
+{
+    uint64_t within = offset - cursor->window_offset;
+    if (!cursor->failed && within <= (uint64_t)(cursor->window_end - cursor->window))
+        cursor->next = cursor->window + within;
+    else
+        cursor_seek_beyond_window(cursor, offset);
+}
+
+static inline void cursor_skip(struct cursor *cursor, uint64_t size)
+{
+    if (size <= (uint64_t)(cursor->window_end - cursor->next))
+        cursor->next += size;
+    else
+        cursor_skip_beyond_window(cursor, size);
+}
+
 void cursor_align(struct cursor *cursor, unsigned alignment);
 
 /*

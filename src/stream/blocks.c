@@ -141,6 +141,15 @@ static bool lend_block(struct stream *stream, uint64_t offset, size_t wanted, st
     return true;
 }
 
+static void evict_blocks(struct stream *stream, uint64_t offset, uint64_t size)
+{
+    const struct block_stream *self = (struct block_stream *)stream;
+    const struct block_table *table = &self->table;
+    for (size_t i = stream_find_part(table->blocks, table->count, sizeof(struct block), offset);
+         i < table->count && table->blocks[i].offset + table->blocks[i].size <= offset + size; i++)
+        cache_discard(self->cache, (struct cache_key){self->owner, i});
+}
+
 static void free_table(const struct block_table *table)
 {
     free(table->blocks);
@@ -179,7 +188,7 @@ struct stream *block_stream_new(struct cache *cache, const struct block_table *t
                                 struct error *error)
 {
     static const struct stream_type type = {
-        .lend = lend_block, .peek = peek_block, .destroy = destroy_blocks};
+        .lend = lend_block, .peek = peek_block, .evict = evict_blocks, .destroy = destroy_blocks};
     uint64_t size = 0;
     bool fits = true;
     for (size_t i = 0; fits && i < table->count; i++) {

@@ -22,6 +22,12 @@ static bool lend_slice(struct stream *stream, uint64_t offset, size_t wanted, st
     return stream_lend(slice->whole, slice->start + offset, wanted, loan, error);
 }
 
+static void evict_slice(struct stream *stream, uint64_t offset, uint64_t size)
+{
+    struct slice *slice = (struct slice *)stream;
+    stream_evict(slice->whole, slice->start + offset, size);
+}
+
 static void destroy_slice(struct stream *stream)
 {
     stream_release(((struct slice *)stream)->whole);
@@ -33,6 +39,7 @@ struct stream *stream_slice(struct stream *whole, uint64_t offset, uint64_t size
     static const struct stream_type type = {
         .read = read_slice,
         .lend = lend_slice,
+        .evict = evict_slice,
         .destroy = destroy_slice,
     };
     if (!stream_has_range(whole, offset, size, error))

@@ -28,6 +28,8 @@ struct stream_type {
                  struct error *error);
     /* Optional: the first `size` bytes, at less cost than a read. False: they must be read. */
     bool (*peek)(struct stream *stream, void *to, size_t size);
+    /* Optional: evicts the cached blocks that end within the range. */
+    void (*evict)(struct stream *stream, uint64_t offset, uint64_t size);
     /* Releases what the stream holds, but not the stream itself. Optional. */
     void (*destroy)(struct stream *stream);
 };
@@ -78,6 +80,13 @@ bool stream_lend(struct stream *stream, uint64_t offset, size_t wanted, struct l
 bool stream_borrow(struct stream *stream, uint64_t offset, uint64_t size, struct loan *loan,
                    struct error *error);
 bool stream_borrow_all(struct stream *stream, struct loan *loan, struct error *error);
+
+/* A hint that a reader has passed the range, which lies within the stream, and will not be back. */
+static inline void stream_evict(struct stream *stream, uint64_t offset, uint64_t size)
+{
+    if (stream->type->evict && size > 0)
+        stream->type->evict(stream, offset, size);
+}
 
 /*
  * For a stream made of parts: the last one that starts at or before `offset`, which passes over

@@ -179,25 +179,40 @@ void json_append_character(struct buffer *out, uint32_t code_point)
         text_append_code_point(out, code_point);
 }
 
-/* False, with part of it appended, if `text` is not UTF-8. */
-static bool append_utf8(struct buffer *out, struct bytes text)
+/* For text in which no ASCII needs an escape. False if it is not UTF-8. */
+static bool append_run(struct buffer *out, struct bytes run)
 {
-    const uint8_t *end = text.data + text.size;
-    const uint8_t *copied = text.data;
-    const uint8_t *at = json_skip_plain_ascii(text.data, end);
-    while (at < end) {
+    uint8_t *to = buffer_reserve(out, run.size);
+    if (!to || json_copy_plain(to, run)) {
+        out->size += to ? run.size : 0;
+        return true;
+    }
+    const uint8_t *end = run.data + run.size;
+    const uint8_t *copied = run.data;
+    for (const uint8_t *at = run.data; at < end;) {
         size_t length = utf8_length(at, end);
         if (length == 0)
             return false;
-        if (length == 1 ? needs_escape(*at) : utf8_control_length(at, end) > 0) {
+        if (length == 2 && utf8_control_length(at, end) > 0) {
             buffer_append(out, copied, (size_t)(at - copied));
-            copied = append_escapes(out, at[length - 1], at + length, end);
-            at = json_skip_plain_ascii(copied, end);
-        } else {
-            at = length == 1 ? json_skip_plain_ascii(at + 1, end) : at + length;
+            json_append_character(out, at[1]);
+            copied = at + length;
         }
+        at += length;
     }
     buffer_append(out, copied, (size_t)(end - copied));
+    return true;
+}
+
+/* False, with part of it appended, if `text` is not UTF-8. */
+static bool append_utf8(struct buffer *out, struct bytes text)
+{
+    for (const uint8_t *at = text.data, *end = at + text.size; at < end;) {
+        const uint8_t *escaped = json_find_escaped_ascii(at, end);
+        if (!append_run(out, bytes_of(at, (size_t)(escaped - at))))
+            return false;
+        at = escaped < end ? append_escapes(out, *escaped, escaped + 1, end) : end;
+    }
     return true;
 }
 

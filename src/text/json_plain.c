@@ -25,6 +25,21 @@ static bool is_special_ascii(uint8_t byte)
     return byte < 0x20 || byte == '"' || byte == '\\' || byte == 0x7F;
 }
 
+const uint8_t *json_find_escaped_ascii(const uint8_t *at, const uint8_t *end)
+{
+    for (; end - at >= 8; at += 8) {
+        uint64_t word = load_u64(at, ORDER_LITTLE);
+        uint64_t is_high = word & 0x8080808080808080;
+        /* Other bytes than ASCII are replaced by '@'. */
+        uint64_t special = json_special_bytes((word & ~(is_high / 0x80 * 0xFF)) | is_high >> 1);
+        if (special != 0)
+            return at + __builtin_ctzll(special) / 8;
+    }
+    while (at < end && !is_special_ascii(*at))
+        at++;
+    return at;
+}
+
 static bool is_continuation(uint8_t byte)
 {
     return (byte & 0xC0) == 0x80;
@@ -39,8 +54,9 @@ static bool has_plain_ends(const uint8_t *first, const uint8_t *end)
     return starts_well && end[-2] < 0xE0 && end[-1] < 0xC0 && !is_special_ascii(end[-1]);
 }
 
-/* Checks sixteen bytes at a time, each with the one before it and the one after it. */
-bool json_copy_long_plain(uint8_t *to, struct bytes text)
+/* Checks sixteen bytes at a time, each with the one before it and the one after it. Inlined, its
+ * registers would slow the short path. */
+__attribute__((noinline)) bool json_copy_long_plain(uint8_t *to, struct bytes text)
 {
     if (text.size < LANES + 2 || !has_plain_ends(text.data, text.data + text.size))
         return false;

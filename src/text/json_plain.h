@@ -17,10 +17,13 @@ static inline uint64_t json_special_bytes(uint64_t word)
 /* Skips ASCII that needs no escape, eight bytes at a time, up to the last few bytes. */
 const uint8_t *json_skip_plain_ascii(const uint8_t *at, const uint8_t *end);
 
+/* The first ASCII character that needs an escape, or `end`. */
+const uint8_t *json_find_escaped_ascii(const uint8_t *at, const uint8_t *end);
+
 bool json_copy_long_plain(uint8_t *to, struct bytes text);
 
 /* Copies `text`, and returns true if it may stand in a JSON string as it is. False: unknown. */
-static inline bool json_copy_plain(uint8_t *to, struct bytes text)
+__attribute__((always_inline)) static inline bool json_copy_plain(uint8_t *to, struct bytes text)
 {
     const uint8_t *from = text.data;
     size_t size = text.size;

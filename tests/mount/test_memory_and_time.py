@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
-from builders.decima import cores
+from builders.decima import container, cores
 from builders.glacier.rpkg import Resource, package
 from builders.nintendo.archives import mark, name_hash, sarc, zstd
 from support import SANITIZED, names, shell, wait_until, write_files
@@ -127,3 +127,12 @@ def test_the_targets_of_links_are_watched_for_as_long_as_they_are_linked(mount, 
     wait_until(lambda: shell('cat "$1"', mounted / "7.txt", check=False) == "new")
     (source / "7.txt").unlink()
     wait_until(lambda: watch_count(mounted) == 1 + 19)
+
+
+def test_a_long_read_does_not_fill_the_cache(mount):
+    core = container.wrap(cores.rttibin("2.12", [cores.Object("A", bytes(64 * MIB))]), 256 * 1024,
+                          checksum=bytes(16))
+    mounted = mount({"a.core": core})
+    assert int(shell('cat "$1" | wc -c', mounted / "a.core/groups/A/000000.bin")) == 64 * MIB
+    stats = mounted.stats()
+    assert stats["cache"]["bytes"] < 32 * MIB and stats["chunks_decompressed"] < 257 + 16

@@ -32,8 +32,21 @@ START_TEST(del_and_c1_are_escaped)
 }
 END_TEST
 
+static const char *quote_by_character(struct bytes text)
+{
+    struct buffer out = buffer_over(storage, sizeof storage, sizeof storage);
+    bool is_utf8 = utf8_is_valid(text);
+    buffer_append_byte(&out, '"');
+    for (size_t i = 0, length; i < text.size; i += length) {
+        length = is_utf8 ? utf8_length(text.data + i, text.data + text.size) : 1;
+        json_append_character(&out, utf8_decode(text.data + i, length));
+    }
+    buffer_append_byte(&out, '"');
+    return buffer_string(&out);
+}
+
 /* Every run of four bytes of these kinds, at each offset and in each size of text below. */
-START_TEST(the_fast_path_writes_what_quoting_does)
+START_TEST(the_fast_paths_write_what_single_characters_give)
 {
     static const uint8_t kinds[] = {'a',  '"',  '\\', 0x1F, 0x7F, 0x80, 0x9F, 0xA0,
                                     0xBF, 0xC1, 0xC2, 0xDF, 0xE0, 0xED, 0xEF, 0xF0};
@@ -51,7 +64,8 @@ START_TEST(the_fast_path_writes_what_quoting_does)
             struct buffer out = buffer_over(written, sizeof written, sizeof written);
             struct json json = json_writer(&out);
             json_text(&json, bytes_of(text, places[i][1]));
-            differences += strcmp(buffer_string(&out), quote(bytes_of(text, places[i][1]))) != 0;
+            differences +=
+                strcmp(buffer_string(&out), quote_by_character(bytes_of(text, places[i][1]))) != 0;
         }
     }
     ck_assert_uint_eq(differences, 0);
@@ -142,6 +156,6 @@ START_TEST(the_limit_is_a_format_error_and_sticks)
 }
 END_TEST
 
-UNIT_SUITE("json", del_and_c1_are_escaped, the_fast_path_writes_what_quoting_does, layout,
+UNIT_SUITE("json", del_and_c1_are_escaped, the_fast_paths_write_what_single_characters_give, layout,
            escapes_are_found_at_every_position, text_that_is_not_utf8_is_latin1_as_a_whole,
            lone_surrogates_are_replaced, the_limit_is_a_format_error_and_sticks)

@@ -6,33 +6,18 @@ enum {
     HORIZON_LANGUAGES = 21,
 };
 
-const char *const text_language_names[LANGUAGE_COUNT + 1] = {
-    "English",
-    "French",
-    "Spanish",
-    "German",
-    "Italian",
-    "Dutch",
-    "Portuguese",
-    "Chinese_Traditional",
-    "Korean",
-    "Russian",
-    "Polish",
-    "Danish",
-    "Finnish",
-    "Norwegian",
-    "Swedish",
-    "Japanese",
-    "LATAMSP",
-    "LATAMPOR",
-    "Turkish",
-    "Arabic",
-    "Chinese_Simplified",
-    "English_UK",
-    "Greek",
-    "Czech",
-    "Hungarian",
-};
+/* clang-format off */
+#define LANGUAGES(X) \
+    X(English) X(French) X(Spanish) X(German) X(Italian) X(Dutch) X(Portuguese) \
+    X(Chinese_Traditional) X(Korean) X(Russian) X(Polish) X(Danish) X(Finnish) X(Norwegian) \
+    X(Swedish) X(Japanese) X(LATAMSP) X(LATAMPOR) X(Turkish) X(Arabic) X(Chinese_Simplified) \
+    X(English_UK) X(Greek) X(Czech) X(Hungarian)
+#define NAME(language) #language,
+#define QUOTED_NAME(language) {(const uint8_t *)"\"" #language "\"", sizeof #language + 1},
+/* clang-format on */
+
+const char *const text_language_names[LANGUAGE_COUNT + 1] = {LANGUAGES(NAME)};
+static const struct bytes language_keys[LANGUAGE_COUNT] = {LANGUAGES(QUOTED_NAME)};
 
 struct slot {
     struct range text, notes;
@@ -117,6 +102,17 @@ bool text_list(struct decoder *decoder, const struct object *object, struct text
     return count > 0;
 }
 
+static void put_texts(struct decoder *decoder, const char *key, const struct slot *slots,
+                      size_t count, bool are_notes)
+{
+    tail_begin(decoder, key);
+    for (size_t i = 0; i < count; i++) {
+        json_key_quoted(decoder->json, language_keys[i]);
+        json_text(decoder->json, bytes_at(decoder->in, are_notes ? slots[i].notes : slots[i].text));
+    }
+    tail_end(decoder);
+}
+
 void text_decode_tail(struct decoder *decoder)
 {
     struct slot slots[LANGUAGE_COUNT];
@@ -125,15 +121,9 @@ void text_decode_tail(struct decoder *decoder)
     if (!json)
         return;
     uint64_t end = cursor_offset(decoder->in);
-    tail_begin(decoder, "text");
-    for (size_t i = 0; i < count; i++)
-        json_put_text(json, text_language_names[i], bytes_at(decoder->in, slots[i].text));
-    tail_end(decoder);
+    put_texts(decoder, "text", slots, count, false);
     if (decoder->game == GAME_DEATH_STRANDING) {
-        tail_begin(decoder, "notes");
-        for (size_t i = 0; i < count; i++)
-            json_put_text(json, text_language_names[i], bytes_at(decoder->in, slots[i].notes));
-        tail_end(decoder);
+        put_texts(decoder, "notes", slots, count, true);
         tail_begin(decoder, "mode");
         for (size_t i = 0; i < count; i++)
             json_put_number(json, text_language_names[i], slots[i].mode);

@@ -8,6 +8,7 @@
 #define MIN_NOTED (64 * KIB) /* the kernel's read-ahead passes this only when reads go on */
 #define STEP (256 * KIB)
 #define MAX_LEAD (2 * MIB)
+#define KEPT_START (8 * MIB) /* of a run; a short file is not worth evicting */
 
 enum {
     SLOT_COUNT = 16,
@@ -17,7 +18,7 @@ enum {
 struct sequential_read {
     corefs_node file;
     uint64_t start, read_end; /* of the reads in order so far */
-    uint64_t fetched, wanted;
+    uint64_t fetched, wanted, evicted;
 };
 
 struct read_prefetch {
@@ -37,7 +38,13 @@ static void *fetch_ahead(void *argument)
                 continue;
             struct sequential_read taken = *run;
             run->fetched += STEP;
+            /* The kernel has what is behind. Its memory is faster to reuse than new memory. */
+            uint64_t behind = run->read_end - MIN(run->read_end, 2 * MAX_LEAD);
+            run->evicted = MAX(run->evicted, behind);
             pthread_mutex_unlock(&self->thread.lock);
+            if (behind > taken.evicted)
+                corefs_evict(self->tree, taken.file, taken.evicted,
+                             (size_t)(behind - taken.evicted));
             corefs_prefetch(self->tree, taken.file, taken.fetched, STEP);
             pthread_mutex_lock(&self->thread.lock);
             has_worked = true;
@@ -58,7 +65,8 @@ void read_prefetch_note_read(struct read_prefetch *self, corefs_node file, uint6
     struct sequential_read *run = &self->runs[hash_pair(file, 0) % SLOT_COUNT];
     /* Workers take reads up slightly out of order. */
     if (run->file != file || offset + MAX_LEAD < run->read_end || offset > run->read_end + MAX_LEAD)
-        *run = (struct sequential_read){.file = file, .start = offset};
+        *run =
+            (struct sequential_read){.file = file, .start = offset, .evicted = offset + KEPT_START};
     run->read_end = MAX(run->read_end, offset + size);
     run->fetched = MAX(run->fetched, run->read_end);
     /* The lead grows with what has been read, so a short read costs nothing extra. */

@@ -7,6 +7,7 @@
 #include "tree/api/stat.h"
 #include "tree/api/stats_file.h"
 #include "tree/nodes/content.h"
+#include "tree/nodes/render.h"
 
 enum {
     MAX_PIECES = 32,
@@ -141,4 +142,16 @@ int corefs_prefetch(struct corefs *tree, corefs_node file, uint64_t offset, size
         }
     }
     return error.code == 0 ? 0 : -error_errno(&error);
+}
+
+void corefs_evict(struct corefs *tree, corefs_node file, uint64_t offset, size_t size)
+{
+    struct error error = {0};
+    SCOPED(node_close) struct open_node node;
+    SCOPED(content_close) struct content content = {0};
+    if (node_open(tree, file, &node, &error) && node.type == COREFS_FILE &&
+        !node_is_rendered(&node) && content_open(&node, &content, &error) && content.stream &&
+        offset < content.range.size)
+        stream_evict(content.stream, content.range.offset + offset,
+                     MIN(size, content.range.size - offset));
 }
