@@ -87,7 +87,7 @@ def comparison(setting: Setting, count: int) -> Figure:
 
 
 def run(setting: Setting) -> list[Figure]:
-    cores, resources = (100, 1_000) if setting.quick else (250, 10_000)
+    cores, resources = (100, 1_000) if setting.quick else (300, 10_000)
     (setting.scratch / "types.json").write_bytes(horizon.TYPES.text())
     write_cores(setting.scratch / "old", cores, is_patched=False)
     write_cores(setting.scratch / "new", cores, is_patched=True)
