@@ -31,7 +31,8 @@ else
             '*'{-e,--regexp}'[a pattern]:pattern:' {-i,--ignore-case}'[ignore letter case]'
             {-w,--word-regexp}'[match whole words]' {-l,--files-with-matches}'[print only paths]'
             {-c,--count}'[count the lines]' {-n,--line-number}'[number the lines]'
-            {-r,--recursive}'[no effect]' '*--include[search only such files]:glob:')
+            '--no-filename[leave out the paths]' {-r,--recursive}'[no effect]'
+            '*--include[search only such files]:glob:')
         ;;
     text) common+=($json '*--language[give only this language]:language:') ;;
     diff)

@@ -23,6 +23,11 @@ static inline size_t utf8_length(const uint8_t *at, const uint8_t *end)
     return (lead == 0xF0 && at[1] < 0x90) || (lead == 0xF4 && at[1] > 0x8F) ? 0 : 4;
 }
 
+static inline bool utf8_is_continuation(uint8_t byte)
+{
+    return (byte & 0xC0) == 0x80;
+}
+
 bool utf8_is_valid(struct bytes text);
 
 /* The code point of a character whose `length` came from utf8_length. */

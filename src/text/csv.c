@@ -23,8 +23,9 @@ void csv_append_cell(struct buffer *out, struct bytes text)
     text_append_lines(&escaped, text);
     const char *cell = buffer_string(&escaped);
     out->failed |= escaped.failed;
-    /* LibreOffice offers semicolons and tabs as separators too. */
-    const char *quote = strpbrk(cell, "\",;\t\r\n") ? "\"" : "";
+    /* LibreOffice offers more separators, and can keep a quoted cell from becoming a number. */
+    bool could_be_number = cell[0] != '\0' && strchr("0123456789.($ ", cell[0]);
+    const char *quote = could_be_number || strpbrk(cell, "\",;\t\r\n") ? "\"" : "";
     buffer_append_string(out, quote);
     buffer_append_string(out, could_be_formula(cell) ? "'" : "");
     for (const char *next; (next = strchr(cell, '"')); cell = next + 1) {

@@ -40,16 +40,11 @@ const uint8_t *json_find_escaped_ascii(const uint8_t *at, const uint8_t *end)
     return at;
 }
 
-static bool is_continuation(uint8_t byte)
-{
-    return (byte & 0xC0) == 0x80;
-}
-
 /* The first and the last byte, which lack a neighbour. */
 static bool has_plain_ends(const uint8_t *first, const uint8_t *end)
 {
     size_t length = utf8_length(first, end);
-    bool starts_well = length == 1 ? !is_special_ascii(*first) && !is_continuation(first[1])
+    bool starts_well = length == 1 ? !is_special_ascii(*first) && !utf8_is_continuation(first[1])
                                    : length > 1 && length < 4 && !utf8_control_length(first, end);
     return starts_well && end[-2] < 0xE0 && end[-1] < 0xC0 && !is_special_ascii(end[-1]);
 }

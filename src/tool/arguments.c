@@ -8,7 +8,8 @@
 #include "tool/commands.h"
 
 enum {
-    FIRST_LONG_FLAG = UINT8_MAX + 1, /* what getopt_long returns, plus the flag's index */
+    LONG_HELP = UINT8_MAX + 1, /* grep has a -h of its own */
+    FIRST_LONG_FLAG,           /* what getopt_long returns, plus the flag's index */
 };
 
 /* A command's flags and the common ones, as getopt_long takes them. */
@@ -19,8 +20,8 @@ struct getopt_table {
 
 static void fill_table(struct getopt_table *table, const struct flag *flags)
 {
-    *table = (struct getopt_table){":o:hV",
-                                   {{.name = "help", .val = 'h'}, {.name = "version", .val = 'V'}}};
+    *table = (struct getopt_table){
+        ":o:hV", {{.name = "help", .val = LONG_HELP}, {.name = "version", .val = 'V'}}};
     char *letter = strchr(table->letters, '\0');
     for (int i = 0; flags && flags[i].name; i++) {
         table->names[2 + i] =
@@ -36,9 +37,9 @@ static const struct flag *find_flag(const struct flag *flags, int found)
 {
     if (found >= FIRST_LONG_FLAG)
         return &flags[found - FIRST_LONG_FLAG];
-    while (flags->letter != found)
+    while (flags->name && flags->letter != found)
         flags++;
-    return flags;
+    return flags->name ? flags : NULL;
 }
 
 /* Flags may come before it. Of those, only -o takes the next word. */
@@ -80,7 +81,7 @@ static void set_flag(struct invocation *invocation, const struct flag *flag)
 static bool refuse_flag(const struct command *command, const char *word)
 {
     const char letter[] = {'-', (char)optopt, '\0'};
-    bool is_long = optopt == 0 || optopt >= FIRST_LONG_FLAG || strncmp(word, "--", 2) == 0;
+    bool is_long = optopt == 0 || strncmp(word, "--", 2) == 0;
     for (const struct command *other = commands; command && other->name; other++) {
         for (const struct flag *flag = other->flags; flag->name; flag++) {
             if (is_long ? strcmp(word + 2, flag->name) == 0 : flag->letter == optopt)
@@ -98,8 +99,14 @@ static bool read_flags(int count, char **words, const struct command *command,
     struct getopt_table table;
     fill_table(&table, command ? command->flags : NULL);
     for (int found; (found = getopt_long(count, words, table.letters, table.names, NULL)) != -1;) {
+        const struct flag *flag = command ? find_flag(command->flags, found) : NULL;
+        if (flag) {
+            set_flag(invocation, flag);
+            continue;
+        }
         switch (found) {
         case 'h':
+        case LONG_HELP:
             commands_print_help(command);
             return false;
         case 'V':
@@ -113,9 +120,7 @@ static bool read_flags(int count, char **words, const struct command *command,
             return complain("%s needs %s after it (see corefs-tool --help)", words[optind - 1],
                             optopt == 'o' ? "a list of options" : "a value");
         default:
-            if (found == '?' || !command)
-                return refuse_flag(command, words[optind - 1]);
-            set_flag(invocation, find_flag(command->flags, found));
+            return refuse_flag(command, words[optind - 1]);
         }
     }
     return true;

@@ -26,7 +26,7 @@ struct invocation {
     /* grep */
     struct word_list patterns, includes;
     bool is_extended, is_fixed, is_perl, ignore_case, wants_words;
-    bool wants_names, wants_counts, wants_numbers;
+    bool wants_names, wants_counts, wants_numbers, hides_paths;
 };
 
 enum exit_status run_ls(const struct invocation *invocation);

@@ -38,10 +38,11 @@ const struct command commands[] = {
            {'l', "files-with-matches", NULL, FIELD(wants_names), "print only the paths"},
            {'c', "count", NULL, FIELD(wants_counts), "print each file's number of matching lines"},
            {'n', "line-number", NULL, FIELD(wants_numbers), "number the lines"},
+           {'h', "no-filename", NULL, FIELD(hides_paths), "leave out the paths"},
            {'r', "recursive", NULL, FIELD(is_recursive), "accepted; the search always is"},
            {0, "include", "GLOB", FIELD(includes), "search only files of such names; repeatable"},
            JSON_FLAG),
-     "-o views= chooses other views than json:text.\n"
+     "-o sets the tree's options, unlike grep's; -o views= chooses other views than json:text.\n"
      "Exit status: 0 if a line matched, 1 if none did, 2 for trouble or a damaged file.\n"
      "Example: corefs-tool grep -w MaxLife romfs Pack/Actor\n"},
 
@@ -131,10 +132,11 @@ void commands_print_help(const struct command *command)
     } else {
         print_summary();
     }
-    printf("  -h, --help         show this help%s\n"
+    printf("  %s --help         show this help%s\n"
            "  -V, --version      show the version\n"
            "\n%s\n%s"
            "See corefs-tool(1) and corefs-tree(5).\n",
+           command && command->run == run_grep ? "   " : "-h,",
            command ? "" : "; after a COMMAND, only its own", corefs_options_help(),
            command ? command->notes
                    : "Exit status: 0, 1 for a difference, a conflict, a fault, no match, an "

@@ -33,10 +33,16 @@ static size_t added_length(const struct step *step)
     return step->origin.flags & COREFS_STORED ? strlen(step->origin.suffix) : 0;
 }
 
-/* `argument` is the step whose view shows the fault, or NULL for one that the tree logs. */
+struct shown_by {
+    const struct step *step;
+    enum corefs_status status;
+};
+
+/* `argument` is the view that shows the fault, or NULL for one that the tree logs. */
 static void report(void *argument, const struct corefs_fault *fault)
 {
-    const struct step *step = argument;
+    const struct shown_by *view = argument;
+    const struct step *step = view ? view->step : NULL;
     if (!is_open) {
         warn_user("%s: %s", fault->path, fault->message); /* it concerns the options */
         return;
@@ -46,8 +52,11 @@ static void report(void *argument, const struct corefs_fault *fault)
     snprintf(path, sizeof path, "%.*s", (int)(length - MIN(length, step ? added_length(step) : 0)),
              fault->path);
     typed_path_unwrap(path);
-    /* A type database that does not fit fails a core's objects by the thousand. */
-    if (step && step->origin.role == COREFS_ROLE_OBJECT) {
+    if (step && step->entry->view == COREFS_VIEW_RESOLVED && view->status != COREFS_FAILED) {
+        if (is_new(bytes_of("", 0), "a parent"))
+            warn_user("%s: %s (verify -o views=resolved lists any more)", path, fault->message);
+    } else if (step && step->origin.role == COREFS_ROLE_OBJECT) {
+        /* A type database that does not fit fails a core's objects by the thousand. */
         if (is_new(bytes_of(step->path, step->container_length), ""))
             complain("%s: %s (verify lists any more of this core)", path, fault->message);
     } else if (is_new(bytes_of_string(path), fault->message)) {
@@ -72,8 +81,8 @@ bool damage_open_source(struct open_source *source, const struct invocation *inv
 
 int damage_render(const struct step *step, struct buffer *out)
 {
-    enum corefs_status status;
-    return entry_render(step->entry, out, &status, report, (void *)step);
+    struct shown_by view = {step};
+    return entry_render(step->entry, out, &view.status, report, &view);
 }
 
 void damage_check_container(const struct step *step)

@@ -80,7 +80,7 @@ bool progress_begin(void)
 void progress_expect_file(void)
 {
     progress.expected_files++;
-    if (is_due())
+    if (progress.is_shown && is_due())
         draw("");
 }
 

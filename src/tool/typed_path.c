@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define WRAPPER_SUFFIX ".zs"
 
@@ -81,17 +82,21 @@ static int resolve(struct corefs *tree, const struct tree_path *start, const cha
     return follow(tree, found, typed, "/\\", unwraps);
 }
 
-/* Cuts `path` down to what is on the disk. Returns whether that is a regular file. */
-static bool cut_to_existing(char *path)
+/* Cuts `path` down to what is on the disk, perhaps as NAME.zs, and returns the length kept. */
+static size_t cut_to_existing(char path[PATH_MAX], bool *is_file)
 {
-    struct stat status;
-    while (stat(path, &status) != 0) {
-        char *slash = strrchr(path, '/');
-        if ((errno != ENOENT && errno != ENOTDIR) || path[0] == '\0')
-            return false;
-        *(slash ? slash : path) = '\0';
+    struct stat status = {0};
+    size_t length = strlen(path);
+    while (stat(path, &status) != 0 && (errno == ENOENT || errno == ENOTDIR) && length > 0) {
+        snprintf(path + length, PATH_MAX - length, WRAPPER_SUFFIX);
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+            break;
+        const char *slash = memrchr(path, '/', length);
+        length = slash ? (size_t)(slash - path) : 0;
+        path[length] = '\0';
     }
-    return S_ISREG(status.st_mode);
+    *is_file = S_ISREG(status.st_mode);
+    return length;
 }
 
 bool source_open(struct open_source *source, const struct invocation *invocation,
@@ -101,15 +106,17 @@ bool source_open(struct open_source *source, const struct invocation *invocation
     if (operand[0] == '\0' || snprintf(source->on_disk, PATH_MAX, "%s", operand) >= PATH_MAX)
         return complain("cannot open %s: %s", operand,
                         strerror(operand[0] == '\0' ? ENOENT : ENAMETOOLONG));
-    bool is_file = cut_to_existing(source->on_disk);
-    const char *inner = operand + strlen(source->on_disk);
+    bool is_file;
+    size_t length = cut_to_existing(source->on_disk, &is_file);
+    const char *inner = operand + length;
     if (source->on_disk[0] == '\0')
-        strcpy(source->on_disk, operand[0] == '/' ? "/" : ".");
+        snprintf(source->on_disk, PATH_MAX, "%s", operand[0] == '/' ? "/" : ".");
 
     /* The tree of one file has that file at its root, by the name that links lead to. */
     char real[PATH_MAX];
     char typed[2 * PATH_MAX];
-    bool enters_file = is_file && inner[0] != '\0' && realpath(source->on_disk, real);
+    bool enters_file =
+        is_file && strcmp(source->on_disk, operand) != 0 && realpath(source->on_disk, real);
     snprintf(typed, sizeof typed, "%s%s", enters_file ? basename(real) : "", inner);
 
     struct tree_path root = {0};
@@ -144,8 +151,9 @@ bool source_find(const struct open_source *source, const char *typed, bool unwra
     if (result == -ENOENT && after_source(source, typed))
         result = resolve(source->tree, &source->top, after_source(source, typed), unwraps, found);
     if (result == -ENOENT)
-        return complain("%s: %s (corefs-tool ls -R SOURCE lists the paths)", typed,
-                        strerror(ENOENT));
+        return complain("%s: %s (%s)", typed, strerror(ENOENT),
+                        access(typed, F_OK) == 0 ? "there is one SOURCE, and a PATH lies within it"
+                                                 : "corefs-tool ls -R SOURCE lists the paths");
     const char *below = found->path + strlen(source->top.path);
     below += *below == '/';
     memmove(found->path, below, strlen(below) + 1);

@@ -75,6 +75,12 @@ bool walk_flush(const struct step *step)
     return !queue->is_stopped;
 }
 
+/* The views of one file are no span, so what is left of them could not be given back. */
+static bool can_give_back(const struct walk_thread *thread)
+{
+    return thread->item->span.folder != 0;
+}
+
 static void visit_span(struct walk_thread *thread, struct span span);
 
 static void take_step(struct walk_thread *thread, const struct step *step)
@@ -91,7 +97,7 @@ static void take_step(struct walk_thread *thread, const struct step *step)
         .is_guessed = step->is_guessed,
         .path.size = thread->path.size,
     };
-    if (thread->depth == MAX_DEPTH)
+    if (thread->depth == MAX_DEPTH && can_give_back(thread))
         thread->rest[thread->rest_count++] = span;
     else
         visit_span(thread, span);
@@ -120,8 +126,9 @@ static void visit_guessed_folder(struct frame *frame)
 static bool should_give_back(const struct walk_thread *thread)
 {
     const struct tree_walk *walk = thread->walk;
-    return thread->rest_count > 0 || walk->queue.has_idle_thread ||
-           (walk->walker->write && thread->step_count >= MAX_ORDERED_STEPS);
+    return can_give_back(thread) &&
+           (thread->rest_count > 0 || walk->queue.has_idle_thread ||
+            (walk->walker->write && thread->step_count >= MAX_ORDERED_STEPS));
 }
 
 static bool visit_entry(void *argument, const struct corefs_entry *entry)
@@ -141,7 +148,7 @@ static bool visit_entry(void *argument, const struct corefs_entry *entry)
     if (thread->walk->walker->guesses_folders && step_is_stored_file(step))
         visit_guessed_folder(frame);
     thread->step_count++;
-    if (frame->span.folder == 0 || !should_give_back(thread))
+    if (!should_give_back(thread))
         return !thread->walk->queue.is_stopped;
     frame->span.position = entry->next;
     thread->rest[thread->rest_count++] = frame->span;

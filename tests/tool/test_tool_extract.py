@@ -169,7 +169,7 @@ def test_flat_names_are_unique_in_any_letter_case(folder, tmp_path):
     paths = ["a/one.txt", "a/Same.txt", "b/same.txt", "a/b/c.txt", "a_b/c.txt", "z/b_same.txt",
              f"{long}/{long}/n.txt", f"y/{long}/n.txt", "left.out"]
     source = folder({path: path.encode() for path in paths})
-    tool("extract", "--flat", source, tmp_path / "out", "*.txt")
+    assert tool("extract", "--flat", source, tmp_path / "out", "*.txt").stderr == b""
     cut = "x" * 237 + "_n"
     expected = {"one.txt": 0, "a_Same.txt": 1, "b_same~2.txt": 2, "a_b_c.txt": 3, "a_b_c~2.txt": 4,
                 "b_same.txt": 5, f"{cut}.txt": 6, f"{cut}~2.txt": 7}

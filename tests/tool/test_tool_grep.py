@@ -69,9 +69,14 @@ foo_bar foo
 abab
 Ærø é
 ſ
+１２
+★
+noNBSPbreak
+UP
 
-end""".replace("space_", "space \n  ").replace("TAB", "\t")
-BASIC = r"""a+b a\+b a|b a\|star (a) \(ab\)\1 {1} a\{2\} a\{,1\}b$ *star \(*star\) ^*star x^y$z ^^hat
+end""".replace("space_", "space \n  ").replace("TAB", "\t").replace("NBSP", "\xa0")
+BASIC = r"""a+b a\+b a|b a\|star (a) \(ab\)\1 {1} a\{2\} a\{,1\}b$ *star \(*star\) ^*star x^y$z
+    ^^hat b[[:print:][:space:]]h [^[:print:][:space:]] [[:digit:]] [[:punct:]] ^[[:graph:]]*$
     ^$ b$\|^x \\ [\] []x] [^]a-z] [a-]$ [[:space:]]$ [[:upper:]] [[.-.]] \<foo\> \bbar \Bbar
     \w\W\w \s\S ^..ø..$ b[^a]*star b[[:space:]]*a a**b \.\* e[^-x]d"""
 EXTENDED = r"""a+b a\+b a|star (ab){2} \(a\) a{1} a{ ) (|x)y a+?b ^(a|x)*b$ x^y (^a|z$) a*+b ^*hat
@@ -84,6 +89,7 @@ def test_patterns_mean_what_they_mean_to_grep(folder):
     cases += [["-E", pattern] for pattern in EXTENDED.split()]
     cases += [["-F", "a+b\n[x]"], ["-w", "foo"], ["-wE", "a|ab"], ["-iF", "æRØ"]]
     cases += [["-P", r"(?<!a)b(?!\S)"], ["-P", r"b\s*a"], ["-P", r"\Aend\z"]]
+    cases += [["-i", "^[[:lower:]]*$"], ["-h", "a"]]
     cases += [["-e", r"\(a\)\1", "-e", r"\(ab\)\1"]]
     for case in cases:
         expected = gnu_grep(source, "-n", *case)
@@ -149,6 +155,22 @@ def test_lines_of_a_stored_file_span_its_reads(folder):
     text = b"".join(b"%d %s\n" % (n, b"x" * (n * 997 % 5000)) for n in range(1000))
     source = folder({"long.txt": text + b"y" * 1_200_000 + b"0 x"})
     assert tool("grep", "-n", "0 x*$", source).stdout == gnu_grep(source, "-n", "0 x*$").stdout
+
+
+def test_a_class_does_not_run_on_through_the_lines(folder):
+    source = folder({"a.byml": byml([{"Name": n} for n in range(30_000)] + ["Name END"])})
+    assert lines("grep", "-cE", "Name(.|[[:space:]])*END", source) == ["a.byml.json:1"]
+
+
+def test_lines_before_a_late_nul_are_text(folder):
+    done = tool("grep", "hit", folder({"t": b".\n" * 30_000 + b"hit 1\n\0\nhit 2\n"}))
+    assert (done.stdout, done.stderr) == (b"t:hit 1\n", b"corefs-tool: t: binary file matches\n")
+
+
+def test_missing_parents_give_one_warning(folder):
+    source = folder({f"{n}.bgyml": byml({"$parent": f"Work/P{n}.gyml", "A": 1}) for n in range(3)})
+    done = tool("grep", "-l", "-oviews=resolved", '"A"', source)
+    assert len(done.stdout.split()) == 3 and done.stderr.count(b"missing") == 1
 
 
 def test_a_document_stands_for_its_views(folder):

@@ -59,6 +59,13 @@ def test_chosen_languages_and_paths(folder):
         row["text"] for row in japanese]
 
 
+def test_the_source_s_own_folder_may_name_the_language(folder):
+    source = folder({"EUde/a.msbt": msbt([("0012", ["Ja"])])})
+    for operand in (source / "EUde", source / "EUde/a.msbt"):
+        assert tool("text", operand).stdout.endswith(b'speaker,EUde\r\na.msbt,"0012",,Ja\r\n')
+    assert "is a view" in complaint("text", source, "EUde/a.msbt.json")
+
+
 def test_a_mod_gives_its_text(folder):
     mod = folder({"romfs/Mals/USen.Product.110.sarc.zs": mals(Shop={"Sell": "Flog"})})
     assert [SHOP, "Sell", "", "Flog", "売る"] in table(f"-omod={mod}", folder(ZELDA))
@@ -93,7 +100,7 @@ def test_an_unnamed_core_gives_its_text_past_a_damaged_object(folder):
     core = cores.frames([(horizon.HORIZON_TEXT, text) for text in texts])
     done = tool("text", folder({"Initial.bin": archives.pack({"t.core": core})}), status=2)
     [row] = done.stdout.decode().splitlines()[1:]
-    assert row.startswith("Initial.bin/unnamed/") and row.endswith(f",{key('b')},,Ja")
+    assert row.startswith("Initial.bin/unnamed/") and row.replace('"', "").endswith(f"{key('b')},,Ja")
     assert done.stderr.decode().count(f"the text {key('a')} cannot be read") == 1
 
 

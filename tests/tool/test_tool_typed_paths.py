@@ -32,6 +32,7 @@ def test_a_source_may_lead_into_an_archive(romfs, tmp_path):
     assert report("verify", inside)["formats"]["BYML"]["decoded"] == 1
     tool("extract", inside, tmp_path / "out")
     assert sorted(contents(tmp_path / "out")) == members
+    tool("extract", "Horse.pack/Actor", "beside", cwd=romfs / "Pack/Actor")
     assert "cannot open" in complaint("ls", inside / "nothing")
     assert "usage" in complaint("cat", inside)
 

@@ -51,7 +51,7 @@ static const char *name_by_path(struct flat_names *flat, struct string_set *take
 {
     size_t length = strlen(path);
     const char *start = path + length - MIN(length, NAME_MAX - NUMBER_ROOM);
-    while (start > path && (*start & 0xC0) == 0x80)
+    while (start > path && utf8_is_continuation((uint8_t)*start))
         start++;
     const char *extension = strrchr(basename(start), '.');
     extension = extension ? extension : path + length;

@@ -75,14 +75,21 @@ static void search_lines(struct file_scan *scan, struct bytes text)
     scan->is_over |= scan->matcher->error != 0;
 }
 
-/* In a binary file, a NUL ends a line too. Returns whether there was one. */
-static bool replace_nuls(uint8_t *at, size_t size)
+/* Searches the lines that end between `from` and `to`, and takes them out of `text`. */
+static void search_ended_lines(struct file_scan *scan, struct buffer *text, size_t from, size_t to)
 {
-    uint8_t *end = at + size;
-    uint8_t *first = size > 0 ? memchr(at, '\0', size) : NULL;
-    for (at = first; at && at < end; at++)
-        *at = *at == '\0' ? '\n' : *at;
-    return first != NULL;
+    const uint8_t *last = memrchr(text->data + from, '\n', to - from);
+    size_t done = last ? (size_t)(last + 1 - text->data) : 0;
+    search_lines(scan, bytes_of(text->data, done));
+    text->size -= done;
+    memmove(text->data, text->data + done, text->size);
+}
+
+/* In a binary file, a NUL ends a line too. */
+static void replace_nuls(struct buffer *text)
+{
+    for (size_t i = 0; i < text->size; i++)
+        text->data[i] = text->data[i] == '\0' ? '\n' : text->data[i];
 }
 
 /* Reads a step at a time, and keeps only the line that a step ends within. */
@@ -102,18 +109,21 @@ static void search_stored(struct file_scan *scan, struct buffer *text, bool sear
         }
         need_memory(!text->failed);
         size_t size = text->size - kept;
-        scan->is_binary |= size > 0 && replace_nuls(text->data + kept, size);
-        if (scan->is_binary && !searches_binary && offset == 0)
+        const uint8_t *nul = size > 0 ? memchr(text->data + kept, '\0', size) : NULL;
+        if (nul && offset == 0 && !searches_binary)
             break;
+        if (nul && offset > 0 && !scan->is_binary)
+            search_ended_lines(scan, text, kept, (size_t)(nul - text->data));
+        if (nul) {
+            scan->is_binary = true;
+            replace_nuls(text);
+            kept = 0;
+        }
         if (size < wanted) {
             search_lines(scan, buffer_bytes(text));
             break;
         }
-        const uint8_t *last = memrchr(text->data + kept, '\n', size);
-        size_t done = last ? (size_t)(last + 1 - text->data) : 0;
-        search_lines(scan, bytes_of(text->data, done));
-        text->size -= done;
-        memmove(text->data, text->data + done, text->size);
+        search_ended_lines(scan, text, kept, text->size);
     }
     corefs_entry_done(step->entry);
 }
@@ -131,6 +141,8 @@ bool file_search(struct searcher *searcher, const struct step *step, const struc
         buffer_free(&searcher->text);
     buffer_rewind(&searcher->text, 0);
 
+    if (searcher->matcher.error != 0)
+        return false;
     if (results->invocation->wants_names && scan.match_count > 0)
         results_add_path(results);
     else if (!results->invocation->wants_names && results->invocation->wants_counts)

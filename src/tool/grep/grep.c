@@ -40,7 +40,8 @@ static enum walk_verdict search_entry(void *argument, const struct step *step)
         searcher_open(searcher, &grep->pattern);
     bool is_named = step->entry->node == grep->top;
     bool is_alone = is_named && grep->has_one_path && step->entry->next == LONE_FILE_POSITION;
-    struct results results = {grep->invocation, step->out, step->path, is_alone};
+    struct results results = {grep->invocation, step->out, step->path,
+                              is_alone || grep->invocation->hides_paths};
     if (file_search(searcher, step, &results, grep->searches_binary || is_named) &&
         !grep->has_matched)
         grep->has_matched = true;

@@ -8,7 +8,7 @@
 #define MAX_STEPS 10000000 /* from one starting position */
 
 static bool join_patterns(const struct word_list *texts, enum pattern_syntax syntax,
-                          struct buffer *out)
+                          bool ignore_case, struct buffer *out)
 {
     size_t count = 0;
     for (size_t i = 0; i < texts->count; i++) {
@@ -16,8 +16,8 @@ static bool join_patterns(const struct word_list *texts, enum pattern_syntax syn
             end = strchrnul(line, '\n');
             if (count++ > 0)
                 buffer_append_byte(out, '|');
-            const char *fault =
-                posix_syntax_translate(bytes_of(line, (size_t)(end - line)), syntax, out);
+            const char *fault = posix_syntax_translate(bytes_of(line, (size_t)(end - line)), syntax,
+                                                       ignore_case, out);
             if (fault)
                 return complain("the pattern '%s' is bad: %s; -F takes it as plain text",
                                 texts->all[i], fault);
@@ -62,7 +62,7 @@ bool pattern_compile(struct pattern *pattern, const struct word_list *texts,
     SCOPED(buffer_free) struct buffer source = buffer_empty(SIZE_MAX);
     buffer_printf(&source, "%s%s", invocation->wants_words ? "(?<!\\w)" : "",
                   is_wrapped ? "(?|" : "");
-    if (!join_patterns(texts, syntax, &source))
+    if (!join_patterns(texts, syntax, invocation->ignore_case, &source))
         return false;
     buffer_printf(&source, "%s%s", is_wrapped ? ")" : "", invocation->wants_words ? "(?!\\w)" : "");
 
@@ -127,7 +127,7 @@ bool matcher_find_line(struct matcher *matcher, struct bytes lines, size_t offse
         from = before ? before + 1 : from;
         after = after ? after : end;
         *line = bytes_of(from, (size_t)(after - from));
-        /* A class such as [[:space:]] can take a match past the end of its line. */
+        /* A range that starts with a tab can take a match past the end of its line. */
         if ((!is_single && match.data + match.size <= after) ||
             matcher_find(matcher, *line, 0, &match))
             return true;

@@ -7,13 +7,17 @@
 
 #define NO_ATOM SIZE_MAX
 
+/* As in glibc, which leaves out the no-break spaces. */
+#define BLANKS "\\t \\x{1680}\\x{2000}-\\x{2006}\\x{2008}-\\x{200a}\\x{205f}\\x{3000}"
+#define SPACES BLANKS "\\x0b\\f\\r\\x{2028}\\x{2029}"
+
 enum {
     MAX_GROUP_DEPTH = 200,
 };
 
 struct translation {
     const uint8_t *at, *end;
-    bool is_basic;
+    bool is_basic, ignore_case;
     struct buffer *out;
     size_t atom;      /* where in `out` the thing that a quantifier would repeat starts */
     bool needs_group; /* PCRE2 would misread a quantifier right after it */
@@ -117,7 +121,40 @@ static bool take_quantifier(struct translation *self)
     return quantifier || take_interval(self);
 }
 
-/* [:alpha:] stays as it is, and [.a.] and [=a=] are that character. */
+/*
+ * PCRE2's own classes differ from grep's, and the JIT of 10.42 gets some pairs of them wrong. None
+ * of these has a line break, since many lines are searched at once.
+ */
+static void copy_class(struct translation *self, struct bytes name)
+{
+    static const char *const classes[][2] = {
+        {"alnum", "\\p{L}\\p{Nl}\\p{Nd}"},
+        {"alpha", "\\p{L}\\p{Nl}"},
+        {"blank", BLANKS},
+        {"cntrl", "\\x00-\\t\\x0b-\\x1f\\x7f-\\x9f\\x{2028}\\x{2029}"},
+        {"digit", "0-9"},
+        {"graph", "!-~\\xa0-\\x{167f}\\x{1681}-\\x{1fff}\\x{2007}\\x{200b}-\\x{2027}"
+                  "\\x{202a}-\\x{205e}\\x{2060}-\\x{2fff}\\x{3001}-\\x{10ffff}"},
+        {"lower", "\\p{Ll}"},
+        {"print", " -~\\xa0-\\x{2027}\\x{202a}-\\x{10ffff}"},
+        {"punct", "\\p{P}\\p{S}\\p{M}\\p{No}\\xa0"},
+        {"space", SPACES},
+        {"upper", "\\p{Lu}"},
+        {"xdigit", "0-9A-Fa-f"},
+    };
+    bool is_cased =
+        bytes_equal(name, bytes_of_string("lower")) || bytes_equal(name, bytes_of_string("upper"));
+    name = is_cased && self->ignore_case ? bytes_of_string("alpha") : name;
+    for (size_t i = 0; i < COUNT_OF(classes); i++) {
+        if (bytes_equal(name, bytes_of_string(classes[i][0]))) {
+            buffer_append_string(self->out, classes[i][1]);
+            return;
+        }
+    }
+    self->fault = "it names an unknown [:class:]";
+}
+
+/* [.a.] and [=a=] are that character. */
 static void copy_bracket_item(struct translation *self)
 {
     const uint8_t *start = self->at;
@@ -128,7 +165,7 @@ static void copy_bracket_item(struct translation *self)
     const uint8_t closing[] = {start[1], ']'};
     const uint8_t *end = memmem(self->at, (size_t)(self->end - self->at), closing, sizeof closing);
     if (end && start[1] == ':')
-        buffer_append(self->out, start, (size_t)(end + sizeof closing - start));
+        copy_class(self, bytes_of(self->at, (size_t)(end - self->at)));
     else if (end && self->at + utf8_length(self->at, end) == end)
         copy_character(self);
     else
@@ -159,11 +196,19 @@ static void copy_bracket(struct translation *self)
 
 static void copy_escape(struct translation *self)
 {
-    /* No class matches a line break, since many lines are searched at once. */
     static const char *const escapes[UINT8_MAX + 1] = {
-        ['w'] = "\\w",         ['W'] = "[^\\w\\n]",  ['s'] = "[^\\S\\n]", ['S'] = "\\S",
-        ['d'] = "[0-9]",       ['D'] = "[^0-9\\n]",  ['t'] = "\\t",       ['b'] = "\\b",
-        ['B'] = "\\B",         ['<'] = "\\b(?=\\w)", ['`'] = "^",         ['\''] = "$",
+        ['w'] = "\\w",
+        ['W'] = "[^\\w\\n]",
+        ['s'] = "[" SPACES "]",
+        ['S'] = "[^\\n" SPACES "]",
+        ['d'] = "[0-9]",
+        ['D'] = "[^0-9\\n]",
+        ['t'] = "\\t",
+        ['b'] = "\\b",
+        ['B'] = "\\B",
+        ['<'] = "\\b(?=\\w)",
+        ['`'] = "^",
+        ['\''] = "$",
         ['>'] = "\\b(?<=\\w)",
     };
     if (self->at == self->end) {
@@ -239,14 +284,15 @@ static void translate_next(struct translation *self)
 }
 
 const char *posix_syntax_translate(struct bytes pattern, enum pattern_syntax syntax,
-                                   struct buffer *out)
+                                   bool ignore_case, struct buffer *out)
 {
     if (syntax == SYNTAX_PERL) {
         buffer_append(out, pattern.data, pattern.size);
         return NULL;
     }
-    struct translation self = {pattern.data, pattern.data + pattern.size, syntax == SYNTAX_BASIC,
-                               out, NO_ATOM};
+    struct translation self = {
+        pattern.data, pattern.data + pattern.size, syntax == SYNTAX_BASIC, ignore_case, out,
+        NO_ATOM};
     while (self.at < self.end && !self.fault && !out->failed)
         (syntax == SYNTAX_FIXED ? copy_character : translate_next)(&self);
     return !self.fault && self.depth > 0 ? "a ( is not closed" : self.fault;

@@ -16,6 +16,6 @@ enum pattern_syntax {
  * PCRE2 finds the remaining faults.
  */
 const char *posix_syntax_translate(struct bytes pattern, enum pattern_syntax syntax,
-                                   struct buffer *out);
+                                   bool ignore_case, struct buffer *out);
 
 #endif

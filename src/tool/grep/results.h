@@ -9,7 +9,7 @@ struct results {
     const struct invocation *invocation;
     struct buffer *out;
     const char *path;
-    bool hides_path; /* as grep does when it is given one file */
+    bool hides_path; /* with -h, or when grep is given one file */
 };
 
 /* The matcher finds the parts to colour. */

@@ -86,6 +86,8 @@ static void add_file(const struct file_count *count, const struct step *step,
 {
     struct census *census = count->census;
     unsigned rank = count->lacks_language ? find_language(step->path, path_languages) : UINT_MAX;
+    if (count->lacks_language && rank == UINT_MAX)
+        rank = find_language(census->folder, path_languages);
     const char *language = rank != UINT_MAX ? path_languages[rank] : UNKNOWN_LANGUAGE;
     if (count->lacks_language)
         add_language(census, language, rank);

@@ -15,9 +15,10 @@ struct text_file {
     size_t size;          /* of its keys and texts */
 };
 
-/* Starts zeroed, except for the lock. */
+/* Starts zeroed, except for the lock and the folder. */
 struct census {
     pthread_mutex_t lock;
+    const char *folder; /* the name of the one that the tree shows; it may be a language */
     struct text_file *files;
     size_t file_count, file_capacity;
     struct string_set languages;

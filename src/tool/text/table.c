@@ -1,5 +1,6 @@
 #include "tool/text/table.h"
 
+#include "base/utf8.h"
 #include "text/csv.h"
 
 enum {
@@ -13,7 +14,7 @@ static void add_cell(struct text_table *table, struct bytes text, bool is_last)
     buffer_append_string(&table->out, is_last ? "\r\n" : ",");
     size_t characters = 0;
     for (size_t i = 0; text.size > MAX_EXCEL_CELL && i < text.size; i++)
-        characters += (text.data[i] & 0xC0) != 0x80;
+        characters += !utf8_is_continuation(text.data[i]);
     table->long_cell_count += characters > MAX_EXCEL_CELL;
 }
 

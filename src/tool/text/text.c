@@ -9,6 +9,8 @@
 #include "base/memory.h"
 #include "tool/damage.h"
 #include "tool/text/table.h"
+#include "tree/source/source.h"
+#include "tree/state.h"
 
 #define BATCH_SIZE (4 * MIB)
 #define FILE_COST KIB
@@ -23,7 +25,12 @@ struct text_run {
 static bool add_path(void *argument, struct corefs *tree, const struct tree_path *path)
 {
     struct text_run *run = argument;
-    /* The language may be in the part that SOURCE names. */
+    if (path->stat.view != COREFS_VIEW_NONE && path->stat.view != COREFS_VIEW_RAW) {
+        complain("%s is a view; name the file or the core that it is made from",
+                 path->path[0] != '\0' ? path->path : run->source.operand);
+        return true;
+    }
+    /* The language may be in the part that SOURCE leads through. */
     const char *top = run->source.top.path;
     struct tree_path whole = {path->stat};
     int length = snprintf(whole.path, sizeof whole.path, "%s%s%s", top,
@@ -137,6 +144,7 @@ enum exit_status run_text(const struct invocation *invocation)
     struct text_run run = {.census.lock = PTHREAD_MUTEX_INITIALIZER};
     if (damage_open_source(&run.source, invocation, invocation->operands[0],
                            (struct tree_needs){{ONE_PASS_CACHE}, {"views=raw"}})) {
+        run.census.folder = basename(run.source.tree->root->target);
         source_visit_paths(&run.source, invocation->operands + 1, invocation->operand_count - 1,
                            add_path, &run);
         census_finish(&run.census);

@@ -104,7 +104,7 @@ void name_add_number(const char *name, unsigned number, bool keep_extension, siz
     char ending[MAX_EXTENSION + sizeof "~4294967295"];
     size_t ending_length = (size_t)snprintf(ending, sizeof ending, "~%u%s", number, name + split);
     size_t kept = MIN(split, limit - ending_length);
-    while (kept < split && kept > 0 && (name[kept] & 0xC0) == 0x80)
+    while (kept < split && kept > 0 && utf8_is_continuation((uint8_t)name[kept]))
         kept--;
     memcpy(mempcpy(numbered, name, kept), ending, ending_length + 1);
 }
