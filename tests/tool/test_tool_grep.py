@@ -170,7 +170,7 @@ def test_lines_before_a_late_nul_are_text(folder):
 def test_missing_parents_give_one_warning(folder):
     source = folder({f"{n}.bgyml": byml({"$parent": f"Work/P{n}.gyml", "A": 1}) for n in range(3)})
     done = tool("grep", "-l", "-oviews=resolved", '"A"', source)
-    assert len(done.stdout.split()) == 3 and done.stderr.count(b"missing") == 1
+    assert len(done.stdout.split()) == 3 and done.stderr.count(b": missing: ") == 1
 
 
 def test_a_document_stands_for_its_views(folder):

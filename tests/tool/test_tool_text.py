@@ -100,7 +100,8 @@ def test_an_unnamed_core_gives_its_text_past_a_damaged_object(folder):
     core = cores.frames([(horizon.HORIZON_TEXT, text) for text in texts])
     done = tool("text", folder({"Initial.bin": archives.pack({"t.core": core})}), status=2)
     [row] = done.stdout.decode().splitlines()[1:]
-    assert row.startswith("Initial.bin/unnamed/") and row.replace('"', "").endswith(f"{key('b')},,Ja")
+    assert row.startswith("Initial.bin/unnamed/")
+    assert row.replace('"', "").endswith(f"{key('b')},,Ja")
     assert done.stderr.decode().count(f"the text {key('a')} cannot be read") == 1
 
 
@@ -190,7 +191,7 @@ def test_what_is_missing_or_too_long_is_said(folder):
 def test_memory_does_not_follow_the_size_of_the_text(folder, tmp_path):
     archive = mals(**{f"F{n}": {"A": "x" * 20000} for n in range(50)})
     source = folder({f"{n}/{language}.sarc.zs": archive
-                     for n in range(25) for language in ("USen", "EUde")})
+                     for n in range(50) for language in ("USen", "EUde")})
     command = 'command time -o "$3" -f %M "$1" text -o cache=8m "$2" | wc -c'
     size = int(shell(command, TOOL, source, tmp_path / "peak"))
-    assert size > 50_000_000 and int((tmp_path / "peak").read_text()) * 1024 < size * 0.6
+    assert size > 100_000_000 and int((tmp_path / "peak").read_text()) * 1024 < size * 0.6

@@ -11,6 +11,10 @@
 #define BLANKS "\\t \\x{1680}\\x{2000}-\\x{2006}\\x{2008}-\\x{200a}\\x{205f}\\x{3000}"
 #define SPACES BLANKS "\\x0b\\f\\r\\x{2028}\\x{2029}"
 
+/* glibc counts digits outside ASCII as letters. These are the Arabic, Hindi, Thai and wide ones. */
+#define OTHER_DIGITS \
+    "\\x{660}-\\x{669}\\x{6f0}-\\x{6f9}\\x{966}-\\x{96f}\\x{e50}-\\x{e59}\\x{ff10}-\\x{ff19}"
+
 enum {
     MAX_GROUP_DEPTH = 200,
 };
@@ -129,7 +133,7 @@ static void copy_class(struct translation *self, struct bytes name)
 {
     static const char *const classes[][2] = {
         {"alnum", "\\p{L}\\p{Nl}\\p{Nd}"},
-        {"alpha", "\\p{L}\\p{Nl}"},
+        {"alpha", "\\p{L}\\p{Nl}" OTHER_DIGITS},
         {"blank", BLANKS},
         {"cntrl", "\\x00-\\t\\x0b-\\x1f\\x7f-\\x9f\\x{2028}\\x{2029}"},
         {"digit", "0-9"},
