@@ -203,8 +203,8 @@ static void copy_escape(struct translation *self)
     static const char *const escapes[UINT8_MAX + 1] = {
         ['w'] = "\\w",
         ['W'] = "[^\\w\\n]",
-        ['s'] = "[" SPACES "]",
-        ['S'] = "[^\\n" SPACES "]",
+        ['s'] = ("[" SPACES "]"),
+        ['S'] = ("[^\\n" SPACES "]"),
         ['d'] = "[0-9]",
         ['D'] = "[^0-9\\n]",
         ['t'] = "\\t",
