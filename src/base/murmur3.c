@@ -90,3 +90,27 @@ struct murmur3_digest murmur3(struct bytes bytes)
     murmur3_add(&state, bytes);
     return murmur3_finish(&state);
 }
+
+static uint32_t rotate_left_32(uint32_t value, int count)
+{
+    return value << count | value >> (32 - count);
+}
+
+static uint32_t mix_32(const uint8_t *block)
+{
+    return rotate_left_32(load_u32(block, ORDER_LITTLE) * 0xcc9e2d51, 15) * 0x1b873593;
+}
+
+uint32_t murmur3_32(struct bytes bytes)
+{
+    uint32_t hash = 0;
+    size_t at = 0;
+    for (; bytes.size - at >= sizeof hash; at += sizeof hash)
+        hash = rotate_left_32(hash ^ mix_32(bytes.data + at), 13) * 5 + 0xe6546b64;
+    uint8_t tail[sizeof hash] = {0};
+    memcpy(tail, bytes.data + at, bytes.size - at);
+    hash ^= mix_32(tail) ^ (uint32_t)bytes.size;
+    hash = (hash ^ hash >> 16) * 0x85ebca6b;
+    hash = (hash ^ hash >> 13) * 0xc2b2ae35;
+    return hash ^ hash >> 16;
+}

@@ -23,4 +23,7 @@ struct murmur3_digest murmur3_finish(const struct murmur3 *state);
 
 struct murmur3_digest murmur3(struct bytes bytes);
 
+/* The x86 32-bit form, with a seed of 0, by which Nintendo hashes names. */
+uint32_t murmur3_32(struct bytes bytes);
+
 #endif

@@ -29,14 +29,46 @@ bool document_load(struct document *document, struct loan *loan)
                         reader->name, reader->magic);
 }
 
+static bool run(struct document document, document_writer *writer)
+{
+    SCOPED(loan_return) struct loan loan = {0};
+    if (document_load(&document, &loan))
+        writer(&document);
+    return document.error->code == 0;
+}
+
 bool document_write(const struct subject *subject, struct json *json, struct buffer *out,
                     struct error *error)
 {
-    struct document document = {.subject = subject, .error = error, .json = json, .out = out};
-    SCOPED(loan_return) struct loan loan = {0};
-    if (document_load(&document, &loan))
-        subject->view->write(&document);
-    return error->code == 0;
+    return run((struct document){.subject = subject, .error = error, .json = json, .out = out},
+               subject->view->write);
+}
+
+bool document_run(const struct subject *subject, document_writer *writer, struct json *json,
+                  struct error *error)
+{
+    return run(
+        (struct document){.subject = subject, .error = error, .json = json, .out = json->out},
+        writer);
+}
+
+bool document_run_for_references(const struct subject *subject, document_writer *writer,
+                                 struct reference_sink *sink, struct error *error)
+{
+    struct reference self = {bytes_of_string(subject->name), .kind = REFERENCE_BY_PATH};
+    if (!sink->self(sink, &self))
+        return true;
+    SCOPED(buffer_free) struct buffer out = buffer_empty(MAX_VIEW_SIZE);
+    struct json json = json_writer(&out);
+    struct document document = {
+        .subject = subject, .error = error, .json = &json, .out = &out, .sink = sink};
+    return run(document, writer) && buffer_check(&out, error);
+}
+
+bool document_list_references(const struct subject *subject, struct reference_sink *sink,
+                              struct error *error)
+{
+    return document_run_for_references(subject, subject->view->write, sink, error);
 }
 
 bool document_list_text(const struct subject *subject,
@@ -89,6 +121,23 @@ const uint8_t *document_overrun(const struct document *document, uint64_t offset
     return NULL;
 }
 
+size_t document_count(struct document *document, uint64_t offset, uint64_t count,
+                      uint64_t item_size, const char *items)
+{
+    if (count == 0)
+        return 0;
+    struct cursor in = document_at(document, offset);
+    size_t checked = cursor_count(&in, count, item_size, items);
+    document->work += checked;
+    return checked;
+}
+
+struct bytes document_bytes(const struct document *document, uint64_t offset, uint64_t size)
+{
+    const uint8_t *at = document_span(document, offset, size);
+    return at ? bytes_of(at, (size_t)size) : bytes_of("", 0);
+}
+
 struct bytes document_string(const struct document *document, uint64_t offset)
 {
     const uint8_t *start = document_span(document, offset, 1);
@@ -97,6 +146,33 @@ struct bytes document_string(const struct document *document, uint64_t offset)
         return bytes_of(start, (size_t)(end - start));
     format_error(document->error, offset, "a string has no end");
     return bytes_of("", 0);
+}
+
+struct bytes document_padded_string(const struct document *document, uint64_t offset, size_t size)
+{
+    struct bytes field = document_bytes(document, offset, size);
+    return bytes_of(field.data, strnlen((const char *)field.data, field.size));
+}
+
+bool document_expect(const struct document *document, uint64_t offset, const char *tag,
+                     const char *what)
+{
+    return bytes_start_with(document_bytes(document, offset, strlen(tag)), tag) ||
+           format_error(document->error, offset, "%s does not start with \"%s\"", what, tag);
+}
+
+void document_claim_key(struct document *document, struct key_set *set, struct bytes key)
+{
+    document->work += 1 + key.size;
+    key_set_claim(set, key);
+}
+
+void document_put_vector(const struct document *document, const char *key, uint64_t offset,
+                         size_t count)
+{
+    struct cursor in = document_at(document, offset);
+    json_key(document->json, key);
+    document_write_vector(document->json, &in, count);
 }
 
 void document_write_vector(struct json *json, struct cursor *in, size_t count)
@@ -115,4 +191,10 @@ struct bytes document_hash_text(uint64_t hash, size_t width, char storage[HASH_T
     store_u64(digits, hash, ORDER_BIG);
     text_write_hex(mempcpy(storage, "0x", 2), digits + sizeof digits - width, width);
     return bytes_of(storage, 2 + 2 * width);
+}
+
+void document_write_hash(struct json *json, uint64_t hash, size_t width)
+{
+    char storage[HASH_TEXT_SIZE];
+    json_text(json, document_hash_text(hash, width, storage));
 }

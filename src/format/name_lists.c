@@ -48,6 +48,16 @@ bool name_list_add(struct name_list *list, uint32_t hash, struct bytes name, str
     return buffer_check(&list->text, error);
 }
 
+size_t name_list_count(const struct name_list *list)
+{
+    return MIN(list->count, list->literal_count);
+}
+
+struct bytes name_list_at(const struct name_list *list, size_t number)
+{
+    return bytes_of(list->text.data + list->names[number].offset, list->names[number].size);
+}
+
 void name_list_free(void *list)
 {
     SCOPED_FREE struct name_list *self = list;
@@ -159,8 +169,7 @@ struct bytes name_lists_find(struct context *context, const struct data_kind *ki
             list ? key_index_find(&list->index, KEY_COLUMN(list->names, hash), hash) : NO_ITEM;
         if (item == NO_ITEM)
             continue;
-        struct bytes name =
-            bytes_of(list->text.data + list->names[item].offset, list->names[item].size);
+        struct bytes name = name_list_at(list, item);
         if (item < list->literal_count)
             return name;
         if (numbered && fallback.size == 0)

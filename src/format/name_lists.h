@@ -19,6 +19,10 @@ uint32_t name_hash(struct bytes name);
 struct bytes name_lists_find(struct context *context, const struct data_kind *kind, uint32_t hash,
                              bool numbered);
 
+/* The names of a loaded list, without the numbered ones. */
+size_t name_list_count(const struct name_list *list);
+struct bytes name_list_at(const struct name_list *list, size_t number);
+
 /* For the `load` of a data kind with another syntax: `read` adds each name of `content`. */
 typedef bool name_list_reader(struct name_list *list, struct bytes content, struct error *error);
 void *name_list_load(name_list_reader *read, const struct buffer *content, size_t *size,

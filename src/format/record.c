@@ -1,5 +1,7 @@
 #include "format/record.h"
 
+#include <assert.h>
+
 const struct record_type record_bool = {RECORD_BOOL, 1};
 const struct record_type record_f32 = {RECORD_FLOAT, 4};
 const struct record_type record_f64 = {RECORD_FLOAT, 8};
@@ -12,12 +14,30 @@ const struct record_type record_u8 = {RECORD_UNSIGNED, 1};
 const struct record_type record_u16 = {RECORD_UNSIGNED, 2};
 const struct record_type record_u32 = {RECORD_UNSIGNED, 4};
 const struct record_type record_u64 = {RECORD_UNSIGNED, 8};
+const struct record_type record_bool16 = {RECORD_BOOL, 2};
+const struct record_type record_bool32 = {RECORD_BOOL, 4};
+const struct record_type record_hash32 = {RECORD_HASH, 4};
+const struct record_type record_hash64 = {RECORD_HASH, 8};
+const struct record_type record_vector2 = {RECORD_VECTOR, 8};
+const struct record_type record_vector3 = {RECORD_VECTOR, 12};
+const struct record_type record_vector4 = {RECORD_VECTOR, 16};
+
+static void write_padded_string(struct json *json, struct bytes field)
+{
+    json_text(json, bytes_of(field.data, strnlen((const char *)field.data, field.size)));
+}
 
 static void write_scalar(struct json *json, const struct record_type *type, struct cursor *in)
 {
     bool is_wide = type->size == sizeof(uint64_t);
     if (type->kind == RECORD_BOOL)
-        json_bool(json, cursor_u8(in) != 0);
+        json_bool(json, cursor_unsigned(in, type->size) != 0);
+    else if (type->kind == RECORD_HASH)
+        document_write_hash(json, cursor_unsigned(in, type->size), type->size);
+    else if (type->kind == RECORD_VECTOR)
+        document_write_vector(json, in, type->size / sizeof(float));
+    else if (type->kind == RECORD_PADDED_STRING)
+        write_padded_string(json, cursor_bytes(in, type->size));
     else if (type->kind == RECORD_GUID)
         json_guid(json, in);
     else if (type->kind == RECORD_FLOAT && is_wide)
@@ -41,8 +61,10 @@ bool record_write(struct record_writer *writer, struct record_field field, uint6
         [RECORD_LINE_TUPLE] = json_begin_line_array,
     };
     const struct record_type *type = field.type;
-    if (field.array_depth > 0 || type->kind >= RECORD_FIRST_CUSTOM)
+    if (field.array_depth > 0 || type->kind >= RECORD_FIRST_CUSTOM) {
+        assert(writer->write_custom);
         return writer->write_custom(writer, field, at);
+    }
     if (!type->fields) {
         cursor_seek(&writer->in, at);
         write_scalar(writer->json, type, &writer->in);
@@ -64,4 +86,10 @@ bool record_put_fields(struct record_writer *writer, const struct record_field *
             return false;
     }
     return true;
+}
+
+void record_put(const struct document *document, const struct record_field *fields, uint64_t at)
+{
+    record_put_fields(&(struct record_writer){document->json, document_at(document, 0)}, fields,
+                      at);
 }

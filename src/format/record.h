@@ -10,6 +10,9 @@ enum record_kind {
     RECORD_UNSIGNED,
     RECORD_FLOAT,
     RECORD_GUID,
+    RECORD_HASH,          /* in hex */
+    RECORD_VECTOR,        /* of f32 */
+    RECORD_PADDED_STRING, /* text that NULs fill to its size */
     RECORD_OBJECT,
     RECORD_LINE_OBJECT, /* written on one line */
     RECORD_TUPLE,       /* written as an array of its fields */
@@ -40,6 +43,11 @@ struct record_writer {
 extern const struct record_type record_bool, record_f32, record_f64, record_guid;
 extern const struct record_type record_i8, record_i16, record_i32, record_i64;
 extern const struct record_type record_u8, record_u16, record_u32, record_u64;
+extern const struct record_type record_bool16, record_bool32, record_hash32, record_hash64;
+extern const struct record_type record_vector2, record_vector3, record_vector4;
+
+/* A list of fields, in place. */
+#define RECORD_FIELDS(...) ((const struct record_field[]){__VA_ARGS__, {0}})
 
 /* Writes the value at position `at` of the cursor. The field's name and offset are not used. */
 bool record_write(struct record_writer *writer, struct record_field field, uint64_t at);
@@ -47,5 +55,8 @@ bool record_write(struct record_writer *writer, struct record_field field, uint6
 /* Adds the fields of the record at `at` to the open object or array. */
 bool record_put_fields(struct record_writer *writer, const struct record_field *fields,
                        uint64_t at);
+
+/* The same in a document, for fields with no arrays or custom kinds. */
+void record_put(const struct document *document, const struct record_field *fields, uint64_t at);
 
 #endif

@@ -339,6 +339,14 @@ void json_hex(struct json *json, struct bytes bytes)
         end_quoted(json, at, text_write_hex(at + 1, bytes.data, bytes.size));
 }
 
+void json_enum(struct json *json, const char *const *names, size_t count, uint32_t value)
+{
+    if (value < count && names[value])
+        json_string(json, names[value]);
+    else
+        json_number(json, value);
+}
+
 void json_guid(struct json *json, struct cursor *in)
 {
     uint8_t uuid[UUID_SIZE];

@@ -68,6 +68,9 @@ void json_half(struct json *json, uint16_t bits);
 void json_float(struct json *json, float value);
 void json_double(struct json *json, double value);
 
+/* `names[value]`, or the number if there is no such name. */
+void json_enum(struct json *json, const char *const *names, size_t count, uint32_t value);
+
 void json_hex(struct json *json, struct bytes bytes);
 /* The next 16 bytes, as a Windows GUID. */
 void json_guid(struct json *json, struct cursor *in);
@@ -123,11 +126,30 @@ static inline void json_put_bool(struct json *json, const char *key, bool value)
     json_bool(json, value);
 }
 
+static inline void json_put_float(struct json *json, const char *key, float value)
+{
+    json_key(json, key);
+    json_float(json, value);
+}
+
+static inline void json_put_enum(struct json *json, const char *key, const char *const *names,
+                                 size_t count, uint32_t value)
+{
+    json_key(json, key);
+    json_enum(json, names, count, value);
+}
+
 /* A key and the beginning of its value. */
 static inline void json_put_object(struct json *json, const char *key)
 {
     json_key(json, key);
     json_begin_object(json);
+}
+
+static inline void json_put_line_object(struct json *json, const char *key)
+{
+    json_key(json, key);
+    json_begin_line_object(json);
 }
 
 static inline void json_put_array(struct json *json, const char *key)

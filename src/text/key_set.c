@@ -26,6 +26,14 @@ struct bytes key_set_claim(struct key_set *set, struct bytes key)
     return number == count ? set->keys.strings[number] : key;
 }
 
+void key_set_write_reference(const struct key_set *set, struct json *json, int64_t index)
+{
+    if ((uint64_t)index < set->keys.count)
+        json_text(json, set->keys.strings[index]);
+    else
+        json_number(json, index);
+}
+
 void key_set_free(struct key_set *set)
 {
     if (!set->repeats)

@@ -21,6 +21,15 @@ static inline void key_set_write(struct key_set *set, struct json *json, struct 
     json_key_text(json, set->are_distinct ? key : key_set_claim(set, key));
 }
 
+/* The spelling that the `number`th claim got. Empty if there were fewer. */
+static inline struct bytes key_set_at(const struct key_set *set, size_t number)
+{
+    return number < set->keys.count ? set->keys.strings[number] : bytes_of("", 0);
+}
+
+/* For an index into the claims: writes that key as a string, or the index if it is out of range. */
+void key_set_write_reference(const struct key_set *set, struct json *json, int64_t index);
+
 void key_set_free(struct key_set *set);
 
 #endif
