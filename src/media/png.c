@@ -3,7 +3,7 @@
  * chunks together are one zlib stream. Nothing is compressed here, so every position follows from
  * the header, and the file is a block stream:
  *
- *     header    the signature, IHDR, and an IDAT with zlib's header
+ *     header    the signature, IHDR, any palette, and an IDAT with zlib's header
  *     bands     an IDAT each, with some rows in stored deflate blocks
  *     trailer   an IDAT with an empty last deflate block and the Adler-32 of all rows; IEND
  *
@@ -19,6 +19,7 @@
 #include "media/pixels.h"
 #include "media/scanlines.h"
 #include "stream/blocks.h"
+#include "stream/stream_cursor.h"
 
 #define BAND_SIZE (64 * KIB) /* unless one row of elements is more */
 
@@ -35,11 +36,24 @@ enum {
     HEADER_SIZE = sizeof signature + IHDR_SIZE + sizeof zlib_header + 2 * CHUNK_OVERHEAD,
     TRAILER_SIZE = STORED_HEADER + WORD + 2 * CHUNK_OVERHEAD,
     EMPTY_ADLER = 1,
+    PALETTE_SIZE = 3 * (UINT8_MAX + 1),
+};
+
+enum colour_type {
+    GREY = 0,
+    COLOUR = 2,
+    INDEXED = 3,
+    GREY_AND_ALPHA = 4,
+    COLOUR_AND_ALPHA = 6,
 };
 
 struct png {
-    struct scanlines lines;
-    struct stream *surface; /* the block stream holds the reference */
+    struct scanlines lines; /* of a grid, only `width` and `line_size` */
+    struct grid *grid;      /* NULL for an image */
+    enum colour_type colour_type;
+    uint8_t bit_depth;
+    uint32_t element_height, row_size; /* of what is stored; a grid's bands read it themselves */
+    struct stream *surface;            /* the block stream holds the reference */
     const struct block *bands;
     uint32_t height, band_height, band_count;
     /* 0 until known. A band whose checksum really is 0 is merely decoded again. */
@@ -84,22 +98,45 @@ static void put_stored_header(uint8_t *to, uint16_t size, bool is_last)
     store_u16(to + 3, (uint16_t)~size, ORDER_LITTLE);
 }
 
+/* 0 is black. Odd factors keep all colours distinct, and these keep neighbours far apart. */
+static uint8_t *put_palette(uint8_t *chunk)
+{
+    static const uint8_t factors[] = {157, 97, 211};
+    uint8_t palette[PALETTE_SIZE];
+    for (size_t i = 0; i < sizeof palette; i++)
+        palette[i] = (uint8_t)(i / 3 * factors[i % 3]);
+    return put_chunk(chunk, "PLTE", palette, sizeof palette);
+}
+
 static void write_header(const struct png *png, uint8_t *out)
 {
-    /* By the number of samples: grey, grey and alpha, colour, colour and alpha. */
-    static const uint8_t colour_types[] = {[1] = 0, [2] = 4, [3] = 2, [4] = 6};
-    uint8_t header[IHDR_SIZE] = {[2 * WORD] = CHAR_BIT, colour_types[png->lines.sample_count]};
+    uint8_t header[IHDR_SIZE] = {[2 * WORD] = png->bit_depth, (uint8_t)png->colour_type};
     store_u32(header, png->lines.width, ORDER_BIG);
     store_u32(header + WORD, png->height, ORDER_BIG);
     out = mempcpy(out, signature, sizeof signature);
     out = put_chunk(out, "IHDR", header, sizeof header);
+    if (png->colour_type == INDEXED)
+        out = put_palette(out);
     put_chunk(out, "IDAT", zlib_header, sizeof zlib_header);
+}
+
+static bool write_grid_lines(const struct png *png, uint32_t band, uint8_t *lines,
+                             struct error *error)
+{
+    SCOPED(stream_cursor_close) struct stream_cursor window;
+    struct cursor *in = stream_cursor_open(&window, png->surface, ORDER_LITTLE, error);
+    memset(lines, 0, band_size(png, band));
+    for (uint32_t i = 0; i < lines_in_band(png, band); i++)
+        png->grid->write_row(png->grid, in, band * png->band_height + i,
+                             lines + i * png->lines.line_size + 1);
+    return cursor_ok(in);
 }
 
 static bool decode_band(struct png *png, uint32_t band, const uint8_t *stored, uint8_t *lines,
                         struct error *error)
 {
-    if (!scanlines_write(&png->lines, stored, lines_in_band(png, band), lines, error))
+    if (png->grid ? !write_grid_lines(png, band, lines, error)
+                  : !scanlines_write(&png->lines, stored, lines_in_band(png, band), lines, error))
         return false;
     png->checksums[band] = (uint32_t)adler32_z(EMPTY_ADLER, lines, band_size(png, band));
     return true;
@@ -166,45 +203,93 @@ static bool write_block(const struct block_job *job, struct error *error)
                                   : write_trailer(png, job->out, error);
 }
 
-static void lay_out(const struct png *png, const struct image *image, struct block *blocks)
+static void lay_out(const struct png *png, struct block *blocks)
 {
-    uint32_t element_height = pixel_layout_of(image->format)->element_height;
-    uint32_t row_size = image_mip(image, 0).row_size;
-    *blocks++ = (struct block){.size = HEADER_SIZE};
+    uint32_t palette_size = png->colour_type == INDEXED ? PALETTE_SIZE + CHUNK_OVERHEAD : 0;
+    *blocks++ = (struct block){.size = HEADER_SIZE + palette_size};
     for (uint32_t band = 0; band < png->band_count; band++) {
+        uint64_t first_row = (uint64_t)band * png->band_height / png->element_height;
         *blocks++ = (struct block){
-            .stored_offset = (uint64_t)band * png->band_height / element_height * row_size,
-            .stored_size = ((lines_in_band(png, band) - 1) / element_height + 1) * row_size,
+            .stored_offset = first_row * png->row_size,
+            .stored_size =
+                ((lines_in_band(png, band) - 1) / png->element_height + 1) * png->row_size,
             .size = (uint32_t)deflated_size(band_size(png, band)) + CHUNK_OVERHEAD,
         };
     }
     *blocks = (struct block){.size = TRAILER_SIZE};
 }
 
-static struct stream *open_bands(struct cache *cache, const struct image *image,
-                                 struct stream *surface, struct error *error)
+static void free_png(void *png)
 {
-    static const struct block_codec codec = {.decode = write_block, .free_state = free};
-    struct scanlines lines = scanlines_of(image);
-    size_t element_height = pixel_layout_of(image->format)->element_height;
-    size_t rows = MAX(BAND_SIZE / (lines.line_size * element_height), 1);
-    uint32_t band_height = (uint32_t)(rows * element_height);
-    uint32_t band_count = (image->height - 1) / band_height + 1;
+    free(((struct png *)png)->grid);
+    free(png);
+}
 
-    struct block_table table = {.source = surface, .count = band_count + 2, .codec = &codec};
-    table.state_size = sizeof(struct png) + band_count * sizeof(_Atomic uint32_t);
-    if (!block_table_allocate(&table, error))
+/* `shape` lacks only its bands. Its grid is taken over, even on failure. */
+static struct stream *open_bands(struct cache *cache, struct png *shape, struct error *error)
+{
+    static const struct block_codec codec = {.decode = write_block, .free_state = free_png};
+    size_t rows = MAX(BAND_SIZE / (shape->lines.line_size * shape->element_height), 1);
+    shape->band_height = (uint32_t)(rows * shape->element_height);
+    shape->band_count = (shape->height - 1) / shape->band_height + 1;
+
+    struct block_table table = {shape->surface, .count = shape->band_count + 2, .codec = &codec};
+    table.state_size = sizeof(struct png) + shape->band_count * sizeof(_Atomic uint32_t);
+    if (!block_table_allocate(&table, error)) {
+        free(shape->grid);
         return NULL;
+    }
     struct png *png = table.state;
-    *png = (struct png){lines, surface, table.blocks + 1, image->height, band_height, band_count};
-    lay_out(png, image, table.blocks);
+    *png = *shape;
+    png->bands = table.blocks + 1;
+    lay_out(png, table.blocks);
     return block_stream_new(cache, &table, error);
 }
 
 struct stream *png_stream(struct cache *cache, const struct image *image, struct error *error)
 {
+    static const enum colour_type by_sample_count[] = {
+        [1] = GREY, GREY_AND_ALPHA, COLOUR, COLOUR_AND_ALPHA};
     if (!image_check(image, error) || !pixels_can_decode(image->format))
         return NULL;
     SCOPED_STREAM struct stream *surface = image_surface(image, 0, 0, error);
-    return surface ? open_bands(cache, image, surface, error) : NULL;
+    struct scanlines lines = scanlines_of(image);
+    struct png shape = {
+        .lines = lines,
+        .colour_type = by_sample_count[lines.sample_count],
+        .bit_depth = CHAR_BIT,
+        .element_height = pixel_layout_of(image->format)->element_height,
+        .row_size = image_mip(image, 0).row_size,
+        .surface = surface,
+        .height = image->height,
+    };
+    return surface ? open_bands(cache, &shape, error) : NULL;
+}
+
+struct stream *png_stream_of_grid(struct cache *cache, const struct grid *grid, size_t size,
+                                  struct stream *source, struct error *error)
+{
+    static const struct {
+        enum colour_type colour_type;
+        uint8_t bit_depth, pixel_size;
+    } kinds[] = {
+        [GRID_GREY] = {GREY, 8, 1},
+        [GRID_GREY_16] = {GREY, 16, 2},
+        [GRID_RGB] = {COLOUR, 8, 3},
+        [GRID_LABELS] = {INDEXED, 8, 1},
+    };
+    struct png shape = {
+        .lines = {.width = grid->width,
+                  .line_size = 1 + (size_t)grid->width * kinds[grid->samples].pixel_size},
+        .grid = memory_zeroed_or_error(1, size, error),
+        .colour_type = kinds[grid->samples].colour_type,
+        .bit_depth = kinds[grid->samples].bit_depth,
+        .element_height = 1,
+        .surface = source,
+        .height = grid->height,
+    };
+    if (!shape.grid)
+        return NULL;
+    memcpy(shape.grid, grid, size);
+    return open_bands(cache, &shape, error);
 }

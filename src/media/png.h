@@ -1,12 +1,20 @@
-/* An image as a PNG file: its largest mip, of its first layer or slice, in 8 bits a channel. */
+/* PNG files, made band by band as they are read. */
 #ifndef MEDIA_PNG_H
 #define MEDIA_PNG_H
 
+#include "media/grid.h"
 #include "media/image.h"
 
 struct cache;
 
-/* NULL with no error if there is no decoder for the pixel format, as for BC6H and ASTC. */
+/*
+ * The largest mip of the first layer or slice, in 8 bits a channel. NULL with no error if there is
+ * no decoder for the pixel format, as for BC6H and ASTC.
+ */
 struct stream *png_stream(struct cache *cache, const struct image *image, struct error *error);
+
+/* Keeps a copy of the `size` bytes at `grid`. It must pass grid_check. */
+struct stream *png_stream_of_grid(struct cache *cache, const struct grid *grid, size_t size,
+                                  struct stream *source, struct error *error);
 
 #endif
