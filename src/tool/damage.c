@@ -52,7 +52,7 @@ static void report(void *argument, const struct corefs_fault *fault)
     snprintf(path, sizeof path, "%.*s", (int)(length - MIN(length, step ? added_length(step) : 0)),
              fault->path);
     typed_path_unwrap(path);
-    if (step && step->entry->view == COREFS_VIEW_RESOLVED && view->status != COREFS_FAILED) {
+    if (step && step->entry->view == COREFS_VIEW_RESOLVED && view->status == COREFS_DECODED) {
         if (is_new(bytes_of("", 0), "a parent"))
             warn_user("%s: %s (verify -o views=resolved lists any more)", path, fault->message);
     } else if (step && step->origin.role == COREFS_ROLE_OBJECT) {

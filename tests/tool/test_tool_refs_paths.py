@@ -161,7 +161,8 @@ def test_a_graph_uses_its_modules_and_actors(folder):
     files = {"AI/Graph.root.ainb": ainb(),
              "Pack/Actor/Sword.pack": sarc({actor("Sword"): byml({})})}
     assert lines("refs", folder(files), "Work/AI/Root/Graph.root.ain") == [
-        "at\tAI/Graph.root.ainb", f"uses\t{inside('Sword')}", "missing\tAI/Walk.module.ainb"
+        "at\tAI/Graph.root.ainb", f"uses\t{inside('Sword')}", "missing\tAI/Walk.module.ainb",
+        "missing\tTable.bgyml",
     ]
 
 

@@ -1,9 +1,9 @@
 /* An emitter set: a BYML dictionary whose blob PtclBin is a particle file. */
 #include "format/formats.h"
 #include "nintendo/documents/byml.h"
+#include "nintendo/documents/byml_references.h"
 #include "nintendo/documents/byml_resolved.h"
-#include "nintendo/documents/headers.h"
-#include "nintendo/documents/references.h"
+#include "nintendo/documents/header_only.h"
 #include "text/text.h"
 
 /* Empty if there is none. */
@@ -27,8 +27,8 @@ static struct stream *open_particles(const struct subject *subject, struct error
 static void write_particle_header(struct document *document)
 {
     struct bytes blob = find_particles(document);
-    if (header_is_known(blob))
-        document_write_part(document, blob, header_write);
+    if (bytes_start_with(blob, VFXB_MAGIC))
+        document_write_part(document, blob, vfxb_write);
     else
         json_null(document->json);
 }

@@ -4,8 +4,8 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "format/formats.h"
+#include "nintendo/documents/byml_references.h"
 #include "nintendo/documents/byml_resolved.h"
-#include "nintendo/documents/references.h"
 #include "text/key_set.h"
 #include "text/text.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
-#include "nintendo/documents/game_paths.h"
+#include "nintendo/game_paths.h"
 
 /* For all the parents of one view: their bytes, and what those expand to. */
 #define MAX_BYTES_LOADED (64 * MIB)

@@ -10,8 +10,8 @@
 #include "base/bounds.h"
 #include "format/formats.h"
 #include "nintendo/documents/byml.h"
+#include "nintendo/documents/byml_references.h"
 #include "nintendo/documents/byml_resolved.h"
-#include "nintendo/documents/references.h"
 #include "text/key_set.h"
 
 enum {

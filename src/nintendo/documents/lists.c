@@ -35,10 +35,8 @@ static void write_hashes(struct document *document)
     cursor_seek(&in, COUNT_OFFSET);
     size_t count = cursor_count(&in, cursor_u32(&in), 4, "hashes");
     json_begin_array(document->json);
-    for (size_t i = 0; i < count && document_ok(document); i++) {
-        char storage[HASH_TEXT_SIZE];
-        json_text(document->json, document_hash_text(cursor_u32(&in), 4, storage));
-    }
+    for (size_t i = 0; i < count && document_ok(document); i++)
+        document_write_hash(document->json, cursor_u32(&in), 4);
     json_end_array(document->json);
 }
 

@@ -3,7 +3,7 @@
 
 const struct reader nintendo_opaque_reader = {
     .name = "Nintendo data",
-    .extensions = EXTENSIONS(".bcul", ".bfcpx", ".bflan", ".bflyt", ".bfsha", ".bnvib", ".bushvt",
-                             ".chunk", ".crbin", ".dpi", ".figi", ".glsl", ".gsh", ".quad",
-                             ".sharcb", ".skybin", ".totkab", ".vsts", ".webm", ".zsdic"),
+    .extensions =
+        EXTENSIONS(".bcul", ".bfcpx", ".bfsha", ".bushvt", ".chunk", ".crbin", ".dpi", ".figi",
+                   ".glsl", ".gsh", ".quad", ".sharcb", ".skybin", ".webm", ".zsdic"),
 };

@@ -13,6 +13,7 @@
 #include "base/memory.h"
 #include "format/formats.h"
 #include "format/name_lists.h"
+#include "nintendo/media/amta.h"
 #include "nintendo/media/bwav.h"
 #include "nintendo/signature.h"
 #include "stream/compose.h"
@@ -110,6 +111,17 @@ static struct range metadata_range(const struct subject *subject)
     return ((const struct bars_sound *)subject->state)[subject->item].metadata;
 }
 
+static bool write_metadata(const struct subject *subject, struct json *json, struct error *error)
+{
+    struct range range = metadata_range(subject);
+    SCOPED_STREAM struct stream *content =
+        stream_slice(subject->content, range.offset, range.size, error);
+    struct subject metadata = *subject;
+    metadata.content = content;
+    metadata.reader = &amta_reader;
+    return content && document_run(&metadata, amta_write, json, error);
+}
+
 /* Reports the cursor's failure, if any, and readies it for the next part of the bank. */
 static void report_fault(struct cursor *in, struct catalog *catalog, const char *name)
 {
@@ -124,7 +136,11 @@ static void report_fault(struct cursor *in, struct catalog *catalog, const char 
 /* False if the catalog has failed. */
 static bool add_sound(struct container *container, struct cursor *in, uint32_t item)
 {
-    static const struct view metadata_views[] = {{".amta", LIST_RAW, .range = metadata_range}, {0}};
+    static const struct view metadata_views[] = {
+        {".amta", LIST_RAW, .range = metadata_range},
+        {".amta.json", LIST_JSON, .json = write_metadata},
+        {0},
+    };
     struct bars_sound *sound = (struct bars_sound *)container->state + item;
     char name[NAME_SIZE + EXTENSION_ROOM];
     snprintf(name, sizeof name, "0x%08" PRIx32, sound->name_hash);

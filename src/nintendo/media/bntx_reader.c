@@ -10,12 +10,12 @@
 #include "format/formats.h"
 #include "media/image_view.h"
 #include "nintendo/media/bntx.h"
+#include "nintendo/models/bfres.h"
 #include "nintendo/signature.h"
 #include "nintendo/switch_header.h"
 #include "stream/compose.h"
 #include "stream/stream_cursor.h"
 
-#define SWITCH_BFRES_MAGIC "FRES    "
 #define SEARCH_STEP (256 * KIB)
 
 enum {
@@ -37,7 +37,7 @@ static const struct {
 static bool probe_bfres(struct bytes head, uint64_t size)
 {
     (void)size;
-    return bytes_start_with(head, SWITCH_BFRES_MAGIC) ||
+    return bytes_start_with(head, BFRES_SWITCH_MAGIC) ||
            (bytes_start_with(head, "FRES") && head.size >= WII_U_MARK_OFFSET + 2 &&
             load_u16(head.data + WII_U_MARK_OFFSET, ORDER_BIG) == BYTE_ORDER_MARK);
 }
@@ -59,7 +59,7 @@ static bool has_only_small_files(struct cursor *in, uint8_t pointer_offset, uint
 static bool rules_out_textures(struct bytes head)
 {
     struct cursor in = cursor_over(head, ORDER_LITTLE, &(struct error){0});
-    if (!signature_read(&in, SWITCH_BFRES_MAGIC, SWITCH_MARK_OFFSET))
+    if (!signature_read(&in, BFRES_SWITCH_MAGIC, SWITCH_MARK_OFFSET))
         return false;
     bool states_size = cursor_u32_at(&in, FILE_SIZE_OFFSET) != 0;
     uint16_t version = cursor_u16_at(&in, MAJOR_VERSION_OFFSET);
@@ -235,13 +235,13 @@ static bool put_textures(const struct subject *subject, struct json *json, struc
     return error->code == 0;
 }
 
-static bool write_header(const struct subject *subject, struct json *json, struct error *error)
+static bool write_json(const struct subject *subject, struct json *json, struct error *error)
 {
     SCOPED(stream_cursor_close) struct stream_cursor window;
     struct cursor *in = stream_cursor_open(&window, subject->content, ORDER_LITTLE, error);
     struct bytes magic = cursor_bytes(in, BNTX_MAGIC_SIZE);
     bool is_bfres = bytes_start_with(magic, "FRES");
-    bool is_wii_u = is_bfres && !bytes_start_with(magic, SWITCH_BFRES_MAGIC);
+    bool is_wii_u = is_bfres && !bytes_start_with(magic, BFRES_SWITCH_MAGIC);
     cursor_seek(in, 0);
     json_begin_object(json);
     json_put_string(json, "format", is_bfres ? "BFRES" : "BNTX");
@@ -251,14 +251,29 @@ static bool write_header(const struct subject *subject, struct json *json, struc
         put_switch_header(in, is_bfres ? "FRES" : "BNTX", json);
     if (!cursor_ok(in) || (!is_wii_u && !put_textures(subject, json, error)))
         return false;
+    if (is_bfres && !is_wii_u && !document_run(subject, bfres_put_body, json, error))
+        return false;
     json_end_object(json);
     return true;
+}
+
+static void scan_models(struct document *document)
+{
+    json_begin_object(document->json);
+    if (bytes_start_with(document->file, BFRES_SWITCH_MAGIC))
+        bfres_put_body(document);
+}
+
+static bool list_references(const struct subject *subject, struct reference_sink *sink,
+                            struct error *error)
+{
+    return document_run_for_references(subject, scan_models, sink, error);
 }
 
 static const struct reader folder_reader = {.name = "BNTX textures", .index = index_textures};
 
 static const struct view views[] = {
-    {".json", LIST_JSON, .json = write_header},
+    {".json", LIST_JSON, .json = write_json},
     IMAGE_VIEWS(open_only_texture, .exists = picture_exists),
     {".textures", LIST_MEDIA, .open = open_folder, .exists = folder_exists,
      .folder = &folder_reader},
@@ -278,5 +293,6 @@ const struct reader nintendo_bfres_reader = {
     .extensions = EXTENSIONS(".bfres", ".sbfres", ".bofx", ".genvres"),
     .probe = probe_bfres,
     .views = views,
+    .document_references = list_references,
     .parser = &set_parser,
 };

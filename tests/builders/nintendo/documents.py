@@ -144,11 +144,6 @@ def cloth(parameters):
     return b"Phive\0\1\0" + mark("<") + struct.pack("<BB2I12x", 3, 3, 32, 32) + parameters
 
 
-def cai(actors):
-    return b"CmbAct\0\0\1" + bytes([len(actors), 0, 0]) + b"".join(
-        struct.pack("152x128s", actor) for actor in actors)
-
-
 def tag_table(tags_by_path):
     """The keys are (prefix, name, suffix)."""
     tags = sorted({tag for own in tags_by_path.values() for tag in own})
@@ -188,11 +183,9 @@ def stages():
         "b.rsizetable": rstb([(1, 2)], {}, ">"),
         "a.bstar": bstar("ab"),
         "a.blal": blal([1, 2]),
-        "a.bfevfl": switch_file(b"BFEVFL", b"e"),
-        "a.cai": cai([b"Fan"]),
-        "a.wbr": struct.pack("<2I64s", 1, 8, b"w"),
-        "a.asb": b"ASB " + bytes(36),
-        "a.bflyt": b"FLYT",
+        "a.bnsh": switch_file(b"BNSH", b"s"),
+        "a.ptcl": switch_file(b"VFXB    ", b"p"),
+        "a.bcul": b"data",
     }
     found = {name: {f"source/{name}": content} for name, content in files.items()}
     found["a.aamp"]["data/names.txt"] = b"o\r\nbones\nn%d\n"

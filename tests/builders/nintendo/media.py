@@ -6,6 +6,7 @@ import zlib
 from dataclasses import dataclass
 
 import zstandard
+from builders.nintendo.sound_data import new_amta, old_amta
 
 PCM16, ADPCM, OPUS = range(3)
 OPUS_SILENCE = b"\xf8\xff\xfe"  # 20 ms
@@ -105,7 +106,7 @@ def bntx(*textures):
     return head + body
 
 
-def bfres(embedded=b"", at=0x40):
+def bfres(embedded=b"", at=0x100):
     return (switch_header(b"FRES    ", 0x50003, 0x20) + b"model\0").ljust(at, b"\0") + embedded
 
 
@@ -165,13 +166,7 @@ def fwav(body, magic=b"FWAV", order="<"):
 
 
 def amta(name, version, order="<"):
-    text = padded(name.encode() + b"\0", 4)
-    if version == 5:
-        body = struct.pack(order + "24x2I", 8, 0) + text
-    else:
-        body = struct.pack(order + "4I4s2I4sI4x", 0x1C, 0, 0, 0x28, b"DATA", 4, 4, b"STRG", 0)
-        body += text
-    return b"AMTA" + struct.pack(order + "2HI", 0xFEFF, version << 8, 12 + len(body)) + body
+    return (new_amta if version == 5 else old_amta)(order, name)
 
 
 def bars(sounds, version=5, order="<"):

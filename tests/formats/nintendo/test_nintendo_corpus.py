@@ -5,14 +5,18 @@ import gzip
 import hashlib
 import json
 import re
-import struct
 import zlib
 
 import pytest
 from support import read_json
+from support.expected import assert_same
 
-AINB_ADDITIONS = {"blackboard", "expression", "case", "note", "second_node", "minimum", "maximum",
-                  "minimum_blackboard", "maximum_blackboard"}
+AINB_ADDITIONS = set("""
+    actions blackboard blackboard_ids blackboard_name case case_default default expression
+    expression_code file from inherit is_output key maximum maximum_blackboard
+    maximum_blackboard_name maximum_default minimum minimum_blackboard minimum_blackboard_name
+    minimum_default node_guid note query_guids replacements second_node second_node_guid type_name
+    uses_default weight""".split())
 
 
 class Samples:
@@ -50,20 +54,6 @@ def sha256(data):
 
 def view_of(path, suffix=".json"):
     return read_json(path.with_name(path.name + suffix))
-
-
-def assert_same(found, expected, additions=frozenset()):
-    if isinstance(expected, dict):
-        assert found.keys() - additions == expected.keys() - additions
-        for key, value in expected.items():
-            assert_same(found[key], value, additions)
-    elif isinstance(expected, list):
-        for pair in zip(found, expected, strict=True):
-            assert_same(*pair, additions)
-    elif isinstance(expected, float):
-        assert struct.pack("f", found + 0.0) == struct.pack("f", expected + 0.0)
-    else:
-        assert found == expected or (isinstance(expected, int) and found == str(expected))
 
 
 def inline(part):

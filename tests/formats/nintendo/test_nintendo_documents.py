@@ -1,4 +1,4 @@
-"""The views of BYML, AAMP, MSBT, AINB, the tables and the headers."""
+"""The views of BYML, AAMP, MSBT, the tables and the headers."""
 
 import gzip
 import math
@@ -6,9 +6,9 @@ import struct
 
 import pytest
 from builders.nintendo import documents as build
-from builders.nintendo.ainb import FLOAT_SELECTOR, ainb, ainb_view
 from builders.nintendo.archives import zstd
 from builders.nintendo.byml import Typed, byml
+from builders.nintendo.saves import cai
 from support import names, read_json
 
 NODES = {
@@ -25,17 +25,6 @@ NODES = {
     "hash96": (Typed(0x22, {1 + (1 << 88): 1}), {"01" + "00" * 10 + "01": 1}),
     "ordered hash": (Typed(0x30, {3: 1, 2: [4]}), {"0x00000002": [4], "0x00000003": 1}),
 }
-
-
-@pytest.fixture
-def views(mount):
-    """views({name: bytes}) gives the JSON view of each, in order."""
-
-    def read(files, data=None):
-        tree = mount(files, data=data)
-        return [read_json(tree / f"{name}.json") for name in files]
-
-    return read
 
 
 def hashed(name):
@@ -158,17 +147,6 @@ def test_msbt_attributes_and_styles(views):
                             {"A": {"text": "x", "attribute": "ff000000"}}]
 
 
-def test_ainb(views):
-    versions = (0x404, 0x407, 0x408)
-    assert views({f"{v}.ainb": ainb(v) for v in versions}) == [ainb_view(v) for v in versions]
-
-
-def test_the_children_of_a_float_selector_have_ranges(views):
-    [view] = views({"a.ainb": ainb(selector_type=FLOAT_SELECTOR)})
-    assert view["nodes"][0]["plugs"]["2"] == [
-        {"node": 1, "name": "", "minimum": 0.5, "maximum_blackboard": 2}, {"node": 1, "name": ""}]
-
-
 def test_size_tables(views):
     hashes, named = [(0xFF, 10), (0x100, 20)], {"Pack/A.pack": 30}
     tables = [build.restbl(hashes, named), build.restbl(hashes, named, stated_width=0),
@@ -185,7 +163,7 @@ def test_lists(views):
     assert views(files) == [["one", "two"], ["0x00000001", "0xabcdef01"], ["0x00000002"]]
 
 
-def test_headers(views):
+def test_a_header_stays_whatever_follows_it(views):
     def words(magic, *numbers):
         return magic + struct.pack(f"<{len(numbers)}I", *numbers)
 
@@ -201,7 +179,7 @@ def test_headers(views):
         "a.belnk": (words(b"XLNK", 12, 33), {"version": 33}),
         "a.bagst": (b"AGST\xfe\xff\0\2", {"version": 2, "byte_order": "big"}),
         "a.baatarc": (words(b"ATRA", 1, 16, 6), {"count": 6}),
-        "a.cai": (build.cai([b"Fan", b"Wing"]), {"actors": ["Fan", "Wing"]}),
+        "a.cai": (cai(["Fan", "Wing"]), {"actors": ["Fan", "Wing"]}),
         "a.tscb": (words(b"TSCB", 0x70C), {"version": 0x70C}),
         "a.cutinfo": (words(b"GECR", 1, 4, 16), {"cut_count": 4}),
         "a.sav": (words(b"", 0x01020304, 7, 32), {"version": 7}),
@@ -227,7 +205,7 @@ def test_other_files_pass_through_unwrapped(mount):
 
 def test_damage_is_reported_in_the_view(views):
     whole = {"a.byml": byml({"a": [1]}), "a.aamp": build.aamp(({"o": {"p": (2, 1)}}, {})),
-             "a.msbt": build.msbt([("A", ["text"])]), "a.ainb": ainb(), "a.blal": build.blal([1]),
+             "a.msbt": build.msbt([("A", ["text"])]), "a.blal": build.blal([1]),
              "a.rsizetable": build.restbl([(1, 2)], {}), "a.bstar": build.bstar(["text"]),
              "a.bfevfl": build.switch_file(b"BFEVFL", b"name")}
     files = {name: content[:len(content) * 2 // 3] for name, content in whole.items()}

@@ -90,7 +90,7 @@ def test_sound(root, manifest, expected):
 
 def test_banks(root, manifest, expected):
     [(name, sounds)] = listed(manifest, expected, "bars")
-    assert len(names(root / name)) == 2 * len(sounds)
+    assert len(names(root / name)) == 3 * len(sounds)
     for sound in sounds:
         member = root / f"{name}/{sound['name']}.b{sound['magic'].lower()}"
         assert sha256(member.read_bytes()) == sound["sha256"]

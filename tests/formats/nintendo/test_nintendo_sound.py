@@ -147,7 +147,8 @@ def test_a_bank_holds_playable_sounds(mount):
 def test_an_older_bank_holds_fwav_and_fstp(mount, order):
     sounds = {"Whole": fwav(b"abc", order=order), "Start": fwav(b"d", b"FSTP", order)}
     bank = mount({"a.bars": bars(sounds, 4, order)}) / "a.bars"
-    assert names(bank) == ["Start.amta", "Start.bfstp", "Whole.amta", "Whole.bfwav"]
+    assert names(bank) == ["Start.amta", "Start.amta.json", "Start.bfstp",
+                           "Whole.amta", "Whole.amta.json", "Whole.bfwav"]
     assert (bank / "Whole.bfwav").read_bytes() == sounds["Whole"]
 
 

@@ -182,4 +182,4 @@ def test_the_views_of_a_document_share_one_parse(mount):
     before = root.bytes_read()
     for suffix in ".json", ".dds", ".png":
         assert (root / f"a.bfres{suffix}").stat().st_size > 0
-    assert 8 << 20 < root.bytes_read() - before < 12 << 20
+    assert 16 << 20 < root.bytes_read() - before < 20 << 20  # the search, and the models

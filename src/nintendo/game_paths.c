@@ -1,4 +1,4 @@
-#include "nintendo/documents/game_paths.h"
+#include "nintendo/game_paths.h"
 
 #include <ctype.h>
 #include <limits.h>

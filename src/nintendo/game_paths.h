@@ -2,8 +2,8 @@
  * How Tears of the Kingdom's files name each other. A reference has the path of a source file,
  * after "Work/", or of a built one, after "?". An actor is also named by itself.
  */
-#ifndef NINTENDO_DOCUMENTS_GAME_PATHS_H
-#define NINTENDO_DOCUMENTS_GAME_PATHS_H
+#ifndef NINTENDO_GAME_PATHS_H
+#define NINTENDO_GAME_PATHS_H
 
 #include "format/reference.h"
 
