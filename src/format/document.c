@@ -13,6 +13,13 @@ enum {
     ALLOWANCE_PER_BYTE = 64,
 };
 
+static void set_file(struct document *document, struct bytes file)
+{
+    const uint8_t *last = file.size > 0 ? memrchr(file.data, '\0', file.size) : NULL;
+    document->file = file;
+    document->tail_size = last ? file.size - (size_t)(last + 1 - file.data) : file.size;
+}
+
 bool document_load(struct document *document, struct loan *loan)
 {
     const struct reader *reader = document->subject->reader;
@@ -20,7 +27,7 @@ bool document_load(struct document *document, struct loan *loan)
         return false;
     if (reader->parser && !(document->parsed = context_parsed(document->subject, document->error)))
         return false;
-    document->file = loan->bytes;
+    set_file(document, loan->bytes);
     document->allowance =
         MIN_ALLOWANCE +
         ALLOWANCE_PER_BYTE * MIN(loan->bytes.size, MAX_VIEW_SIZE / ALLOWANCE_PER_BYTE);
@@ -101,7 +108,7 @@ void document_write_part(const struct document *document, struct bytes part,
                          document_writer *writer)
 {
     struct document inner = *document;
-    inner.file = part;
+    set_file(&inner, part);
     inner.order = ORDER_LITTLE;
     writer(&inner);
 }
@@ -118,6 +125,8 @@ const uint8_t *document_overrun(const struct document *document, uint64_t offset
     format_error(document->error, offset,
                  "the data ends early: it has %zu bytes, and %" PRIu64 " are needed",
                  document->file.size, offset + size);
+    if (offset > document->file.size)
+        error_remedy(document->error, "it is cut short, or an offset in it is damaged");
     return NULL;
 }
 
@@ -141,7 +150,8 @@ struct bytes document_bytes(const struct document *document, uint64_t offset, ui
 struct bytes document_string(const struct document *document, uint64_t offset)
 {
     const uint8_t *start = document_span(document, offset, 1);
-    const uint8_t *end = start ? memchr(start, '\0', document->file.size - (size_t)offset) : NULL;
+    size_t limit = document->file.size - document->tail_size;
+    const uint8_t *end = offset < limit ? memchr(start, '\0', limit - (size_t)offset) : NULL;
     if (end)
         return bytes_of(start, (size_t)(end - start));
     format_error(document->error, offset, "a string has no end");

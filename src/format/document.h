@@ -16,6 +16,7 @@ struct document {
     const struct subject *subject;
     const void *parsed; /* from the reader's parser, if it has one */
     struct bytes file;
+    size_t tail_size;      /* bytes after the last NUL, where no string can start */
     enum byte_order order; /* little-endian until the writer knows better */
     struct error *error;
     struct json *json; /* NULL for a text view */

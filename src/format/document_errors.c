@@ -49,6 +49,17 @@ void document_recover_value(struct document *document, const struct json_mark *m
     json_end_object(document->json);
 }
 
+void document_put_parts(struct document *document, document_writer *const *writers, size_t count)
+{
+    struct json_mark mark = json_mark(document->json);
+    for (size_t i = 0; i < count && document_ok(document); i++) {
+        mark = json_mark(document->json);
+        if (writers[i])
+            writers[i](document);
+    }
+    document_recover(document, &mark);
+}
+
 void document_unsupported(struct document *document, const char *format, ...)
 {
     if (document->error->code != 0)

@@ -4,6 +4,10 @@
 #include "format/formats.h"
 #include "format/name_lists.h"
 
+enum {
+    MIN_HITS_OVER_CHANCE = 100,
+};
+
 struct hashed_name {
     uint32_t hash;
     size_t list_hits; /* how many names of its list fit */
@@ -44,7 +48,10 @@ static void offer_list(struct hashed_names *names, const struct name_list *list)
     size_t hits = 0;
     for (size_t i = 0; i < name_list_count(list); i++)
         hits += match(names, name_list_at(list, i)) != NULL;
-    for (size_t i = 0; hits > 0 && i < name_list_count(list); i++) {
+    double hits_by_chance = (double)name_list_count(list) * (double)names->count / UINT32_MAX;
+    if ((double)hits <= MIN_HITS_OVER_CHANCE * hits_by_chance)
+        return;
+    for (size_t i = 0; i < name_list_count(list); i++) {
         struct hashed_name *found = match(names, name_list_at(list, i));
         if (found && found->list_hits < hits)
             *found = (struct hashed_name){found->hash, hits, name_list_at(list, i)};
@@ -59,6 +66,15 @@ void hashed_names_offer_lists(struct hashed_names *names, struct context *contex
         if (file.value)
             offer_list(names, file.value);
     }
+}
+
+bool hashed_names_has_any(const struct hashed_names *names)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        if (names->all[i].name.size > 0)
+            return true;
+    }
+    return false;
 }
 
 struct bytes hashed_names_text(const struct hashed_names *names, uint32_t hash,

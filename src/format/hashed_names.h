@@ -25,10 +25,12 @@ void hashed_names_add(struct hashed_names *names, uint32_t hash);
 void hashed_names_offer(struct hashed_names *names, struct bytes name);
 
 /*
- * Offers the user's name lists. Where two have a name for one hash, the list that fits more of the
- * hashes wins, since a long list for another game fits a few by chance.
+ * Offers the user's name lists. A long list for another game fits a few hashes by chance, so one
+ * that does little better is ignored, and where two name one hash, the one that fits more wins.
  */
 void hashed_names_offer_lists(struct hashed_names *names, struct context *context);
+
+bool hashed_names_has_any(const struct hashed_names *names);
 
 /* The name, or else the hash as by document_hash_text. */
 struct bytes hashed_names_text(const struct hashed_names *names, uint32_t hash,

@@ -22,11 +22,6 @@ const struct record_type record_vector2 = {RECORD_VECTOR, 8};
 const struct record_type record_vector3 = {RECORD_VECTOR, 12};
 const struct record_type record_vector4 = {RECORD_VECTOR, 16};
 
-static void write_padded_string(struct json *json, struct bytes field)
-{
-    json_text(json, bytes_of(field.data, strnlen((const char *)field.data, field.size)));
-}
-
 static void write_scalar(struct json *json, const struct record_type *type, struct cursor *in)
 {
     bool is_wide = type->size == sizeof(uint64_t);
@@ -36,8 +31,6 @@ static void write_scalar(struct json *json, const struct record_type *type, stru
         document_write_hash(json, cursor_unsigned(in, type->size), type->size);
     else if (type->kind == RECORD_VECTOR)
         document_write_vector(json, in, type->size / sizeof(float));
-    else if (type->kind == RECORD_PADDED_STRING)
-        write_padded_string(json, cursor_bytes(in, type->size));
     else if (type->kind == RECORD_GUID)
         json_guid(json, in);
     else if (type->kind == RECORD_FLOAT && is_wide)

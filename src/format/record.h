@@ -10,9 +10,8 @@ enum record_kind {
     RECORD_UNSIGNED,
     RECORD_FLOAT,
     RECORD_GUID,
-    RECORD_HASH,          /* in hex */
-    RECORD_VECTOR,        /* of f32 */
-    RECORD_PADDED_STRING, /* text that NULs fill to its size */
+    RECORD_HASH,   /* in hex */
+    RECORD_VECTOR, /* of f32 */
     RECORD_OBJECT,
     RECORD_LINE_OBJECT, /* written on one line */
     RECORD_TUPLE,       /* written as an array of its fields */

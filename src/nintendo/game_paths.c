@@ -135,7 +135,17 @@ static struct bytes without_view(struct bytes path)
         if (cut_suffix(&stem, views[i]) && memchr(last_name(stem).data, '.', last_name(stem).size))
             return stem;
     }
+    struct bytes stem = path;
+    if (cut_suffix(&stem, ".msbt.txt"))
+        path.size -= strlen(".txt");
     return path;
+}
+
+struct bytes game_path_of_message(struct bytes text)
+{
+    const uint8_t *colon = memchr(text.data, ':', text.size);
+    size_t size = colon ? (size_t)(colon - text.data) : 0;
+    return bytes_of(text.data, memmem(text.data, size, "Msg/", strlen("Msg/")) ? size : 0);
 }
 
 /* An actor's name, and its pack, stand for its parameters. */
@@ -147,6 +157,11 @@ static bool parse(const char *text, struct buffer *out)
     struct bytes path = without_view(buffer_bytes(&tidied));
     if (tidied.failed || path.size == 0)
         return false;
+    struct bytes messages = game_path_of_message(path);
+    if (messages.size > 0) {
+        buffer_printf(out, "%.*s.msbt", (int)messages.size, messages.data);
+        return true;
+    }
     struct bytes actor = actor_of(path, ".pack");
     if (actor.size > 0)
         buffer_printf(out, "%.*s/", (int)path.size, path.data);

@@ -17,6 +17,9 @@ bool game_path_of_reference(struct bytes text, struct buffer *path);
 /* Appends the path of the actor's parameters, which its pack holds. */
 void game_path_of_actor(struct bytes name, struct buffer *path);
 
+/* Of a message such as EventFlowMsg/Npc:Talk01, its file without ".msbt". Else empty. */
+struct bytes game_path_of_message(struct bytes text);
+
 extern const struct reference_rules game_path_rules;
 
 #endif

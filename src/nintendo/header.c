@@ -21,13 +21,10 @@ void header_write(struct document *document, const struct header *header)
     }
     if (header->fields)
         record_put(document, header->fields, 0);
-    if (header->put_more)
-        header->put_more(document);
-    if (header->put_body && document_ok(document)) {
-        struct json_mark mark = json_mark(json);
-        header->put_body(document);
-        document_recover(document, &mark);
-    }
+    if (header->put_version)
+        header->put_version(document);
+    if (document_ok(document))
+        document_put_parts(document, (document_writer *[]){header->put_more, header->put_body}, 2);
     json_end_object(json);
 }
 

@@ -1,8 +1,10 @@
 #include "nintendo/switch_header.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "format/document_errors.h"
 
 enum {
     VERSION_OFFSET = 8,
@@ -21,9 +23,13 @@ void switch_put_version(struct json *json, uint32_t version)
     json_put_string(json, "version", text);
 }
 
-void switch_header_put(struct cursor *in, struct json *json)
+void switch_header_put_version(struct cursor *in, struct json *json)
 {
     switch_put_version(json, cursor_u32_at(in, VERSION_OFFSET));
+}
+
+void switch_header_put_name(struct cursor *in, struct json *json)
+{
     uint32_t name_offset = cursor_u32_at(in, NAME_POINTER_OFFSET);
     if (name_offset == 0)
         return;
@@ -35,10 +41,25 @@ void switch_header_put(struct cursor *in, struct json *json)
     json_put_text(json, "name", bytes_of(room.data, length));
 }
 
-void switch_header_put_in(struct document *document)
+void switch_document_put_version(struct document *document)
+{
+    switch_put_version(document->json, document_u32(document, VERSION_OFFSET));
+}
+
+void switch_document_put_name(struct document *document)
 {
     struct cursor in = document_at(document, 0);
-    switch_header_put(&in, document->json);
+    switch_header_put_name(&in, document->json);
+}
+
+void switch_document_check_size(struct document *document)
+{
+    uint32_t stated = document_u32(document, SWITCH_SIZE_OFFSET);
+    struct error fault = {0};
+    format_error(&fault, document->file.size, "it is cut short: its header gives %" PRIu32 " bytes",
+                 stated);
+    if (stated > document->file.size && document_ok(document))
+        document_put_error(document, &fault);
 }
 
 struct bytes switch_name(const struct document *document, uint64_t offset)

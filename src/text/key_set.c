@@ -4,6 +4,7 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
+#include "text/decimal.h"
 #include "text/text.h"
 
 struct bytes key_set_claim(struct key_set *set, struct bytes key)
@@ -24,6 +25,12 @@ struct bytes key_set_claim(struct key_set *set, struct bytes key)
         number = string_set_add(&set->keys, buffer_bytes(&spelling));
     }
     return number == count ? set->keys.strings[number] : key;
+}
+
+void key_set_write_number(struct key_set *set, struct json *json, uint64_t number)
+{
+    char digits[DECIMAL_SIZE];
+    key_set_write(set, json, bytes_of(digits, (size_t)(decimal_unsigned(digits, number) - digits)));
 }
 
 void key_set_write_reference(const struct key_set *set, struct json *json, int64_t index)

@@ -21,6 +21,8 @@ static inline void key_set_write(struct key_set *set, struct json *json, struct 
     json_key_text(json, set->are_distinct ? key : key_set_claim(set, key));
 }
 
+void key_set_write_number(struct key_set *set, struct json *json, uint64_t number);
+
 /* The spelling that the `number`th claim got. Empty if there were fewer. */
 static inline struct bytes key_set_at(const struct key_set *set, size_t number)
 {

@@ -2,11 +2,11 @@
 
 import pytest
 from builders.nintendo import ainb, events, graphs, layouts, maps, models, saves, xlink
-from builders.nintendo.archives import sarc, zstd
+from builders.nintendo.archives import mcpk, sarc, zstd
 from builders.nintendo.byml import byml
 from builders.nintendo.documents import msbt
 
-from tool.running import report, tool
+from tool.running import lines, report, tool
 
 
 def flow(*names):
@@ -45,6 +45,7 @@ def test_refs(folder):
     game = folder({
         "Event/EventFlow/Gate.bfevfl.zs": zstd(events.flowchart(events.ACTORS, events.EVENTS, {})),
         "Event/EventFlow/Common.bfevfl.zs": zstd(flow("A")),
+        "Event/EventFlow/Common.110.bfevfl.zs": zstd(flow("A")),
         "Event/EventFlow/Scene.bfevtm": events.timeline(),
         "Event/EventFlow/Scene_effect.bfevtm": events.timeline(),
         "Mals/USen.Product.100.sarc.zs": texts, "Mals/EUde.Product.100.sarc.zs": texts,
@@ -58,14 +59,24 @@ def test_refs(folder):
 
     npc = "Pack/Actor/Npc.pack/Actor/Npc.engine__actor__ActorParam.bgyml"
     assert related("Event/EventFlow/Gate.bfevfl", "uses") == [
-        "Event/EventFlow/Common.bfevfl", "Mals/EUde.Product.100.sarc/EventFlowMsg/Gate.msbt",
+        "Event/EventFlow/Common.110.bfevfl", "Event/EventFlow/Common.bfevfl",
+        "Mals/EUde.Product.100.sarc/EventFlowMsg/Gate.msbt",
         "Mals/USen.Product.100.sarc/EventFlowMsg/Gate.msbt", npc]
-    assert related("EventFlowMsg/Gate.msbt", "used_by") == ["Event/EventFlow/Gate.bfevfl"]
+    for message in ("Gate.msbt", "Gate.msbt.txt", "Gate:Talk01"):
+        assert related(f"EventFlowMsg/{message}", "used_by") == ["Event/EventFlow/Gate.bfevfl"]
     assert related("Event/EventFlow/Scene_effect.bfevtm", "used_by") == [
         "Event/EventFlow/Scene.bfevtm"]
     assert related("a.cai", "uses") == [npc]
     assert related("TexToGo/Fur_Alb.txtg", "used_by") == ["Model/W.bfres"]
     assert related("UI/a.blarc/blyt/a.bflyt", "uses") == ["UI/a.blarc/blyt/Button.bflyt"]
+
+
+def test_refs_names_what_a_mod_forgot(folder):
+    mod = folder({"a.bfres.mc": mcpk(models.model_file()), "a.bflyt": layouts.bflyt(),
+                  "a.bfevtm": events.timeline()})
+    for name, missing in (("a.bfres.mc", "TexToGo/Fur_Alb.txtg"), ("a.bflyt", "blyt/Button.bflyt"),
+                          ("a.bfevtm", "EventFlow/Scene_effect.bfevtm")):
+        assert lines("refs", mod, name) == [f"at\t{name}", f"missing\t{missing}"]
 
 
 def test_another_version_is_shown_as_undecoded_and_is_no_damage(folder):
@@ -80,9 +91,10 @@ def test_another_version_is_shown_as_undecoded_and_is_no_damage(folder):
 
 def test_a_body_that_is_cut_short_keeps_its_header_and_is_damage(folder):
     whole = {"a.bfevfl": flow("A"), "a.ainb": ainb.ainb(), "a.asb": states("a"),
-             "a.baev": events.baev({}), "a.belnk": xlink.xlink(["a"]), "a.cai": saves.cai(["a"]),
+             "a.baev": events.baev({}), "a.belnk": xlink.xlink(["a"]), "a.cai": saves.cai(["a"])[:300],
              "a.bflyt": layouts.bflyt(), "a.bflan": layouts.bflan(), "a.tscb": maps.tears_tscb(),
-             "a.bfres": skeleton("a"), "a.bphsh": models.bphsh(), "a.sav": saves.sav(saves.FLAGS)}
+             "a.bfres": skeleton("a"), "a.bphsh": models.bphsh(), "a.sav": saves.sav(saves.FLAGS),
+             "a.wbr": models.wbr()[:60], "a.hght": bytes(131072)}
     source = folder({name: content[:len(content) * 2 // 3] for name, content in whole.items()})
     faults = tool("verify", source, status=1).stdout.decode()
     for name in whole:

@@ -4,16 +4,21 @@
 #include "nintendo/header.h"
 #include "nintendo/switch_header.h"
 
+static void write_header(struct document *document, const char *format)
+{
+    header_write(document, &(struct header){format, SWITCH_MARK_OFFSET,
+                                            .put_version = switch_document_put_version,
+                                            .put_more = switch_document_put_name});
+}
+
 static void write_shaders(struct document *document)
 {
-    header_write(document,
-                 &(struct header){"BNSH", SWITCH_MARK_OFFSET, .put_more = switch_header_put_in});
+    write_header(document, "BNSH");
 }
 
 void vfxb_write(struct document *document)
 {
-    header_write(document,
-                 &(struct header){"VFXB", SWITCH_MARK_OFFSET, .put_more = switch_header_put_in});
+    write_header(document, "VFXB");
 }
 
 const struct reader bnsh_reader = {

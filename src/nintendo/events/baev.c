@@ -15,6 +15,7 @@
 #include <limits.h>
 #include <stdio.h>
 
+#include "base/memory.h"
 #include "format/formats.h"
 #include "format/hashed_names.h"
 #include "format/related_document.h"
@@ -126,16 +127,31 @@ static void write_group(struct document *document, uint64_t group)
     document_recover_value(document, &mark);
 }
 
-static void write_entry(struct document *document, uint64_t entry, struct array groups)
+static void write_entry(struct document *document, uint64_t entry, struct array groups,
+                        bool *is_used)
 {
     struct array indices = read_array(document, entry + 8, 4);
     json_begin_array(document->json);
     for (size_t i = 0; i < indices.count && document_ok(document); i++) {
         uint32_t index = document_u32(document, element(indices, i));
-        if (index < groups.count)
+        if (index < groups.count) {
+            is_used[index] = true;
             write_group(document, element(groups, index));
-        else
+        } else {
             json_number(document->json, index);
+        }
+    }
+    json_end_array(document->json);
+}
+
+static void put_unused_groups(struct document *document, struct array groups, const bool *is_used)
+{
+    if (!is_used || !memchr(is_used, false, groups.count))
+        return;
+    json_put_array(document->json, "unused_groups");
+    for (size_t i = 0; i < groups.count && document_ok(document); i++) {
+        if (!is_used[i])
+            write_group(document, element(groups, i));
     }
     json_end_array(document->json);
 }
@@ -175,15 +191,18 @@ static void put_entries(struct document *document)
         find_names(document->subject, &names);
 
     SCOPED(key_set_free) struct key_set keys = {0};
+    SCOPED_FREE bool *is_used =
+        memory_zeroed_or_error(groups.count, sizeof *is_used, document->error);
     switch_put_version(document->json, document_u32(document, root + ROOT_VERSION));
     json_put_object(document->json, "entries");
     for (size_t i = 0; i < entries.count && document_ok(document); i++) {
         char storage[HASH_TEXT_SIZE];
         uint32_t hash = document_u32(document, element(entries, i));
         key_set_write(&keys, document->json, hashed_names_text(&names, hash, storage));
-        write_entry(document, element(entries, i), groups);
+        write_entry(document, element(entries, i), groups, is_used);
     }
     json_end_object(document->json);
+    put_unused_groups(document, groups, is_used);
 }
 
 static const struct header header = {

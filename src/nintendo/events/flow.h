@@ -7,8 +7,6 @@
 
 #include "format/document.h"
 
-#define FLOW_FOLDER "EventFlow/"
-
 /* Starts zeroed but for `document` and `json`. */
 struct flow {
     struct document *document;
@@ -18,6 +16,9 @@ struct flow {
 };
 
 void flow_free(struct flow *flow);
+
+/* Reports another flow, and the copies that updates have replaced it with. */
+void flow_refer_to(const struct flow *flow, struct bytes name, const char *extension);
 
 /* Each adds the keys of the one at `offset` to the open object. */
 void flowchart_put(struct flow *flow, uint64_t offset);

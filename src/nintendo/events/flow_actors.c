@@ -77,7 +77,10 @@ static void put_actor(struct flow *flow, uint64_t actor)
     if (argument.size > 0) {
         json_put_text(json, "argument", argument);
         json_key(json, "argument_entry_point");
-        key_set_write_reference(&flow->entry_point_keys, json, entry_point);
+        if (entry_point == UINT16_MAX)
+            json_null(json);
+        else
+            key_set_write_reference(&flow->entry_point_keys, json, entry_point);
     }
     put_calls(flow, "actions", actor, FLOW_ACTION);
     put_calls(flow, "queries", actor, FLOW_QUERY);

@@ -7,6 +7,7 @@
 #include "base/bounds.h"
 #include "format/document_errors.h"
 #include "nintendo/events/flow.h"
+#include "nintendo/game_paths.h"
 #include "nintendo/references.h"
 #include "nintendo/switch_header.h"
 
@@ -17,9 +18,11 @@ enum value_type {
     TYPE_BOOL,
     TYPE_FLOAT,
     TYPE_STRING,
-    TYPE_INT_ARRAY = 7, /* the arrays are in the same order */
+    TYPE_WIDE_STRING,
+    TYPE_INT_ARRAY, /* the arrays are in the same order */
     TYPE_STRING_ARRAY = 10,
-    TYPE_ACTOR = 12,
+    TYPE_WIDE_STRING_ARRAY,
+    TYPE_ACTOR,
 };
 
 enum {
@@ -30,12 +33,10 @@ enum {
     VARIABLE_TYPE = 0x0A,
 };
 
-/* A message is named by its file and its label, as in EventFlowMsg/Npc:Talk01. */
 static void refer_to_string(struct document *document, struct bytes text)
 {
-    const uint8_t *colon = memchr(text.data, ':', text.size);
-    struct bytes file = bytes_of(text.data, colon ? (size_t)(colon - text.data) : 0);
-    if (memmem(file.data, file.size, "Msg/", strlen("Msg/")))
+    struct bytes file = game_path_of_message(text);
+    if (file.size > 0)
         refer_to_file(document, "", file, ".msbt", REFERENCE_BY_PATH);
     else
         refer_to_text(document, text, false);
@@ -70,6 +71,8 @@ static void write_plain(const struct flow *flow, unsigned type, size_t count, ui
         for (size_t i = 0; i < count && document_ok(flow->document); i++)
             write_scalar(flow, type - TYPE_INT_ARRAY + TYPE_INT, data + i * size);
         json_end_array(flow->json);
+    } else if (type == TYPE_WIDE_STRING || type == TYPE_WIDE_STRING_ARRAY) {
+        document_unsupported(flow->document, "a wide string has no public layout");
     } else {
         format_error(flow->document->error, data, "a value has the unknown type %u", type);
     }
@@ -89,7 +92,9 @@ static void write_container(const struct flow *flow, uint64_t value, unsigned de
     json_begin_object(flow->json);
     for (size_t i = 0; i < names.count && document_ok(document); i++) {
         key_set_write(&keys, flow->json, switch_name(document, switch_dictionary_name(names, i)));
+        struct json_mark mark = json_mark(flow->json);
         write_value(flow, document_u64(document, value + VALUE_DATA + 8 * i), depth + 1);
+        document_recover_value(document, &mark);
     }
     json_end_object(flow->json);
 }

@@ -5,10 +5,16 @@
  *     28  pointer to a pointer to the flowchart
  *     38  the same for the timeline
  */
+#include <stdio.h>
+
+#include "base/memory.h"
 #include "format/formats.h"
 #include "nintendo/events/flow.h"
 #include "nintendo/header.h"
+#include "nintendo/references.h"
 #include "nintendo/switch_header.h"
+
+#define FOLDER "EventFlow/"
 
 enum {
     FLOWCHART_COUNT = 0x20,
@@ -22,6 +28,18 @@ void flow_free(struct flow *flow)
     key_set_free(&flow->actor_keys);
     key_set_free(&flow->entry_point_keys);
     key_set_free(&flow->event_keys);
+}
+
+/* Tears of the Kingdom adds its version to the name, as in Npc.110.bfevfl. */
+void flow_refer_to(const struct flow *flow, struct bytes name, const char *extension)
+{
+    static const unsigned updates[] = {110, 111, 112, 120, 121, 140, 141, 142, 143};
+    refer_to_file(flow->document, FOLDER, name, extension, REFERENCE_BY_PATH);
+    for (size_t i = 0; flow->document->sink && i < COUNT_OF(updates); i++) {
+        char ending[NAME_SIZE];
+        snprintf(ending, sizeof ending, ".%u%s", updates[i], extension);
+        refer_to_file(flow->document, FOLDER, name, ending, REFERENCE_BY_GUESS);
+    }
 }
 
 static void put_one(struct document *document, const char *key, uint64_t pointer,
@@ -45,6 +63,7 @@ static void put_body(struct document *document)
         put_one(document, "flowchart", FLOWCHARTS, flowchart_put);
     if (timelines == 1)
         put_one(document, "timeline", TIMELINES, timeline_put);
+    switch_document_check_size(document);
 }
 
 static const struct header header = {
@@ -52,7 +71,8 @@ static const struct header header = {
     .mark_offset = SWITCH_MARK_OFFSET,
     .fields = RECORD_FIELDS({"flowchart_count", FLOWCHART_COUNT, &record_u16},
                             {"timeline_count", TIMELINE_COUNT, &record_u16}),
-    .put_more = switch_header_put_in,
+    .put_version = switch_document_put_version,
+    .put_more = switch_document_put_name,
     .put_body = put_body,
 };
 

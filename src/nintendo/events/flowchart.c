@@ -1,19 +1,19 @@
 /*
  * A flowchart. Events and entry points are u16 indices, with 0xFFFF for none.
  *
- *     flowchart    "EVFL", at 10 u16 counts of actors, actions, queries, events and entry points,
- *                  at 20 name, pointers to actors and events, dictionary and pointer of entry
- * points entry point  pointer, dictionary and pointer of variables, 4 bytes, u16 first event event
- * name, u8 kind, u8 0, u16 next event or count, u16 actor or joining event, u16 action or query,
- * pointer to parameters or branches, then a pointer to cases or the names of a flowchart and its
- * entry point case         u32 result of the query, u16 event, u16 0
+ *     flowchart    "EVFL", at 10 u16 counts of actors, actions, queries, events and entry
+ *                  points, at 20 name, pointers to actors and events, dictionary and pointer
+ *                  of entry points
+ *     entry point  pointer, dictionary and pointer of variables, 4 bytes, u16 first event
+ *     event        name, u8 kind, u8 0, u16 next event or count, u16 actor or joining event,
+ *                  u16 action or query, pointer to parameters or branches, then a pointer to
+ *                  cases or the names of a flowchart and its entry point
+ *     case         u32 result of the query, u16 event, u16 0
  */
 #include "base/memory.h"
 #include "format/document_errors.h"
 #include "nintendo/events/flow.h"
-#include "nintendo/references.h"
 #include "nintendo/switch_header.h"
-#include "text/decimal.h"
 
 enum event_kind {
     EVENT_ACTION,
@@ -72,9 +72,7 @@ static void put_cases(const struct flow *flow, uint64_t event)
     SCOPED(key_set_free) struct key_set keys = {0};
     json_put_object(flow->json, "cases");
     for (size_t i = 0; i < count && document_ok(document); i++, at += CASE_SIZE) {
-        char digits[DECIMAL_SIZE];
-        const char *end = decimal_unsigned(digits, document_u32(document, at));
-        key_set_write(&keys, flow->json, bytes_of(digits, (size_t)(end - digits)));
+        key_set_write_number(&keys, flow->json, document_u32(document, at));
         write_link(flow, at + 4);
     }
     json_end_object(flow->json);
@@ -97,7 +95,7 @@ static void put_sub_flow(const struct flow *flow, uint64_t event)
     json_put_text(flow->json, "flowchart", flowchart);
     json_put_text(flow->json, "entry_point",
                   switch_name(flow->document, event + SUB_FLOW_ENTRY_POINT));
-    refer_to_file(flow->document, FLOW_FOLDER, flowchart, ".bfevfl", REFERENCE_BY_PATH);
+    flow_refer_to(flow, flowchart, ".bfevfl");
 }
 
 static void write_event(const struct flow *flow, uint64_t event)

@@ -10,8 +10,8 @@
  */
 #include "base/memory.h"
 #include "nintendo/events/flow.h"
-#include "nintendo/references.h"
 #include "nintendo/switch_header.h"
+#include "text/text.h"
 
 enum {
     DURATION = 0x10,
@@ -71,18 +71,17 @@ static void put_list(const struct flow *flow, const struct list *list, uint64_t 
     json_end_array(flow->json);
 }
 
-/* A timeline may have either extension. */
 static void put_sub_timelines(const struct flow *flow, uint64_t timeline)
 {
     struct document *document = flow->document;
     size_t count = document_u16(document, timeline + SUB_TIMELINE_COUNT);
     uint64_t names = document_u64(document, timeline + SUB_TIMELINES);
+    bool is_bfevtm = text_ends_with_nocase(document->subject->name, ".bfevtm");
     json_put_array(flow->json, "subtimelines");
     for (size_t i = 0; i < count && document_ok(document); i++) {
         struct bytes name = switch_name(document, names + 8 * i);
         json_text(flow->json, name);
-        refer_to_file(document, FLOW_FOLDER, name, ".bfevtm", REFERENCE_BY_GUESS);
-        refer_to_file(document, FLOW_FOLDER, name, ".bfevfl", REFERENCE_BY_GUESS);
+        flow_refer_to(flow, name, is_bfevtm ? ".bfevtm" : ".bfevfl");
     }
     json_end_array(flow->json);
 }

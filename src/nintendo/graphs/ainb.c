@@ -155,9 +155,9 @@ static void put_body(struct ainb *ainb, uint32_t version)
     size_t command_count =
         document_count(document, AINB_HEADER_SIZE, document_u32(document, AINB_COMMAND_COUNT),
                        COMMAND_SIZE, "commands");
-    uint64_t nodes = AINB_HEADER_SIZE + command_count * COMMAND_SIZE;
-    graph_read_nodes(graph, nodes, document_u32(document, AINB_NODE_COUNT),
-                     NODE_SIZE + ainb->hash_size);
+    ainb->node_size = NODE_SIZE + ainb->hash_size;
+    ainb->nodes = AINB_HEADER_SIZE + command_count * COMMAND_SIZE;
+    graph_read_nodes(graph, ainb->nodes, document_u32(document, AINB_NODE_COUNT), ainb->node_size);
     blackboard_read(graph, document_u32(document, AINB_BLACKBOARD),
                     version == WITH_UNSIGNED ? BLACKBOARD_WITH_UNSIGNED : BLACKBOARD_OF_AINB);
     graph->expressions = document_u32(document, AINB_EXPRESSIONS);
@@ -165,7 +165,7 @@ static void put_body(struct ainb *ainb, uint32_t version)
     ainb->enum_patches = read_table(document, AINB_ENUM_PATCHES, "enum patches");
 
     put_commands(ainb, command_count);
-    ainb_put_nodes(ainb, nodes, NODE_SIZE + ainb->hash_size);
+    ainb_put_nodes(ainb);
     put_modules(graph);
     blackboard_put(graph);
     put_blackboard_ids(document);

@@ -14,6 +14,7 @@ enum ainb_field {
     AINB_NAME = 0x08,
     AINB_COMMAND_COUNT = 0x0C,
     AINB_NODE_COUNT = 0x10,
+    AINB_ATTACHMENT_COUNT = 0x18,
     AINB_BLACKBOARD = 0x20,
     AINB_STRINGS = 0x24,
     AINB_ENUM_PATCHES = 0x28,
@@ -42,7 +43,9 @@ struct ainb {
     struct graph graph;
     /* Whether indices are written beside the names. They shift when something is inserted. */
     bool shows_indices;
-    size_t hash_size;      /* of the hash after a node's or an attachment's name */
+    size_t hash_size; /* of the hash after a node's or an attachment's name */
+    uint64_t nodes;
+    size_t node_size;
     uint32_t *query_nodes; /* query number to node index */
     size_t query_count;
     struct ainb_table actions, enum_patches;
@@ -74,8 +77,11 @@ static inline void ainb_put_node(const struct ainb *ainb, int64_t index)
     graph_write_node(&ainb->graph, index);
 }
 
-/* Writes "nodes", which graph_read_nodes has found at `offset`. */
-void ainb_put_nodes(struct ainb *ainb, uint64_t offset, size_t node_size);
+/* Writes "nodes". */
+void ainb_put_nodes(struct ainb *ainb);
+
+/* Where a node has the runs of its inputs and outputs. */
+uint64_t ainb_node_ports(const struct ainb *ainb, size_t index);
 
 /* Each writes its key and its value, from the runs whose first indices and counts are at `runs`. */
 void ainb_put_properties(struct ainb *ainb, uint64_t runs);

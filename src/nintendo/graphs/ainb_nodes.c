@@ -16,6 +16,7 @@
 enum {
     ATTACHMENT_SIZE = 12, /* without the hash */
     NODE_FLAGS_OFFSET = 6,
+    NODE_BODY_OFFSET = 0x10, /* without the hash */
     FLAG_QUERY = 1,
     BODY_INPUTS_OFFSET = 0x30,
     BODY_PLUGS_OFFSET = 0x90,
@@ -71,8 +72,13 @@ static void put_attachments(struct ainb *ainb, uint64_t first, size_t count)
     json_put_array(graph->json, "attachments");
     for (size_t i = 0; i < count && document_ok(graph->document); i++) {
         struct cursor index = ainb_record(ainb, AINB_ATTACHMENT_INDICES, first + i, 4);
-        struct cursor in = ainb_record(ainb, AINB_ATTACHMENTS, cursor_u32(&index),
-                                       ATTACHMENT_SIZE + ainb->hash_size);
+        uint32_t number = cursor_u32(&index);
+        if (number >= document_u32(graph->document, AINB_ATTACHMENT_COUNT)) {
+            json_number(graph->json, number);
+            continue;
+        }
+        struct cursor in =
+            ainb_record(ainb, AINB_ATTACHMENTS, number, ATTACHMENT_SIZE + ainb->hash_size);
         json_begin_object(graph->json);
         graph_put_string(graph, "name", &in);
         ainb_put_properties(ainb, (uint64_t)cursor_u32(&in) + 4);
@@ -163,18 +169,25 @@ static void write_node(struct ainb *ainb, struct cursor in, size_t index)
     json_end_object(json);
 }
 
-void ainb_put_nodes(struct ainb *ainb, uint64_t offset, size_t node_size)
+uint64_t ainb_node_ports(const struct ainb *ainb, size_t index)
+{
+    uint64_t field = ainb->nodes + index * ainb->node_size + NODE_BODY_OFFSET + ainb->hash_size;
+    return (uint64_t)document_u32(ainb->graph.document, field) + BODY_INPUTS_OFFSET;
+}
+
+void ainb_put_nodes(struct ainb *ainb)
 {
     struct document *document = ainb->graph.document;
     size_t count = graph_node_count(&ainb->graph);
     SCOPED_FREE uint32_t *queries = memory_zeroed_or_error(count, sizeof *queries, document->error);
     ainb->query_nodes = queries;
     for (uint32_t i = 0; queries && i < count; i++) {
-        if (document_u8(document, offset + i * node_size + NODE_FLAGS_OFFSET) & FLAG_QUERY)
+        if (document_u8(document, ainb->nodes + i * ainb->node_size + NODE_FLAGS_OFFSET) &
+            FLAG_QUERY)
             queries[ainb->query_count++] = i;
     }
     json_put_array(document->json, "nodes");
     for (size_t i = 0; i < count && document_ok(document); i++)
-        write_node(ainb, document_at(document, offset + i * node_size), i);
+        write_node(ainb, document_at(document, ainb->nodes + i * ainb->node_size), i);
     json_end_array(document->json);
 }

@@ -115,7 +115,39 @@ static void put_source_indices(const struct graph *graph, struct sources sources
     json_end_array(graph->json);
 }
 
-static void put_source_nodes(struct ainb *ainb, struct sources sources, enum value_kind kind)
+/* Another node's damage is not this one's, so it gives no name and no error. */
+static struct bytes output_name(struct ainb *ainb, int64_t node, enum value_kind kind,
+                                uint32_t index)
+{
+    const struct document *document = ainb->graph.document;
+    if ((uint64_t)node >= graph_node_count(&ainb->graph))
+        return (struct bytes){0};
+    size_t slot = 2 * kind + 1;
+    struct error ignored = {0};
+    struct cursor in = cursor_over(document->file, ORDER_LITTLE, &ignored);
+    uint64_t first = cursor_u32_at(&in, ainb_node_ports(ainb, (size_t)node) + slot * RUN_SIZE);
+    uint32_t count = cursor_u32(&in);
+    uint64_t array = cursor_u32_at(&in, document_u32(document, AINB_INPUTS_AND_OUTPUTS) + slot * 4);
+    uint32_t name = cursor_u32_at(&in, array + (first + index) * (kind == KIND_POINTER ? 8 : 4));
+    return index < count && cursor_ok(&in) ? graph_string(&ainb->graph, name & OUTPUT_NAME_MASK)
+                                           : (struct bytes){0};
+}
+
+/* Through an expression or a component, the output may be of another kind, which is not stored. */
+static void put_output(struct ainb *ainb, int64_t node, uint32_t index, enum value_kind kind,
+                       uint32_t flags)
+{
+    bool is_direct = !(flags & (FLAGS_OF_EXPRESSION | BLACKBOARD_COMPONENT_BITS));
+    struct bytes name = is_direct ? output_name(ainb, node, kind, index) : (struct bytes){0};
+    json_key(ainb->graph.json, "output");
+    if (name.size > 0)
+        json_text(ainb->graph.json, name);
+    else
+        json_number(ainb->graph.json, index);
+}
+
+static void put_source_nodes(struct ainb *ainb, struct sources sources, enum value_kind kind,
+                             uint32_t input_flags)
 {
     struct graph *graph = &ainb->graph;
     json_put_array(graph->json, "from");
@@ -129,7 +161,7 @@ static void put_source_nodes(struct ainb *ainb, struct sources sources, enum val
         if (node != NO_SOURCE) {
             json_key(graph->json, "node_guid");
             graph_write_node(graph, node);
-            json_put_number(graph->json, "output", output);
+            put_output(ainb, node, output, kind, flags | input_flags);
         }
         if (sources.are_in_table)
             put_flags(ainb, flags, kind);
@@ -154,7 +186,7 @@ static void write_input(struct ainb *ainb, struct cursor *in, enum value_kind ki
     if (ainb->shows_indices)
         put_source_indices(&ainb->graph, sources);
     if (node != NO_SOURCE)
-        put_source_nodes(ainb, sources, kind);
+        put_source_nodes(ainb, sources, kind, flags);
     put_flags(ainb, flags, kind);
 }
 

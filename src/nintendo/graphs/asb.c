@@ -1,8 +1,9 @@
 /*
  * The tables of an ASB that no node owns:
  *
- *     command      name, u32 offset of its tags, two values, u32 interpolation, GUID, u16 node, u16
- * 0 slot         u16 count of bones, u16 is for materials, two strings; each bone a name, two u16
+ *     command      name, u32 offset of its tags, two values, u32 interpolation, GUID, u16 node
+ *     slot         u16 count of bones, u16 is for materials, two strings; each bone a name
+ *                  and two u16
  *     bone group   u32 offset of its bones, name, u32 count, u32; each bone a name, f32
  *     transitions  u32 count, u32; each group u32 count, s32, u32 offset of its entries
  *     entry        names of two commands, u8 kind, u8 flag, u16 command group plus 1, name of a

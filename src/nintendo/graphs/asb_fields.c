@@ -4,8 +4,9 @@
  *     controller      u32 source, f32 adjust, u32 mode, f32 default, rate, base, minimum, maximum
  *     event           u32 count of triggers, u32 of holds, those: name, u32, u32 offset of the
  *                     parameters, u32 their size, u32 hash, f32 start, and in a hold f32 end
- *     parameters      u32 count; each a u32 with the offset of a value, and its kind in the top
- * byte material blend  name, f32 start
+ *     parameters      u32 count; each a u32 with the offset of a value, and its kind in the
+ *                     top byte
+ *     material blend  name, f32 start
  */
 #include "nintendo/graphs/asb_fields.h"
 

@@ -79,8 +79,8 @@ static void write_entry(struct graph *graph, enum value_kind kind, struct cursor
         struct bytes note = graph_string(graph, cursor_u32(entries));
         if (note.size > 0)
             json_put_text(json, "note", note);
-        json_put_enum(json, "inherit", ancestors, COUNT_OF(ancestors), word >> INHERIT_SHIFT & 3);
     }
+    json_put_enum(json, "inherit", ancestors, COUNT_OF(ancestors), word >> INHERIT_SHIFT & 3);
     if (word >> 31)
         put_file(graph, word >> FILE_SHIFT & FILE_MASK);
     json_end_object(json);

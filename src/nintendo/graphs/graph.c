@@ -1,7 +1,6 @@
 #include "nintendo/graphs/graph.h"
 
 #include "format/document_errors.h"
-#include "text/decimal.h"
 #include "text/uuid.h"
 
 void graph_free(struct graph *graph)
@@ -11,13 +10,10 @@ void graph_free(struct graph *graph)
 
 struct bytes graph_string(struct graph *graph, uint32_t offset)
 {
-    struct bytes file = graph->document->file;
+    const struct document *document = graph->document;
     uint64_t at = graph->strings + offset;
-    const uint8_t *end =
-        at < file.size ? memchr(file.data + at, '\0', file.size - (size_t)at) : NULL;
-    if (end)
-        return bytes_of(file.data + at, (size_t)(end - (file.data + at)));
-    graph->document->work += at < file.size ? file.size - (size_t)at : 0;
+    if (at < document->file.size - document->tail_size)
+        return document_string(document, at);
     format_error(&graph->bad_string, at, "a string is not within the file");
     error_remedy(&graph->bad_string, "such strings are shown as their offsets in the pool");
     return (struct bytes){0};
@@ -34,11 +30,11 @@ void graph_write_string(struct graph *graph, uint32_t offset)
 
 void graph_write_key(struct graph *graph, struct key_set *keys, uint32_t offset)
 {
-    char digits[DECIMAL_SIZE];
     struct bytes text = graph_string(graph, offset);
-    if (!text.data)
-        text = bytes_of(digits, (size_t)(decimal_unsigned(digits, offset) - digits));
-    key_set_write(keys, graph->json, text);
+    if (text.data)
+        key_set_write(keys, graph->json, text);
+    else
+        key_set_write_number(keys, graph->json, offset);
 }
 
 void graph_put_bad_string(const struct graph *graph)

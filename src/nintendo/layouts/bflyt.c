@@ -5,8 +5,8 @@
  *     txl1, fnl1, mat1  textures, fonts and materials
  *     pan1 and others   a pane; pas1 and pae1 enclose its children
  *     usd1              user data of the pane before it, or of the layout
- *     grp1              08 name in 34 bytes, u16 count, the names of panes; grs1 and gre1 nest
- * these
+ *     grp1              08 name in 34 bytes, u16 count, the names of panes; grs1 and gre1
+ *                       nest these
  */
 #include "base/bounds.h"
 #include "base/memory.h"
@@ -17,6 +17,7 @@
 #include "nintendo/layouts/sections.h"
 
 #define PANE_TAGS "pan1pic1txt1wnd1prt1bnd1scr1ali1cpt1"
+#define KNOWN_TAGS PANE_TAGS "lyt1txl1fnl1mat1pas1pae1grp1grs1gre1"
 
 enum {
     GROUP_NAME = 0x08,
@@ -38,6 +39,17 @@ static bool is_pane(const struct document *document, struct section section)
 static struct section put_panes(const struct layout *layout, const char *key,
                                 struct section section, unsigned depth);
 
+/* `section` is a pas1. Returns the one after its pae1. */
+static struct section put_children(const struct layout *layout, struct section section,
+                                   unsigned depth)
+{
+    struct document *document = layout->document;
+    if (depth == MAX_PANE_DEPTH)
+        format_error(document->error, section.offset, "panes nest deeper than %u", depth);
+    section = put_panes(layout, "children", section_next(document, section), depth + 1);
+    return section_next(document, section);
+}
+
 /* Returns the section after the pane and all that belongs to it. */
 static struct section write_pane(const struct layout *layout, struct section section,
                                  unsigned depth)
@@ -52,12 +64,8 @@ static struct section write_pane(const struct layout *layout, struct section sec
         pane_put_user_data(document, section.offset);
         section = section_next(document, section);
     }
-    if (section_is(document, section, "pas1")) {
-        if (depth == MAX_PANE_DEPTH)
-            format_error(document->error, section.offset, "panes nest deeper than %d", depth);
-        section = put_panes(layout, "children", section_next(document, section), depth + 1);
-        section = section_next(document, section);
-    }
+    if (section_is(document, section, "pas1"))
+        section = put_children(layout, section, depth);
     json_end_object(layout->json);
     return section;
 }
@@ -77,7 +85,10 @@ static struct section put_panes(const struct layout *layout, const char *key,
                 document_padded_string(document, section.offset + PANE_NAME, PANE_NAME_SIZE));
             section = write_pane(layout, section, depth);
         } else if (section_is(document, section, "pas1")) {
-            format_error(document->error, section.offset, "children follow no known kind of pane");
+            key_set_write(&keys, layout->json, bytes_of_string("$undecoded"));
+            json_begin_object(layout->json);
+            section = put_children(layout, section, depth);
+            json_end_object(layout->json);
         } else {
             section = section_next(document, section);
         }
@@ -116,6 +127,21 @@ static void put_own_user_data(struct document *document)
         section = section_next(document, section);
     if (section_is(document, section, "usd1"))
         pane_put_user_data(document, section.offset);
+}
+
+/* That of a section which is not decoded. */
+static bool has_other_user_data(struct document *document)
+{
+    bool may_be_own = true, follows_pane = false;
+    for (struct section section = section_first(document); section.offset != 0;
+         section = section_next(document, section)) {
+        bool is_user_data = section_is(document, section, "usd1");
+        if (is_user_data && !may_be_own && !follows_pane)
+            return true;
+        follows_pane = is_pane(document, section);
+        may_be_own &= !follows_pane && !is_user_data;
+    }
+    return false;
 }
 
 static void put_other_materials(const struct layout *layout)
@@ -159,7 +185,8 @@ static void put_body(struct document *document)
     put_panes(&layout, "panes", section_first(document), 0);
     put_other_materials(&layout);
     put_groups(document);
-    sections_put_undecoded(document, PANE_TAGS "lyt1txl1fnl1mat1pas1pae1usd1grp1grs1gre1");
+    sections_put_undecoded(document,
+                           has_other_user_data(document) ? KNOWN_TAGS : KNOWN_TAGS "usd1");
 }
 
 static void write_layout(struct document *document)

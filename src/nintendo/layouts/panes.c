@@ -1,11 +1,14 @@
 /*
- *     pane       08 u8 flags, u8 origin, u8 alpha, 0C name, 2C f32 translation, rotation, scale,
- * size pic1       54 four colours, u16 material, u8 count, at 68 that many sets of 8 f32 txt1 56
- * u16 bytes of text, u16 material, u16 font, 64 u32 offset of the text, two colours, two f32 of
- * font size, 80 u32 offset of its id prt1       54 u32 count, two f32, overrides that start with a
- * pane's name, a layout's name material   name, two colours and u32 flags, or from version 8 u32
- * flags, 4 bytes and the colours; then for each texture u16 index, 2 bytes user data  08 u16 count,
- * at 0C each: u32 offsets of name and data, u16 count, u8 type, u8 0
+ *     pane       08 u8 flags, u8 origin, u8 alpha, 0C name, 2C f32 translation, rotation,
+ *                scale and size
+ *     pic1       54 four colours, u16 material, u8 count, at 68 that many sets of 8 f32
+ *     txt1       56 u16 bytes of text, u16 material, u16 font, 64 u32 offset of the text,
+ *                two colours, two f32 of font size, 80 u32 offset of its id
+ *     prt1       54 u32 count, two f32, overrides that start with a pane's name, the name of
+ *                a layout
+ *     material   name, two colours and u32 flags, or from version 8 u32 flags, 4 bytes and the
+ *                colours; then for each texture u16 index, 2 bytes
+ *     user data  08 u16 count, at 0C each: u32 offsets of name and data, u16 count, u8 type
  */
 #include "nintendo/layouts/panes.h"
 
@@ -134,7 +137,7 @@ static void put_part(struct document *document, uint64_t pane)
     json_end_array(document->json);
     struct bytes name = document_string(document, overrides + count * OVERRIDE_SIZE);
     json_put_text(document->json, "layout", name);
-    refer_to_file(document, "blyt/", name, ".bflyt", REFERENCE_BY_GUESS);
+    refer_to_file(document, "blyt/", name, ".bflyt", REFERENCE_BY_PATH);
 }
 
 void pane_put(const struct layout *layout, uint64_t section)

@@ -25,7 +25,7 @@ static void put_version(struct document *document)
 
 void sections_write(struct document *document, const char *format, document_writer *put_body)
 {
-    header_write(document, &(struct header){format, MARK_OFFSET, .put_more = put_version,
+    header_write(document, &(struct header){format, MARK_OFFSET, .put_version = put_version,
                                             .put_body = put_body});
 }
 

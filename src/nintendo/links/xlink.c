@@ -1,12 +1,13 @@
 /*
- *     "XLNK", u32 size, u32 version, at 18 u64 offsets of the override sets and of the tables,
- * their six u32 counts, u64 offset of the extra region, u32 count of users, 4 bytes, u64 offsets of
- *     the conditions and of the names; the CRC32 of each user's name; aligned to 8, the u64 offset
- *     of each user; the definitions of parameters
- *
- *     user: at 04 u16 count of local properties, at 08 u32 counts of calls, assets, random
- *     containers and six tables of triggers, at 30 u64 offset of those; the names of the local
- *     properties; its parameters; a u16 for each call, aligned to 4; the calls; their containers
+ *     header  "XLNK", u32 size, u32 version, at 18 u64 offsets of the override sets and of the
+ *             tables, their six u32 counts, u64 offset of the extra region, u32 count of users,
+ *             4 bytes, u64 offsets of the conditions and of the names
+ *     then    the CRC32 of each user's name; aligned to 8, the u64 offset of each user; the
+ *             definitions of parameters
+ *     user    at 04 u16 count of local properties, at 08 u32 counts of calls, assets, random
+ *             containers and six tables of triggers, at 30 u64 offset of those; the names of
+ *             the local properties; its parameters; a u16 for each call, aligned to 4; the
+ *             calls; their containers
  */
 #include "nintendo/links/xlink.h"
 

@@ -54,8 +54,13 @@ static void write_trigger(const struct triggers *triggers, enum table table, uin
     json_key(json, "guid");
     document_write_hash(json, document_u32(document, trigger), 4);
     json_key(json, "call");
-    xlink_write_call_key(xlink, triggers->calls,
-                         document_u32(document, trigger + 8) / XLINK_CALL_SIZE);
+    uint32_t call = document_u32(document, trigger + 8);
+    if (xlink_is_none(call))
+        json_null(json);
+    else if (call % XLINK_CALL_SIZE == 0)
+        xlink_write_call_key(xlink, triggers->calls, call / XLINK_CALL_SIZE);
+    else
+        format_error(document->error, trigger + 8, "a trigger points into the middle of a call");
     json_put_number(json, "flags", flags);
     if (table == ACTION_TRIGGERS)
         put_frames(xlink, trigger, flags);

@@ -14,7 +14,6 @@
 #include "media/png.h"
 #include "nintendo/header.h"
 #include "stream/stream_cursor.h"
-#include "text/decimal.h"
 
 enum {
     MAGIC = 0x00112233,
@@ -93,14 +92,30 @@ static const char *why_no_picture(const struct map *map)
     return map->has_equal_rows ? grid_check(&map->grid) : "its rows differ in length";
 }
 
+static void put_areas(struct document *document, struct cursor *in, uint32_t row_count)
+{
+    uint8_t has[(UINT16_MAX + 1) / 8] = {0};
+    for (uint32_t y = 0; y < row_count && document_ok(document); y++) {
+        for (size_t runs = seek_row(in, row_count, y); runs > 0; runs--) {
+            unsigned value = cursor_u16(in);
+            has[value / 8] |= (uint8_t)((cursor_u16(in) > 0) << value % 8);
+        }
+    }
+    json_put_line_array(document->json, "values");
+    for (unsigned value = 0; value <= UINT16_MAX; value++) {
+        if (has[value / 8] >> value % 8 & 1)
+            json_number(document->json, value);
+    }
+    json_end_array(document->json);
+}
+
 static void put_rows(struct document *document, struct cursor *in, uint32_t row_count)
 {
     SCOPED(buffer_free) struct buffer text = buffer_empty(SIZE_MAX);
+    struct key_set keys = {.are_distinct = true};
     json_put_object(document->json, "rows");
     for (uint32_t y = 0; y < row_count && document_ok(document); y++) {
-        char digits[DECIMAL_SIZE];
-        json_key_text(document->json,
-                      bytes_of(digits, (size_t)(decimal_unsigned(digits, y) - digits)));
+        key_set_write_number(&keys, document->json, y);
         buffer_rewind(&text, 0);
         for (size_t runs = seek_row(in, row_count, y); runs > 0; runs--) {
             unsigned value = cursor_u16(in);
@@ -119,6 +134,7 @@ static void put_map(struct document *document)
     json_put_number(document->json, "height", map.grid.height);
     if (why_no_picture(&map))
         json_put_string(document->json, "no_picture", why_no_picture(&map));
+    put_areas(document, &in, map.grid.height);
     put_rows(document, &in, map.grid.height);
 }
 
@@ -155,7 +171,7 @@ static struct stream *open_picture(const struct subject *subject, struct error *
 
 const struct reader beco_reader = {
     .name = "BECO",
-    .extensions = EXTENSIONS(".beco"),
+    .extensions = EXTENSIONS(".beco", ".sbeco"),
     .views =
         VIEWS({".json", LIST_JSON, .write = write_map}, {".png", LIST_MEDIA, .open = open_picture}),
 };

@@ -70,7 +70,7 @@ static void write_placements(struct document *document)
 
 const struct reader blwp_reader = {
     .name = "BLWP",
-    .extensions = EXTENSIONS(".blwp"),
+    .extensions = EXTENSIONS(".blwp", ".sblwp"),
     .views = VIEWS({".json", LIST_JSON, .write = write_placements}),
     .document_references = document_list_references,
 };

@@ -93,21 +93,37 @@ static void decode_materials(struct cursor *in, uint32_t y, uint8_t *cells)
 static const struct layout layouts[] = {
     {".hght", 256, &heights},
     {".mate", 256, &materials},
-    {".extm", 64, &water},
-    {".extm", 64, &grass},
+    {".water.extm", 64, &water},
+    {".grass.extm", 64, &grass},
     {".hght", WIDE_SIDE, &heights, decode_heights, .may_be_longer = true},
     {".mate", WIDE_SIDE, &materials, decode_materials},
     {".water.extm", 68, &water, .may_be_longer = true},
     {".bake.extm", WIDE_SIDE, &light},
+    {".extm", 64, &water},
+    {".extm", 64, &grass},
 };
+
+static uint64_t size_of(const struct layout *layout)
+{
+    return (uint64_t)layout->side * layout->side * layout->content->cell_size;
+}
+
+/* The first layout that the name fits, which is the smallest of its content. */
+static const struct layout *first_layout(const char *name)
+{
+    const struct layout *layout = layouts;
+    while (layout < layouts + COUNT_OF(layouts) - 1 && !text_ends_with_nocase(name, layout->ending))
+        layout++;
+    return layout;
+}
 
 static const struct layout *find_layout(const struct subject *subject)
 {
+    const char *ending = first_layout(subject->name)->ending;
     uint64_t size = subject->content->size;
     for (const struct layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++) {
-        uint64_t needed = (uint64_t)layout->side * layout->side * layout->content->cell_size;
-        if (text_ends_with_nocase(subject->name, layout->ending) &&
-            (size == needed || (size > needed && layout->may_be_longer)))
+        if (strcmp(layout->ending, ending) == 0 &&
+            (size == size_of(layout) || (size > size_of(layout) && layout->may_be_longer)))
             return layout;
     }
     return NULL;
@@ -161,6 +177,9 @@ static void put_tile(struct document *document)
 {
     const struct layout *layout = find_layout(document->subject);
     if (!layout) {
+        const struct layout *smallest = first_layout(document->subject->name);
+        if (smallest->content != &grass) /* that of Tears of the Kingdom may have any length */
+            document_span(document, 0, size_of(smallest));
         document_unsupported(document, "no public layout of such a tile has this length");
         return;
     }

@@ -7,6 +7,7 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
+#include "format/document_errors.h"
 #include "format/formats.h"
 #include "media/image_view.h"
 #include "nintendo/media/bntx.h"
@@ -23,7 +24,6 @@ enum {
     WII_U_MARK_OFFSET = 8,
 
     MAJOR_VERSION_OFFSET = 0x0A,
-    FILE_SIZE_OFFSET = 0x1C,
     EMBEDDED_FILE_SIZE = 16, /* a pointer, a u32 size and padding */
     MIN_BNTX_SIZE = 0x78,    /* one texture's record */
 };
@@ -61,7 +61,7 @@ static bool rules_out_textures(struct bytes head)
     struct cursor in = cursor_over(head, ORDER_LITTLE, &(struct error){0});
     if (!signature_read(&in, BFRES_SWITCH_MAGIC, SWITCH_MARK_OFFSET))
         return false;
-    bool states_size = cursor_u32_at(&in, FILE_SIZE_OFFSET) != 0;
+    bool states_size = cursor_u32_at(&in, SWITCH_SIZE_OFFSET) != 0;
     uint16_t version = cursor_u16_at(&in, MAJOR_VERSION_OFFSET);
     for (size_t i = 0; states_size && i < COUNT_OF(embedded_lists); i++) {
         if (version >= embedded_lists[i].first_version && version <= embedded_lists[i].last_version)
@@ -220,19 +220,30 @@ static void put_switch_header(struct cursor *in, const char *magic, struct json 
 {
     signature_read(in, magic, SWITCH_MARK_OFFSET);
     json_put_string(json, "platform", "Switch");
-    switch_header_put(in, json);
+    switch_header_put_version(in, json);
 }
 
-static bool put_textures(const struct subject *subject, struct json *json, struct error *error)
+/* These three get a document that is not loaded, since textures are large. */
+static void put_name(struct document *view)
 {
-    const struct bntx *set = context_parsed(subject, error);
-    if (!set)
-        return false;
-    json_put_array(json, "textures");
-    for (uint32_t i = 0; i < set->texture_count && write_texture(set, i, json, error);)
+    SCOPED(stream_cursor_close) struct stream_cursor window;
+    switch_header_put_name(
+        stream_cursor_open(&window, view->subject->content, view->order, view->error), view->json);
+}
+
+static void put_textures(struct document *view)
+{
+    const struct bntx *set = context_parsed(view->subject, view->error);
+    json_put_array(view->json, "textures");
+    for (uint32_t i = 0;
+         set && i < set->texture_count && write_texture(set, i, view->json, view->error);)
         i++;
-    json_end_array(json);
-    return error->code == 0;
+    json_end_array(view->json);
+}
+
+static void put_models(struct document *view)
+{
+    document_run(view->subject, bfres_put_body, view->json, view->error);
 }
 
 static bool write_json(const struct subject *subject, struct json *json, struct error *error)
@@ -249,25 +260,16 @@ static bool write_json(const struct subject *subject, struct json *json, struct 
         put_wii_u_header(in, json);
     else
         put_switch_header(in, is_bfres ? "FRES" : "BNTX", json);
-    if (!cursor_ok(in) || (!is_wii_u && !put_textures(subject, json, error)))
-        return false;
-    if (is_bfres && !is_wii_u && !document_run(subject, bfres_put_body, json, error))
-        return false;
+    struct document view = {subject,      .order = in->order, .error = error,
+                            .json = json, .out = json->out,   .allowance = MAX_VIEW_SIZE};
+    if (cursor_ok(in) && !is_bfres) {
+        put_name(&view);
+        put_textures(&view);
+    } else if (cursor_ok(in) && !is_wii_u) {
+        document_put_parts(&view, (document_writer *[]){put_name, put_textures, put_models}, 3);
+    }
     json_end_object(json);
-    return true;
-}
-
-static void scan_models(struct document *document)
-{
-    json_begin_object(document->json);
-    if (bytes_start_with(document->file, BFRES_SWITCH_MAGIC))
-        bfres_put_body(document);
-}
-
-static bool list_references(const struct subject *subject, struct reference_sink *sink,
-                            struct error *error)
-{
-    return document_run_for_references(subject, scan_models, sink, error);
+    return error->code == 0;
 }
 
 static const struct reader folder_reader = {.name = "BNTX textures", .index = index_textures};
@@ -293,6 +295,6 @@ const struct reader nintendo_bfres_reader = {
     .extensions = EXTENSIONS(".bfres", ".sbfres", ".bofx", ".genvres"),
     .probe = probe_bfres,
     .views = views,
-    .document_references = list_references,
+    .document_references = bfres_list_references,
     .parser = &set_parser,
 };

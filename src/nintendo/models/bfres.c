@@ -88,7 +88,7 @@ static void put_contents(struct bfres *bfres)
     struct document *document = bfres->document;
     bfres_load_external_names(bfres);
     if (bfres->flags & BFRES_HAS_EXTERNAL_GEOMETRY &&
-        document->file.size <= document_u32(document, BFRES_STATED_SIZE))
+        document->file.size <= document_u32(document, SWITCH_SIZE_OFFSET))
         json_put_string(bfres->json, "no_geometry",
                         "the vertices are in the game's mesh codec, which has no public "
                         "description; dt-12345/MeshCodec unpacks them");
@@ -100,6 +100,7 @@ static void put_contents(struct bfres *bfres)
     }
     if (!(bfres->flags & BFRES_HOLDS_EXTERNAL_NAMES))
         put_pair(bfres, "files", header_field(bfres, FILES), FILE_SIZE, write_file_size);
+    switch_document_check_size(document);
 }
 
 void bfres_put_body(struct document *document)
@@ -109,6 +110,20 @@ void bfres_put_body(struct document *document)
     if (bfres_open(&bfres, document))
         put_contents(&bfres);
     document_recover(document, &mark);
+}
+
+static void scan(struct document *document)
+{
+    json_begin_object(document->json);
+    if (bytes_start_with(document->file, BFRES_SWITCH_MAGIC))
+        bfres_put_body(document);
+    json_end_object(document->json);
+}
+
+bool bfres_list_references(const struct subject *subject, struct reference_sink *sink,
+                           struct error *error)
+{
+    return document_run_for_references(subject, scan, sink, error);
 }
 
 void bfres_offer_animation_names(struct document *document, struct hashed_names *names)

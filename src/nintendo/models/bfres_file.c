@@ -68,7 +68,7 @@ struct bytes bfres_name(const struct bfres *bfres, uint64_t offset, char storage
 {
     uint64_t key = document_u64(bfres->document, offset);
     if (!(bfres->flags & BFRES_HAS_EXTERNAL_NAMES) ||
-        key < document_u32(bfres->document, BFRES_STATED_SIZE))
+        key < document_u32(bfres->document, SWITCH_SIZE_OFFSET))
         return switch_name(bfres->document, offset);
     struct bytes name = find_external_name(bfres, key);
     return name.size > 0 ? name : document_hash_text(key, sizeof key, storage);

@@ -25,10 +25,6 @@ enum bfres_flag {
     BFRES_HAS_EXTERNAL_GEOMETRY = 1 << 3,
 };
 
-enum {
-    BFRES_STATED_SIZE = 0x1C,
-};
-
 /* False if its version is not decoded. Close it in any case. */
 bool bfres_open(struct bfres *bfres, struct document *document);
 void bfres_close(struct bfres *bfres);

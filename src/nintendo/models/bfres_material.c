@@ -9,19 +9,21 @@
  *
  * In version 10, materials share a description, and have only values:
  *
- *     material     10 shader record, 20 texture names, 30 samplers, 40 values of render infos, 48
- * their u16 counts, 50 their u16 offsets, 58 values of parameters, 70 user data description  names
- * of the archive and the model, 10 render infos (name, u8 type), 20 parameters (08 name, u16
- * offset, u8 type), 30 dictionaries of attributes, samplers and options, 48 u16 counts of render
- * infos and parameters shader       description, 08 attribute names and their u8 key numbers, 18
- * the same for samplers, 28 bits of options, names of the others, u16 key numbers of both, 44 u8
- * counts of attributes and samplers, u16 counts of boolean options and of all
+ *     material     10 shader record, 20 texture names, 30 samplers, 40 values of render infos,
+ *                  48 their u16 counts, 50 their u16 offsets, 58 values of parameters,
+ *                  70 user data
+ *     description  names of the archive and the model, 10 render infos (name, u8 type),
+ *                  20 parameters (08 name, u16 offset, u8 type), 30 dictionaries of attributes,
+ *                  samplers and options, 48 u16 counts of render infos and parameters
+ *     shader       description, 08 attribute names and their u8 key numbers, 18 the same for
+ *                  samplers, 28 bits of options, names of the others, u16 key numbers of both,
+ *                  44 u8 counts of attributes and samplers, u16 counts of boolean options and
+ *                  of all
  */
-#include <stdio.h>
-
 #include "base/memory.h"
 #include "nintendo/models/bfres_file.h"
 #include "nintendo/references.h"
+#include "text/text.h"
 
 enum {
     SAMPLER_SIZE = 32,
@@ -38,6 +40,7 @@ static void put_textures(const struct bfres *bfres, uint64_t textures_at, uint64
     struct document *document = bfres->document;
     struct json *json = bfres->json;
     struct switch_dictionary names = switch_dictionary(document, samplers_at + 8);
+    bool is_of_tears = bfres->flags != 0 || text_ends_with_nocase(document->subject->name, ".mc");
     SCOPED(key_set_free) struct key_set keys = {0};
     json_put_object(json, "textures");
     for (size_t i = 0; i < names.count && document_ok(document); i++) {
@@ -51,7 +54,8 @@ static void put_textures(const struct bfres *bfres, uint64_t textures_at, uint64
         json_number(json, document_u8(document, sampler + 1));
         json_end_array(json);
         json_end_object(json);
-        refer_to_file(document, "TexToGo/", name, ".txtg", REFERENCE_BY_GUESS);
+        refer_to_file(document, "TexToGo/", name, ".txtg",
+                      is_of_tears ? REFERENCE_BY_PATH : REFERENCE_BY_GUESS);
     }
     json_end_object(json);
 }
@@ -164,18 +168,6 @@ struct assignments {
     unsigned key_number_size;
 };
 
-static void write_assignment_key(const struct bfres *bfres, struct key_set *keys,
-                                 struct switch_dictionary names, size_t number)
-{
-    char digits[sizeof "65535"];
-    if (number < names.count)
-        bfres_write_key(bfres, keys, switch_dictionary_name(names, number));
-    else
-        key_set_write(
-            keys, bfres->json,
-            bytes_of(digits, (size_t)snprintf(digits, sizeof digits, "%u", (uint16_t)number)));
-}
-
 static void put_assignments(const struct bfres *bfres, size_t kind, uint64_t description,
                             struct assignments values)
 {
@@ -187,7 +179,10 @@ static void put_assignments(const struct bfres *bfres, size_t kind, uint64_t des
     for (size_t i = 0; i < values.count && document_ok(document); i++) {
         size_t number =
             values.key_numbers == 0 ? i : (size_t)cursor_unsigned(&numbers, values.key_number_size);
-        write_assignment_key(bfres, &keys, names, number);
+        if (number < names.count)
+            bfres_write_key(bfres, &keys, switch_dictionary_name(names, number));
+        else
+            key_set_write_number(&keys, bfres->json, number);
         if (i < values.bit_count)
             json_bool(bfres->json, document_u8(document, values.bits + i / 8) >> i % 8 & 1);
         else

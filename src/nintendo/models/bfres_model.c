@@ -1,12 +1,13 @@
 /*
- *     FMDL  18 skeleton, 28 shapes, 38 materials, and in every version 50 user data
- *     FSKL  10 bones; its u32 flags and its u16 count of bones are where skeleton_layout says
- *     bone  name, user data, and in its last 0x38 bytes: u16 index, s16 parent, 8 bytes, u32 flags,
- *           3 f32 scale, 4 f32 rotation, 3 f32 translation
- *     FSHP  10 vertex set, 18 meshes, 52 u16 material, u16 bone, 5A u8 weights a vertex, u8 count
- * of meshes; those four are 12 further on before version 9 mesh  24 u32 primitive, 2C u32 count of
- * indices FVTX  08 attributes, 4C u8 their count, 50 u32 count of vertices attribute  name, u32
- * format, 4 bytes
+ *     FMDL       18 skeleton, 28 shapes, 38 materials, and in every version 50 user data
+ *     FSKL       10 bones; its u32 flags and its u16 count of bones are as in skeleton_layout
+ *     bone       name, user data, and in its last 0x38 bytes: u16 index, s16 parent, 8 bytes,
+ *                u32 flags, 3 f32 scale, 4 f32 rotation, 3 f32 translation
+ *     FSHP       10 vertex set, 18 meshes, 52 u16 material, u16 bone, 5A u8 weights a vertex,
+ *                u8 count of meshes; those four are 12 further on before version 9
+ *     mesh       24 u32 primitive, 2C u32 count of indices
+ *     FVTX       08 attributes, 4C u8 their count, 50 u32 count of vertices
+ *     attribute  name, u32 format, 4 bytes
  */
 #include "format/document_errors.h"
 #include "nintendo/models/bfres_file.h"

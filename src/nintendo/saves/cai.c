@@ -73,6 +73,7 @@ static void put_body(struct document *document)
         json_put_text(json, "actor", actor_of(document, i));
         put_matrix(document, "transform", PARTS + i * PART_SIZE);
         put_matrix(document, "second_transform", PARTS + i * PART_SIZE + MATRIX_SIZE);
+        document_put_vector(document, "unknown", PARTS + i * PART_SIZE + 2 * MATRIX_SIZE, 14);
         json_end_object(json);
     }
     json_end_array(json);

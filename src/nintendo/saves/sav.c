@@ -7,6 +7,8 @@
  * MurmurHash3 of its name, and its value or the offset of that. Each odd type is an array of the
  * one before: a u32 count and the elements.
  */
+#include <stdio.h>
+
 #include "base/memory.h"
 #include "base/murmur3.h"
 #include "format/formats.h"
@@ -202,31 +204,40 @@ static void write_flag(struct save *save, uint32_t type, uint64_t slot)
     document_recover_value(document, &mark);
 }
 
-/* Writes the flags that follow the pair at `at`, and returns where they end. */
-static uint64_t put_type(struct save *save, struct key_set *type_keys, uint64_t at)
+static void write_flags(struct save *save, uint32_t type, uint64_t start, uint64_t end)
 {
     struct document *document = save->document;
-    uint32_t type = document_u32(document, at + 4);
-    if (document_u32(document, at) != 0 || type > 2 * (COUNT_OF(types) - 1)) {
-        format_error(document->error, at, "flags are of no known type");
-        return save->end;
-    }
-    char storage[NAME_SIZE];
-    struct buffer name = buffer_over(storage, sizeof storage, sizeof storage);
-    buffer_printf(&name, "%s%s", types[type / 2].name, type % 2 == 0 ? "" : "Array");
-    key_set_write(type_keys, save->json, buffer_bytes(&name));
-
     SCOPED(key_set_free) struct key_set keys = {0};
     json_begin_object(save->json);
-    for (at += PAIR_SIZE; at < save->end && document_ok(document); at += PAIR_SIZE) {
+    for (uint64_t at = start; at < end && document_ok(document); at += PAIR_SIZE) {
+        char storage[HASH_TEXT_SIZE];
         uint32_t hash = document_u32(document, at);
-        if (hash == 0)
-            break;
         key_set_write(&keys, save->json, hashed_names_text(&save->names, hash, storage));
         write_flag(save, type, at + 4);
     }
     json_end_object(save->json);
-    return at;
+}
+
+/* Writes the flags that follow the pair at `at`, and returns where they end. */
+static uint64_t put_type(struct save *save, struct key_set *keys, uint64_t at)
+{
+    struct document *document = save->document;
+    uint32_t type = document_u32(document, at) == 0 ? document_u32(document, at + 4) : UINT32_MAX;
+    uint64_t end = at + PAIR_SIZE;
+    while (end < save->end && document_u32(document, end) != 0)
+        end += PAIR_SIZE;
+    bool is_known = type <= 2 * (COUNT_OF(types) - 1);
+    char name[NAME_SIZE] = "Unknown";
+    if (is_known)
+        snprintf(name, sizeof name, "%s%s", types[type / 2].name, type % 2 == 0 ? "" : "Array");
+    key_set_write(keys, save->json, bytes_of_string(name));
+    struct json_mark mark = json_mark(save->json);
+    if (is_known)
+        write_flags(save, type, at + PAIR_SIZE, end);
+    else
+        format_error(document->error, at, "these flags are of no known type");
+    document_recover_value(document, &mark);
+    return end;
 }
 
 static void put_flags(struct document *document)
@@ -236,6 +247,10 @@ static void put_flags(struct document *document)
     add_hashes(&save);
     hashed_names_offer_lists(&save.names, document->subject->context);
     SCOPED(key_set_free) struct key_set keys = {0};
+    if (!hashed_names_has_any(&save.names))
+        json_put_string(save.json, "no_names",
+                        "no data file has these flags' names; give a list of them, one a line, "
+                        "with -o data=FILE");
     json_put_object(save.json, "flags");
     for (uint64_t at = PAIRS; at < save.end && document_ok(document);)
         at = put_type(&save, &keys, at);

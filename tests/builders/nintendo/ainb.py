@@ -67,12 +67,12 @@ def ainb(version=0x407, selector_type=STRING_SELECTOR):
     selector = add("48xII88x4x4B12x4I", 1, 1, 2, 0, 2, 2, *plugs)
     query = add("36I20x", *[0, 1] * 6, 0, 0, 0, 1, *[0] * 16, 0, 1, 0, 1)
     image.put(0x74, "I16sHH" + node * 2, "Root", same, 0, 2,
-              selector_type, 0, 1, 4, "", selector, 0, 0, 2, same,
+              selector_type, 0, 2, 4, "", selector, 0, 0, 2, same,
               0, 1, 0, 1, "QueryThing", query, 0, 0, 0, same)
     return finish(image, fields | {
-        0x04: version, 0x08: image.text("Graph.root"), 0x0C: 1, 0x10: 2,
+        0x04: version, 0x08: image.text("Graph.root"), 0x0C: 1, 0x10: 2, 0x18: 1,
         0x20: add_blackboard(image, version), 0x30: add("3I", image.place() + 4, BOUND, "Next"),
-        0x3C: add(f"II4x{name_hash}", "Extra", add("4xII40x", 0, 1)), 0x40: add("I", 0),
+        0x3C: add(f"II4x{name_hash}", "Extra", add("4xII40x", 0, 1)), 0x40: add("2I", 0, 1),
         0x44: image.place(exb({0x404: 1, 0x407: 2, 0x408: 3}[version])),
         0x48: add("2xH4xBx3h", 1, 1, 0, 1, 1), 0x4C: add("2I", 0, 5),
         0x5C: add("4I", 1, "Walk.module.ainb", "AI", 2), 0x60: image.text("AI"),
@@ -100,7 +100,7 @@ def ainb_view(version=0x407):
 
     first, second = {"node": 0, "node_guid": GUID}, {"node": 1, "node_guid": GUID + "~2"}
     patched = one("i", -1, enum="Side", enum_value="Left")
-    source = {"node_guid": GUID + "~2", "output": 0}
+    source = {"node_guid": GUID + "~2", "output": "Out"}
     selector = {
         "type": 5, "type_name": "StringSelector", "name": "", "flags": 4, "guid": GUID,
         "properties": {}, "outputs": {},
@@ -111,10 +111,11 @@ def ainb_view(version=0x407):
                   "3": [first | {"transition": 0, "transition_type": "state_end", "command": "Next",
                                  "after_calculation": True},
                         {"node": 7, "node_guid": 7, "transition": 4}]},
-        "attachments": [{"name": "Extra", "properties": {"Int": patched}}],
+        "attachments": [{"name": "Extra", "properties": {"Int": patched}}, 1],
         "queries": [1, None], "query_guids": [GUID + "~2", 5],
     }
-    sources = [source, source | {"output": 1, "blackboard": 0, "blackboard_name": "Target"}]
+    sources = [source | {"output": "Who"},
+               source | {"output": 1, "blackboard": 0, "blackboard_name": "Target"}]
     query = {
         "type": 0, "type_name": "UserDefined", "name": "QueryThing", "flags": 1, "guid": GUID,
         "key": GUID + "~2",

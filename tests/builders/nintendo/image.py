@@ -58,8 +58,13 @@ class SwitchImage(Image):
 
     def __init__(self, header_size, magic, version, name):
         super().__init__(header_size)
-        self.names = {}
-        self.put(0, "8sIH2xI", magic, version, 0xFEFF, self.text(name) + 2)
+        self.names, self.name = {}, name
+        self.put(0, "8sIH", magic, version, 0xFEFF)
+
+    def __bytes__(self):
+        """Real files too have their name near the end."""
+        self.put(0x10, "I", self.place(self.name.encode() + b"\0"))
+        return bytes(self.put(0x1C, "I", len(self.data)).data)
 
     def text(self, string):
         if string not in self.names:

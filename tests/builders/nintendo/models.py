@@ -69,8 +69,7 @@ def model_file(version=10, bones=BONES, flags=0, animations=("Walk",)):
     clips = image.array("4sI56xI12x", [(b"FSKA", 4, 30)] * len(animations))
     image.put(0x28, "2Q", model, names(["Wolf"]))
     image.put(0x58 - shift, "4Q", clips, names(animations), 0, names(["Blink"]))
-    image.put(0xEE, "B", flags)
-    return bytes(image.put(0x1C, "I", len(image.data)))
+    return bytes(image.put(0xEE, "B", flags))
 
 
 def external_names(names):

@@ -21,14 +21,15 @@ def cai(actors, bonds=()):
 
 
 def sav(flags):
-    """From {type: {name: value}}. A value is a u32 in place, or the bytes that it points to."""
+    """From {type: {name or hash: value}}. A value is a u32, or the bytes that one points to."""
     image = Image(0x20 + 8 * sum(1 + len(own) for own in flags.values()))
     image.put(0, "3I", 0x01020304, 7, len(image.data))
     pairs = []
     for kind, own in flags.items():
         pairs += [0, kind]
         for name, value in own.items():
-            pairs += [HASHES[name], image.place(value) if isinstance(value, bytes) else value]
+            pairs += [HASHES.get(name, name),
+                      image.place(value) if isinstance(value, bytes) else value]
     return bytes(image.put(0x20, f"{len(pairs)}I", *pairs))
 
 

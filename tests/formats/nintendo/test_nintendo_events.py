@@ -1,5 +1,7 @@
 """The views of flowcharts, timelines, the events of animations and the cuts of scenes."""
 
+import struct
+
 from builders.nintendo import events as build
 from builders.nintendo.archives import zstd
 from builders.nintendo.graphs import asb, guid
@@ -38,10 +40,18 @@ def test_an_index_out_of_range_stays_a_number(body):
                               "B": {"type": "action", "actor": 9, "action": 0, "next": "A"}}
 
 
-def test_a_value_of_an_unknown_type_costs_only_its_parameters(body):
-    events = {"A": ("action", 0, 0, {"Wide": b"\6" + bytes(23)}, None)}
-    view = body("a.bfevfl", build.flowchart(build.ACTORS, events, {}))["flowchart"]["events"]["A"]
-    assert "unknown type 6" in view["params"]["error"] and view["action"] == "Wait"
+def test_a_value_that_is_not_decoded_costs_only_itself(body):
+    events = {"A": ("action", 0, 0, {"Wide": b"\6" + bytes(23), "Odd": b"\x63", "Kept": 1}, None)}
+    view = body("a.bfevfl", build.flowchart(build.ACTORS, events, {}))
+    values = view["flowchart"]["events"]["A"]["params"]
+    assert values["Wide"] == {"error": "a wide string has no public layout"}
+    assert "unknown type 99" in values["Odd"]["error"] and values["Kept"] == 1
+
+
+def test_a_flow_that_lacks_only_its_end_says_so(body):
+    whole = build.timeline()
+    view = body("a.bfevtm", whole[:0x1C] + struct.pack("<I", len(whole) + 1) + whole[0x20:])
+    assert "cut short" in view.pop("error") and view == body("a.bfevtm", whole)
 
 
 def test_a_timeline(body):
@@ -58,6 +68,7 @@ def test_baev(body):
              "holds": [{"start": 2, "end": 3, "params": []}]}
     assert body("a.baev", build.baev({"a": [0, 4]}))["entries"] == {
         "0xe40c292c": [{"group": "0x00000abc", "frames": 30, "events": [event]}, 4]}
+    assert body("a.baev", build.baev({}))["unused_groups"][0]["events"] == [event]
 
 
 def test_baev_has_its_names_from_the_animations_or_the_graph(mount, tmp_path):

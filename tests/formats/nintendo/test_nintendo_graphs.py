@@ -92,8 +92,8 @@ def test_asb(body):
     }
     assert view == {
         "command_count": 1, "node_count": 7, "name": "Graph.root", "tags": ["Tag"],
-        "blackboard": {"F32": [{"name": "Speed", "value": 1.5}],
-                       "Vec3f": [{"name": "Target", "value": [1, 2, 3]}]},
+        "blackboard": {"F32": [{"name": "Speed", "value": 1.5, "inherit": "root"}],
+                       "Vec3f": [{"name": "Target", "value": [1, 2, 3], "inherit": "root"}]},
         "commands": {"Run": {"unknown": -1, "ignore_same": True, "interpolation": 2, "guid": "Run",
                              "node": "pick"}},
         "transitions": [{"unknown": -1, "entries": [

@@ -67,7 +67,8 @@ def test_grass_and_light(mount):
 
 
 def test_what_has_no_known_layout_has_no_picture(mount):
-    files = {"a.grass.extm": bytes(40000), "a.hght": bytes(9), "bare.beco": bytes(64),
+    files = {"a.grass.extm": bytes(40000), "a.hght": bytes(9), "half.water.extm": bytes(16384),
+             "bare.beco": bytes(64),
              "ragged.beco": build.beco([[(1, 2)], [(1, 3)]]),
              "wide.beco": build.beco([[(1, 20000)]]), "short.bhtmp": build.bhtmp([[1]])[:-1]}
     tree = mount(files)

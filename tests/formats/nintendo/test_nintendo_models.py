@@ -72,6 +72,12 @@ def test_a_layout(body, version, order):
         "undecoded_sections": ["cnt1"]}
 
 
+def test_an_unknown_kind_of_pane_keeps_its_children(body):
+    view = body("a.bflyt", layouts.bflyt().replace(b"pan1", b"new1").replace(b"cnt1", b"usd1"))
+    assert list(view["panes"]["$undecoded"]["children"]) == ["Picture", "Text", "Part"]
+    assert view["undecoded_sections"] == ["new1", "usd1", "usd1"]
+
+
 @pytest.mark.parametrize("version, order", [(9, "<"), (5, ">")])
 def test_the_animation_of_a_layout(body, version, order):
     view = body("a.bflan", layouts.bflan(version, order))

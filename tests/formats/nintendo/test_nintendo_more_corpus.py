@@ -80,6 +80,17 @@ def as_expected_node(node):
     return {key: value for key, value in node.items() if value not in ([], {})}
 
 
+def name_outputs(nodes):
+    for node in nodes.values():
+        for own in node.get("inputs", []):
+            for source in own.get("sources", []):
+                if "node" in source and not {"expression", "blackboard"} & source.keys():
+                    outputs = nodes[source["node"]].get("outputs", [])
+                    names = [output["name"] for output in outputs if output["kind"] == own["kind"]]
+                    index = source["output"]
+                    source["output"] = names[index] if index < len(names) else index
+
+
 def test_ainb(samples):
     for found, expected in samples.pairs("ainb/*", ".resolved.json"):
         found = renamed(found, node_guid="node", second_node_guid="second_node", count="instances",
@@ -87,6 +98,7 @@ def test_ainb(samples):
                         expression_code="expression")
         found["nodes"] = {node.pop("key", node.pop("guid")): as_expected_node(node)
                           for node in found["nodes"]}
+        name_outputs(expected["nodes"])
         found["commands"] = [{"second_node": None} | command for command in found["commands"]]
         found["blackboard"] = by_kind(found["blackboard"])
         assert_same(found, expected, {"value"})
@@ -104,7 +116,7 @@ def test_asb(samples):
         join_components(expected)
         found["blackboard"] = by_kind(found["blackboard"])
         empty = {key for key, value in found.items() if value in ([], {})}
-        assert_same(found, expected, HEADER | empty | {"command_count", "node_count"})
+        assert_same(found, expected, HEADER | empty | {"command_count", "node_count", "inherit"})
 
 
 def test_baev(samples):
@@ -156,7 +168,7 @@ def test_collision_shapes(samples):
 
 def test_blueprints(samples):
     for found, expected in samples.pairs("save/*.cai"):
-        assert_same(found, expected, HEADER | {"part_count", "actors"})
+        assert_same(found, expected, HEADER | {"part_count", "actors", "unknown"})
 
 
 def test_a_save(samples):
@@ -213,6 +225,7 @@ def test_area_maps(samples):
         [(found, expected)] = samples.pairs(f"map/{name}")
         picture = Image.open(samples.tree / f"map/{name}.png")
         assert picture.size == (found["width"], found["height"])
+        assert found["values"] == expected["values"]
         cells = bytearray(2 * expected["width"] * expected["height"])
         cells[::2] = picture.tobytes()
         assert hashlib.sha256(cells).hexdigest() == expected["sha256_of_u16le_rows"]
