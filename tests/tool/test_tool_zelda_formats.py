@@ -91,7 +91,8 @@ def test_another_version_is_shown_as_undecoded_and_is_no_damage(folder):
 
 def test_a_body_that_is_cut_short_keeps_its_header_and_is_damage(folder):
     whole = {"a.bfevfl": flow("A"), "a.ainb": ainb.ainb(), "a.asb": states("a"),
-             "a.baev": events.baev({}), "a.belnk": xlink.xlink(["a"]), "a.cai": saves.cai(["a"])[:300],
+             "a.baev": events.baev({}), "a.belnk": xlink.xlink(["a"]),
+             "a.cai": saves.cai(["a"])[:300],
              "a.bflyt": layouts.bflyt(), "a.bflan": layouts.bflan(), "a.tscb": maps.tears_tscb(),
              "a.bfres": skeleton("a"), "a.bphsh": models.bphsh(), "a.sav": saves.sav(saves.FLAGS),
              "a.wbr": models.wbr()[:60], "a.hght": bytes(131072)}
