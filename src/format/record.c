@@ -14,7 +14,6 @@ const struct record_type record_u8 = {RECORD_UNSIGNED, 1};
 const struct record_type record_u16 = {RECORD_UNSIGNED, 2};
 const struct record_type record_u32 = {RECORD_UNSIGNED, 4};
 const struct record_type record_u64 = {RECORD_UNSIGNED, 8};
-const struct record_type record_bool16 = {RECORD_BOOL, 2};
 const struct record_type record_bool32 = {RECORD_BOOL, 4};
 const struct record_type record_hash32 = {RECORD_HASH, 4};
 const struct record_type record_hash64 = {RECORD_HASH, 8};

@@ -42,7 +42,7 @@ struct record_writer {
 extern const struct record_type record_bool, record_f32, record_f64, record_guid;
 extern const struct record_type record_i8, record_i16, record_i32, record_i64;
 extern const struct record_type record_u8, record_u16, record_u32, record_u64;
-extern const struct record_type record_bool16, record_bool32, record_hash32, record_hash64;
+extern const struct record_type record_bool32, record_hash32, record_hash64;
 extern const struct record_type record_vector2, record_vector3, record_vector4;
 
 /* A list of fields, in place. */

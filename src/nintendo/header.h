@@ -14,8 +14,8 @@ struct header {
     uint8_t mark_offset; /* of the byte-order mark, which sets the document's order */
     const struct record_field *fields;
     document_writer *put_version;
-    document_writer
-        *put_more; /* what lies elsewhere, such as a name, but is kept like the header */
+    /* What lies elsewhere, such as a name, but is kept like the header. */
+    document_writer *put_more;
     document_writer *put_body;
 };
 

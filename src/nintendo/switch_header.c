@@ -55,11 +55,12 @@ void switch_document_put_name(struct document *document)
 void switch_document_check_size(struct document *document)
 {
     uint32_t stated = document_u32(document, SWITCH_SIZE_OFFSET);
+    if (stated <= document->file.size || !document_ok(document))
+        return;
     struct error fault = {0};
     format_error(&fault, document->file.size, "it is cut short: its header gives %" PRIu32 " bytes",
                  stated);
-    if (stated > document->file.size && document_ok(document))
-        document_put_error(document, &fault);
+    document_put_error(document, &fault);
 }
 
 struct bytes switch_name(const struct document *document, uint64_t offset)

@@ -13,6 +13,7 @@
 #include "format/document.h"
 
 enum {
+    SWITCH_MAJOR_VERSION_OFFSET = 10,
     SWITCH_MARK_OFFSET = 12,
     SWITCH_SIZE_OFFSET = 0x1C,
 };

@@ -145,8 +145,7 @@ static bool write_event(const struct subject *subject, struct json *json, struct
     if (references) {
         json_begin_object(json);
         put_name(json, subject->content, event.name, error);
-        json_key(json, "radius");
-        json_float(json, event.radius);
+        json_put_float(json, "radius", event.radius);
         if (event.effect != NO_EFFECT)
             put_reference(json, "effect", references, event.effect);
         put_sounds(json, "embedded", &event.embedded, NULL);

@@ -15,8 +15,6 @@ struct flow {
     struct key_set actor_keys, entry_point_keys, event_keys;
 };
 
-void flow_free(struct flow *flow);
-
 /* Reports another flow, and the copies that updates have replaced it with. */
 void flow_refer_to(const struct flow *flow, struct bytes name, const char *extension);
 

@@ -23,7 +23,7 @@ enum {
     TIMELINES = 0x38,
 };
 
-void flow_free(struct flow *flow)
+static void flow_free(struct flow *flow)
 {
     key_set_free(&flow->actor_keys);
     key_set_free(&flow->entry_point_keys);

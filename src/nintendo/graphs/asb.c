@@ -39,11 +39,7 @@ static void put_commands(struct graph *graph)
         struct cursor in = document_at(document, ASB_HEADER_SIZE + i * COMMAND_SIZE);
         graph_write_key(graph, &keys, cursor_u32(&in));
         json_begin_object(graph->json);
-        uint32_t tags = cursor_u32(&in);
-        if (tags != 0) {
-            json_key(graph->json, "tags");
-            asb_write_strings(graph, tags);
-        }
+        asb_put_tags(graph, cursor_u32(&in));
         asb_put_fields(graph, &in,
                        ASB_FIELDS({"unknown", ASB_FLOAT}, {"ignore_same", ASB_BOOL},
                                   {"interpolation", ASB_U32}, {"guid", ASB_GUID},

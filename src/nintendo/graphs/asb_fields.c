@@ -36,6 +36,19 @@ bool asb_find_record(const struct graph *graph, enum asb_header_field table, uin
     return true;
 }
 
+bool asb_find_counted_record(const struct graph *graph, enum asb_header_field table,
+                             enum asb_header_field count, uint32_t index, size_t size,
+                             struct cursor *in)
+{
+    const struct document *document = graph->document;
+    if (index >= document_u32(document, count)) {
+        json_number(graph->json, index);
+        return false;
+    }
+    *in = document_at(document, document_u32(document, table) + (uint64_t)index * size);
+    return true;
+}
+
 void asb_write_strings(struct graph *graph, uint32_t offset)
 {
     json_begin_line_array(graph->json);
@@ -48,15 +61,20 @@ void asb_write_strings(struct graph *graph, uint32_t offset)
     json_end_array(graph->json);
 }
 
+void asb_put_tags(struct graph *graph, uint32_t offset)
+{
+    if (offset == 0)
+        return;
+    json_key(graph->json, "tags");
+    asb_write_strings(graph, offset);
+}
+
 void asb_write_controller(struct graph *graph, uint32_t index)
 {
-    const struct document *document = graph->document;
-    if (index >= document_u32(document, ASB_CONTROLLER_COUNT)) {
-        json_number(graph->json, index);
+    struct cursor in;
+    if (!asb_find_counted_record(graph, ASB_CONTROLLERS, ASB_CONTROLLER_COUNT, index,
+                                 CONTROLLER_SIZE, &in))
         return;
-    }
-    struct cursor in = document_at(document, document_u32(document, ASB_CONTROLLERS) +
-                                                 (uint64_t)index * CONTROLLER_SIZE);
     uint32_t source = cursor_u32(&in);
     json_begin_line_object(graph->json);
     json_key(graph->json, source >> 31 ? "command_data" : "blackboard");
@@ -88,7 +106,7 @@ static void put_source(struct graph *graph, uint32_t flags, enum value_kind kind
     }
 }
 
-void asb_write_value(struct graph *graph, struct cursor *in, enum value_kind kind)
+static void write_value(struct graph *graph, struct cursor *in, enum value_kind kind)
 {
     uint32_t flags = cursor_u32(in);
     if (!(flags >> 31)) {
@@ -114,7 +132,7 @@ static void put_event_parameters(struct graph *graph, uint32_t offset)
         uint32_t code = word >> 24; /* 0x10, 0x20 and so on */
         struct cursor in = document_at(graph->document, word & PARAMETER_OFFSET_MASK);
         if (code % 0x10 == 0 && code / 0x10 - 1 < COUNT_OF(kinds))
-            asb_write_value(graph, &in, kinds[code / 0x10 - 1]);
+            write_value(graph, &in, kinds[code / 0x10 - 1]);
         else
             cursor_fail(&list, "a parameter has the unknown kind 0x%x", code);
     }
@@ -204,7 +222,7 @@ static void write_field(struct graph *graph, struct cursor *in, enum asb_type ty
         write_material_blend(graph, cursor_u32(in));
         break;
     default:
-        asb_write_value(graph, in, (enum value_kind)type);
+        write_value(graph, in, (enum value_kind)type);
     }
 }
 

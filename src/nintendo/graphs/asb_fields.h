@@ -64,10 +64,11 @@ struct asb_field {
 /* Adds them to the open object. `fields` may be NULL. */
 void asb_put_fields(struct graph *graph, struct cursor *in, const struct asb_field *fields);
 
-void asb_write_value(struct graph *graph, struct cursor *in, enum value_kind kind);
-
 /* The u32 count of strings at `offset`, and those. An offset of 0 or all ones has none. */
 void asb_write_strings(struct graph *graph, uint32_t offset);
+
+/* Adds those as "tags", unless `offset` is 0. */
+void asb_put_tags(struct graph *graph, uint32_t offset);
 
 /* Writes that controller, or `index` if there is none. */
 void asb_write_controller(struct graph *graph, uint32_t index);
@@ -78,5 +79,10 @@ void asb_write_controller(struct graph *graph, uint32_t index);
  */
 bool asb_find_record(const struct graph *graph, enum asb_header_field table, uint32_t index,
                      size_t size, struct cursor *in);
+
+/* The same for a table whose count is in the header. */
+bool asb_find_counted_record(const struct graph *graph, enum asb_header_field table,
+                             enum asb_header_field count, uint32_t index, size_t size,
+                             struct cursor *in);
 
 #endif

@@ -196,12 +196,10 @@ static void write_sync_control(struct graph *graph, uint32_t index)
     static const struct asb_field starting[] = {
         {"start", ASB_FLOAT}, {"normalized_start", ASB_FLOAT}, {"unknown", ASB_FLOAT}, {0}};
     const struct document *document = graph->document;
-    if (index >= document_u32(document, ASB_SYNC_CONTROL_COUNT)) {
-        json_number(graph->json, index);
+    struct cursor in;
+    if (!asb_find_counted_record(graph, ASB_SYNC_CONTROLS, ASB_SYNC_CONTROL_COUNT, index,
+                                 SYNC_CONTROL_SIZE, &in))
         return;
-    }
-    struct cursor in = document_at(document, document_u32(document, ASB_SYNC_CONTROLS) +
-                                                 (uint64_t)index * SYNC_CONTROL_SIZE);
     uint32_t type = cursor_u32(&in);
     uint32_t offset = cursor_u32(&in);
     json_begin_line_object(graph->json);
@@ -255,10 +253,7 @@ static void put_node(struct graph *graph, struct cursor in, const struct node_ty
     uint16_t controller_count = cursor_u16(&in);
     uint16_t first_sync_index = cursor_u16(&in);
     uint16_t marking = cursor_u16(&in);
-    if (tags != 0) {
-        json_key(graph->json, "tags");
-        asb_write_strings(graph, tags);
-    }
+    asb_put_tags(graph, tags);
     if (marking != 0)
         put_marking(graph, marking - 1U);
     if (sync_control_count > 0)

@@ -57,7 +57,6 @@ enum operand_kind {
     OPERAND_CONSTANT = 3,
     OPERAND_CONSTANT_STRING = 4,
     OPERAND_OUTPUT = 9,
-    OPERAND_INPUT = 10,
 };
 
 enum {

@@ -34,11 +34,8 @@ static void put_binding(struct document *document, uint64_t section)
                section + (sections_are_late(document) ? 0x18 : 0x14));
     size_t count = document_u16(document, section + 0x0A);
     uint64_t groups = section + document_u32(document, section + 0x10);
-    json_put_line_array(json, "groups");
-    for (size_t i = 0; i < count && document_ok(document); i++)
-        json_text(json,
-                  document_padded_string(document, groups + i * GROUP_NAME_SIZE, GROUP_NAME_SIZE));
-    json_end_array(json);
+    json_key(json, "groups");
+    sections_write_names(document, groups, count, GROUP_NAME_SIZE, GROUP_NAME_SIZE);
 }
 
 static void write_track(const struct document *document, struct bytes tag, uint64_t track)

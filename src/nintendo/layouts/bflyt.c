@@ -11,7 +11,6 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "format/formats.h"
-#include "format/record.h"
 #include "nintendo/header.h"
 #include "nintendo/layouts/panes.h"
 #include "nintendo/layouts/sections.h"
@@ -29,11 +28,7 @@ enum {
 
 static bool is_pane(const struct document *document, struct section section)
 {
-    for (const char *tag = PANE_TAGS; *tag != '\0'; tag += 4) {
-        if (section_is(document, section, tag))
-            return true;
-    }
-    return false;
+    return section_is_one_of(document, section, PANE_TAGS);
 }
 
 static struct section put_panes(const struct layout *layout, const char *key,
@@ -109,12 +104,7 @@ static void put_groups(struct document *document)
         size_t count = document_u16(document, group + GROUP_COUNT);
         key_set_write(&keys, document->json,
                       document_padded_string(document, group + GROUP_NAME, GROUP_NAME_SIZE));
-        json_begin_line_array(document->json);
-        for (size_t i = 0; i < count && document_ok(document); i++)
-            json_text(document->json,
-                      document_padded_string(document, group + GROUP_PANES + i * PANE_NAME_SIZE,
-                                             PANE_NAME_SIZE));
-        json_end_array(document->json);
+        sections_write_names(document, group + GROUP_PANES, count, PANE_NAME_SIZE, PANE_NAME_SIZE);
     }
     json_end_object(document->json);
 }
@@ -164,12 +154,11 @@ static void put_body(struct document *document)
 {
     struct layout layout = {document, document->json, find_list(document, "txl1"),
                             find_list(document, "fnl1"), find_list(document, "mat1")};
-    SCOPED_FREE bool *shown = memory_zeroed(layout.materials.count, sizeof *shown);
+    SCOPED_FREE bool *shown =
+        memory_zeroed_or_error(layout.materials.count, sizeof *shown, document->error);
     layout.shows_material = shown;
-    if (!shown) {
-        error_no_memory(document->error);
+    if (!shown)
         return;
-    }
     uint64_t screen = section_find(document, "lyt1");
     if (screen != 0) {
         json_put_text(layout.json, "name", document_string(document, screen + 0x1C));

@@ -46,10 +46,8 @@ static void put_colours(const struct document *document, uint64_t offset, size_t
 static void write_listed_name(const struct document *document, struct layout_list list,
                               size_t index)
 {
-    uint64_t offsets = list.section + LAYOUT_LIST_OFFSETS;
     if (index < list.count)
-        json_text(document->json,
-                  document_string(document, offsets + document_u32(document, offsets + 4 * index)));
+        sections_write_string(document, list.section + LAYOUT_LIST_OFFSETS, index);
     else
         json_number(document->json, (int64_t)index);
 }
@@ -130,11 +128,8 @@ static void put_part(struct document *document, uint64_t pane)
     size_t count = document_count(document, overrides, document_u32(document, pane + 0x54),
                                   OVERRIDE_SIZE, "overrides");
     document_put_vector(document, "magnify", pane + 0x58, 2);
-    json_put_line_array(document->json, "overrides");
-    for (size_t i = 0; i < count && document_ok(document); i++)
-        json_text(document->json,
-                  document_padded_string(document, overrides + i * OVERRIDE_SIZE, PANE_NAME_SIZE));
-    json_end_array(document->json);
+    json_key(document->json, "overrides");
+    sections_write_names(document, overrides, count, OVERRIDE_SIZE, PANE_NAME_SIZE);
     struct bytes name = document_string(document, overrides + count * OVERRIDE_SIZE);
     json_put_text(document->json, "layout", name);
     refer_to_file(document, "blyt/", name, ".bflyt", REFERENCE_BY_PATH);

@@ -61,6 +61,13 @@ bool section_is(const struct document *document, struct section section, const c
     return section.offset != 0 && memcmp(document->file.data + section.offset, tag, TAG_SIZE) == 0;
 }
 
+bool section_is_one_of(const struct document *document, struct section section, const char *tags)
+{
+    while (*tags != '\0' && !section_is(document, section, tags))
+        tags += TAG_SIZE;
+    return *tags != '\0';
+}
+
 uint64_t section_find(struct document *document, const char *tag)
 {
     struct section section = section_first(document);
@@ -74,10 +81,7 @@ void sections_put_undecoded(struct document *document, const char *known)
     bool has_any = false;
     for (struct section section = section_first(document); section.offset != 0;
          section = section_next(document, section)) {
-        const char *tag = known;
-        while (*tag != '\0' && !section_is(document, section, tag))
-            tag += TAG_SIZE;
-        if (*tag != '\0')
+        if (section_is_one_of(document, section, known))
             continue;
         if (!has_any)
             json_put_line_array(document->json, "undecoded_sections");
@@ -88,12 +92,26 @@ void sections_put_undecoded(struct document *document, const char *known)
         json_end_array(document->json);
 }
 
+void sections_write_string(const struct document *document, uint64_t list, size_t index)
+{
+    json_text(document->json,
+              document_string(document, list + document_u32(document, list + 4 * index)));
+}
+
 void sections_put_strings(const struct document *document, const char *key, uint64_t list,
                           size_t count)
 {
     json_put_array(document->json, key);
     for (size_t i = 0; i < count && document_ok(document); i++)
-        json_text(document->json,
-                  document_string(document, list + document_u32(document, list + 4 * i)));
+        sections_write_string(document, list, i);
+    json_end_array(document->json);
+}
+
+void sections_write_names(const struct document *document, uint64_t first, size_t count,
+                          size_t stride, size_t size)
+{
+    json_begin_line_array(document->json);
+    for (size_t i = 0; i < count && document_ok(document); i++)
+        json_text(document->json, document_padded_string(document, first + i * stride, size));
     json_end_array(document->json);
 }

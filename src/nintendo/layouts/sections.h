@@ -24,14 +24,22 @@ struct section section_first(struct document *document);
 struct section section_next(struct document *document, struct section section);
 bool section_is(const struct document *document, struct section section, const char *tag);
 
+/* `tags` is a run of 4-character tags. */
+bool section_is_one_of(const struct document *document, struct section section, const char *tags);
+
 /* The offset of the first with this tag, or 0. */
 uint64_t section_find(struct document *document, const char *tag);
 
-/* Writes "undecoded_sections" with each tag that is not in `known`, a run of 4-character tags. */
+/* Writes "undecoded_sections" with each tag that is not in `known`, a run of tags. */
 void sections_put_undecoded(struct document *document, const char *known);
 
-/* Writes the `count` strings whose u32 offsets are at `list`, and count from there. */
+/* Writes one or all of the strings whose u32 offsets are at `list`, and count from there. */
+void sections_write_string(const struct document *document, uint64_t list, size_t index);
 void sections_put_strings(const struct document *document, const char *key, uint64_t list,
                           size_t count);
+
+/* Writes an array of `count` names that are `stride` bytes apart, each padded to `size`. */
+void sections_write_names(const struct document *document, uint64_t first, size_t count,
+                          size_t stride, size_t size);
 
 #endif

@@ -23,7 +23,6 @@ enum {
     WII_U_VERSION_OFFSET = 4,
     WII_U_MARK_OFFSET = 8,
 
-    MAJOR_VERSION_OFFSET = 0x0A,
     EMBEDDED_FILE_SIZE = 16, /* a pointer, a u32 size and padding */
     MIN_BNTX_SIZE = 0x78,    /* one texture's record */
 };
@@ -62,7 +61,7 @@ static bool rules_out_textures(struct bytes head)
     if (!signature_read(&in, BFRES_SWITCH_MAGIC, SWITCH_MARK_OFFSET))
         return false;
     bool states_size = cursor_u32_at(&in, SWITCH_SIZE_OFFSET) != 0;
-    uint16_t version = cursor_u16_at(&in, MAJOR_VERSION_OFFSET);
+    uint16_t version = cursor_u16_at(&in, SWITCH_MAJOR_VERSION_OFFSET);
     for (size_t i = 0; states_size && i < COUNT_OF(embedded_lists); i++) {
         if (version >= embedded_lists[i].first_version && version <= embedded_lists[i].last_version)
             return has_only_small_files(&in, embedded_lists[i].pointer_offset,

@@ -12,7 +12,6 @@
 #define EXTERNAL_NAMES_PATH "Shader/ExternalBinaryString.bfres.mc"
 
 enum {
-    MAJOR_VERSION = 0x0A,
     FLAGS = 0xEE,
     EXTERNAL_KEYS = 0xB8,
     EXTERNAL_NAMES = 0xC0,
@@ -23,7 +22,7 @@ enum {
 
 bool bfres_open(struct bfres *bfres, struct document *document)
 {
-    unsigned version = document_u16(document, MAJOR_VERSION);
+    unsigned version = document_u16(document, SWITCH_MAJOR_VERSION_OFFSET);
     *bfres = (struct bfres){document, document->json, version, version < 9 ? 8 : 0};
     document_expect(document, 0, BFRES_SWITCH_MAGIC, "a BFRES");
     if (version < FIRST_VERSION || version > LAST_VERSION)
@@ -64,7 +63,8 @@ static struct bytes find_external_name(const struct bfres *bfres, uint64_t key)
     return bytes_of("", 0);
 }
 
-struct bytes bfres_name(const struct bfres *bfres, uint64_t offset, char storage[HASH_TEXT_SIZE])
+static struct bytes bfres_name(const struct bfres *bfres, uint64_t offset,
+                               char storage[HASH_TEXT_SIZE])
 {
     uint64_t key = document_u64(bfres->document, offset);
     if (!(bfres->flags & BFRES_HAS_EXTERNAL_NAMES) ||

@@ -33,7 +33,6 @@ void bfres_close(struct bfres *bfres);
 void bfres_load_external_names(struct bfres *bfres);
 
 /* The name whose pointer is at `offset`. An external one that is not known is its key, in hex. */
-struct bytes bfres_name(const struct bfres *bfres, uint64_t offset, char storage[HASH_TEXT_SIZE]);
 void bfres_write_name(const struct bfres *bfres, uint64_t offset);
 void bfres_write_key(const struct bfres *bfres, struct key_set *keys, uint64_t offset);
 

@@ -85,8 +85,7 @@ static void write_tallies(struct json *json, const struct summary *summary)
 {
     json_put_object(json, "formats");
     for (size_t i = 0; i < summary->count; i++) {
-        json_key(json, summary->tallies[i].format);
-        json_begin_line_object(json);
+        json_put_line_object(json, summary->tallies[i].format);
         for (size_t column = 0; column < TALLY_COLUMNS; column++)
             json_put_number(json, headings[column], (int64_t)summary->tallies[i].counts[column]);
         json_end_object(json);

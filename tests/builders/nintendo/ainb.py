@@ -3,7 +3,7 @@
 import struct
 import uuid
 
-from builders.nintendo.graphs import BOUND, CODE, exb, guid
+from builders.nintendo.graphs import BOUND, CODE, exb, finish, guid
 from builders.nintendo.image import PooledImage
 
 GUID = "01234567-89ab-cdef-0123-456789abcdef"
@@ -51,12 +51,6 @@ def add_children(image, selector_type):
     return image.add("iIII", 1, "", 0, "Sword"), image.add("iIII", 1, "", 0, "")
 
 
-def finish(image, fields):
-    for offset, value in (fields | {0x24: image.place(image.pool)}).items():
-        image.put(offset, "I", value)
-    return b"AIB " + bytes(image)[4:]
-
-
 def ainb(version=0x407, selector_type=STRING_SELECTOR):
     name_hash = "" if version == 0x404 else "4x"
     node = NODE.format(name_hash)
@@ -69,7 +63,7 @@ def ainb(version=0x407, selector_type=STRING_SELECTOR):
     image.put(0x74, "I16sHH" + node * 2, "Root", same, 0, 2,
               selector_type, 0, 2, 4, "", selector, 0, 0, 2, same,
               0, 1, 0, 1, "QueryThing", query, 0, 0, 0, same)
-    return finish(image, fields | {
+    return finish(image, b"AIB ", fields | {
         0x04: version, 0x08: image.text("Graph.root"), 0x0C: 1, 0x10: 2, 0x18: 1,
         0x20: add_blackboard(image, version), 0x30: add("3I", image.place() + 4, BOUND, "Next"),
         0x3C: add(f"II4x{name_hash}", "Extra", add("4xII40x", 0, 1)), 0x40: add("2I", 0, 1),
@@ -90,8 +84,8 @@ def chain(names):
                          image.add("iI", number + 1, ""))
         image.put(0x8C + 60 * number, NODE.format("4x"), 0, number, 0, 0, name, body, 0, 0, 0,
                   guid(name).bytes_le)
-    return finish(image, {4: 0x407, 8: image.text("Chain"), 0x0C: 1, 0x10: len(names),
-                          0x34: image.add("I44x", inputs), 0x60: image.text("AI")})
+    return finish(image, b"AIB ", {4: 0x407, 8: image.text("Chain"), 0x0C: 1, 0x10: len(names),
+                                   0x34: image.add("I44x", inputs), 0x60: image.text("AI")})
 
 
 def ainb_view(version=0x407):

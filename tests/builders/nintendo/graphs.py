@@ -11,6 +11,13 @@ def guid(name):
     return uuid.uuid5(uuid.NAMESPACE_OID, name)
 
 
+def finish(image, magic, fields):
+    """Places the pool, and fills the header from {offset: u32}."""
+    for offset, value in (fields | {0x24: image.place(image.pool)}).items():
+        image.put(offset, "I", value)
+    return magic + bytes(image)[4:]
+
+
 def exb(version=2):
     """One expression, whose lines are CODE."""
     image = PooledImage(0x2C)
@@ -81,9 +88,7 @@ def asb(nodes, is_bare=False, version=0x417):
                   add_body(image, layout, values, links), 0, extras, 0, extras, guid(name).bytes_le)
     image.put(0x6C, "3If3I16sH", "Run", 0, 0, -1, 0, 1, 2, guid("Run").bytes_le, 0)
     fields |= {4: version, 8: image.text("Graph.root"), 0x0C: 1, 0x10: len(nodes)}
-    for offset, value in (fields | {0x24: image.place(image.pool)}).items():
-        image.put(offset, "I", value)
-    return b"ASB " + bytes(image)[4:]
+    return finish(image, b"ASB ", fields)
 
 
 NODES = {
