@@ -14,12 +14,13 @@ LAYERS = [
     {"codec"},
     {"format"},
     {"media"},
+    {"wwise"},
     {"archive", "decima", "glacier", "nintendo"},
     {"tree"},
     {"mount", "tool"},
 ]
 # Everything after these reaches them only through formats.def.
-ENGINES = LAYERS[5]
+ENGINES = LAYERS[6]
 MAX_MODULES = 20
 
 RANKS = {name: rank for rank, layer in enumerate(LAYERS) for name in layer}

@@ -44,7 +44,7 @@ def write_package(folder: Path, count: int) -> None:
 
     kinds = [("TEMP", entity()) for _ in range(30)] + [("LOCR", strings()) for _ in range(3)]
     kinds += [("JSON", b'{"Name":"%s"}' % sentence().encode()) for _ in range(7)]
-    kinds += [("PRIM", chance.randbytes(500) * 8) for _ in range(120)]
+    kinds += [("SCDA", chance.randbytes(500) * 8) for _ in range(120)]
     resources = [rpkg.Resource(id, *chance.choice(kinds), [1, 2, 3], lz4=True, scrambled=True)
                  for id in range(1, count)]
     folder.mkdir()

@@ -37,7 +37,7 @@ def write_hitman(scratch: Path, count: int) -> None:
     for number in range(PARTITIONS * PATCHES):
         patch, chunk = divmod(number, PARTITIONS)
         resources = [
-            Resource(id, "PRIM", b"data", [id - 1] * (id % 4))
+            Resource(id, "SCDA", b"data", [id - 1] * (id % 4))
             if id % 100
             else Resource(id, "LINE", line, [table.id])
             for id in range(number * each + 1, (number + 1) * each + 1)
@@ -45,9 +45,9 @@ def write_hitman(scratch: Path, count: int) -> None:
         name = f"chunk{chunk}patch{patch}.rpkg" if patch else f"chunk{chunk}.rpkg"
         write_files(scratch / "game", {name: package(resources, deletions=[] if patch else None)})
     ids = sorted(range(1, count, count // MOD_FILES), key=lambda id: id % each)
-    changed = [Resource(id, "PRIM", b"mod") for id in ids]
+    changed = [Resource(id, "SCDA", b"mod") for id in ids]
     write_files(scratch / "mod", {"mod.rpkg": package(changed)})
-    small = [Resource(id, "PRIM", b"mod") for id in range(1, each, each // MOD_FILES)]
+    small = [Resource(id, "SCDA", b"mod") for id in range(1, each, each // MOD_FILES)]
     write_patched(scratch, f"chunk0patch{PATCHES}.rpkg", package(small, deletions=[]))
 
 

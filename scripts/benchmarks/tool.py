@@ -34,7 +34,7 @@ def write_cores(folder: Path, count: int, is_patched: bool) -> None:
 def write_package(folder: Path, count: int) -> None:
     noise = random.Random(1)
     resources = [
-        rpkg.Resource(n, "PRIM", noise.randbytes(noise.randrange(1, 128)) * 256, lz4=True)
+        rpkg.Resource(n, "SCDA", noise.randbytes(noise.randrange(1, 128)) * 256, lz4=True)
         for n in range(count)
     ]
     folder.mkdir()

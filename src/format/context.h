@@ -21,6 +21,7 @@ struct subject;
 struct settings {
     bool titles; /* names=title */
     bool verify;
+    bool merge;
     bool has_mods;
     const struct oodle_library *oodle; /* NULL: the built-in decoder */
     bool for_diff;                     /* no option sets it; see struct json */
@@ -79,6 +80,10 @@ const void *context_borrow(struct context *context, enum find_scope scope, const
 bool context_list(struct context *context, enum find_scope scope,
                   bool (*visit)(void *argument, const char *name), void *argument,
                   struct error *error);
+/* The same in the first folder that is found at `path`. */
+bool context_list_folder(struct context *context, enum find_scope scope, const char *path,
+                         bool (*visit)(void *argument, const char *name), void *argument,
+                         struct error *error);
 
 /* A kind of data file: type databases, name lists, dictionaries. formats.def lists them. */
 struct data_kind {

@@ -49,7 +49,7 @@ void document_recover_value(struct document *document, const struct json_mark *m
     json_end_object(document->json);
 }
 
-void document_put_parts(struct document *document, document_writer *const *writers, size_t count)
+bool document_put_parts(struct document *document, document_writer *const *writers, size_t count)
 {
     struct json_mark mark = json_mark(document->json);
     for (size_t i = 0; i < count && document_ok(document); i++) {
@@ -57,7 +57,9 @@ void document_put_parts(struct document *document, document_writer *const *write
         if (writers[i])
             writers[i](document);
     }
+    bool is_whole = document_ok(document);
     document_recover(document, &mark);
+    return is_whole;
 }
 
 void document_unsupported(struct document *document, const char *format, ...)

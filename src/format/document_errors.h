@@ -16,8 +16,11 @@ void document_recover(struct document *document, const struct json_mark *mark);
 /* The same, where a value was due: it becomes an object with only that key. */
 void document_recover_value(struct document *document, const struct json_mark *mark);
 
-/* Runs each writer that is not NULL. The keys of the first that fails become "error". */
-void document_put_parts(struct document *document, document_writer *const *writers, size_t count);
+/*
+ * Runs each writer that is not NULL. The keys of the first that fails become "error", and then the
+ * result is false.
+ */
+bool document_put_parts(struct document *document, document_writer *const *writers, size_t count);
 
 /* Adds "error" to the open object, for damage that the writer went on past. */
 void document_put_error(const struct document *document, const struct error *fault);

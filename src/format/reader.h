@@ -68,6 +68,7 @@ struct reader {
      */
     const char *const *extensions;
     bool (*accepts_name)(const char *name);
+    bool takes_empty_files; /* which otherwise have no views */
 
     /*
      * The content that picks it: whatever starts with `magic`, has `min_size` bytes and passes

@@ -33,6 +33,15 @@ void key_set_write_number(struct key_set *set, struct json *json, uint64_t numbe
     key_set_write(set, json, bytes_of(digits, (size_t)(decimal_unsigned(digits, number) - digits)));
 }
 
+void key_set_write_name_or_number(struct key_set *set, struct json *json, struct bytes name,
+                                  uint64_t number)
+{
+    if (name.size > 0)
+        key_set_write(set, json, name);
+    else
+        key_set_write_number(set, json, number);
+}
+
 void key_set_write_reference(const struct key_set *set, struct json *json, int64_t index)
 {
     if ((uint64_t)index < set->keys.count)

@@ -22,6 +22,9 @@ static inline void key_set_write(struct key_set *set, struct json *json, struct 
 }
 
 void key_set_write_number(struct key_set *set, struct json *json, uint64_t number);
+/* Writes `name`, or the number if that is empty. */
+void key_set_write_name_or_number(struct key_set *set, struct json *json, struct bytes name,
+                                  uint64_t number);
 
 /* The spelling that the `number`th claim got. Empty if there were fewer. */
 static inline struct bytes key_set_at(const struct key_set *set, size_t number)

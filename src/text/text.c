@@ -44,6 +44,22 @@ void text_append_utf16(struct buffer *out, struct bytes units, enum byte_order o
     }
 }
 
+void text_convert_saved(struct buffer *content)
+{
+    struct bytes bytes = bytes_of(content->data, content->failed ? 0 : content->size);
+    bool is_big = bytes_start_with(bytes, "\xFE\xFF");
+    if (is_big || bytes_start_with(bytes, "\xFF\xFE")) {
+        struct buffer utf8 = buffer_empty(content->limit);
+        text_append_utf16(&utf8, bytes_of(bytes.data + 2, bytes.size - 2),
+                          is_big ? ORDER_BIG : ORDER_LITTLE);
+        buffer_free(content);
+        *content = utf8;
+    } else if (bytes_start_with(bytes, "\xEF\xBB\xBF")) {
+        content->size -= 3;
+        memmove(content->data, content->data + 3, content->size);
+    }
+}
+
 void text_append(struct buffer *out, struct bytes text)
 {
     if (utf8_is_valid(text)) {

@@ -9,6 +9,9 @@
 void text_append_code_point(struct buffer *out, uint32_t code_point);
 void text_append_utf16(struct buffer *out, struct bytes units, enum byte_order order);
 
+/* Makes a text file UTF-8 with no byte-order mark, also if an editor saved it as UTF-16. */
+void text_convert_saved(struct buffer *content);
+
 /* As it is if it is UTF-8, and otherwise read, whole, as Latin-1. */
 void text_append(struct buffer *out, struct bytes text);
 

@@ -32,8 +32,8 @@ static size_t rule_count;
 
 /* Common in game folders and never a container, so not worth a read. */
 static const char *const plain_extensions[] = {
-    ".stream", ".corestream", ".patch", ".pspatch", ".txt", ".json", ".png", ".jpg",
-    ".dds",    ".wav",        ".wem",   ".bnk",     ".mp3", ".at9",  NULL,
+    ".stream", ".corestream", ".patch", ".pspatch", ".txt", ".json", ".png",
+    ".jpg",    ".dds",        ".wav",   ".wem",     ".mp3", ".at9",  NULL,
 };
 
 const struct reader *reader_at(size_t index)
@@ -116,6 +116,12 @@ uint8_t format_of_name(const char *name, bool had_suffix)
         format_id = apply_rules(extension, name);
     }
     return format_id == FORMAT_PLAIN && had_suffix ? FORMAT_UNWRAPPED : format_id;
+}
+
+uint8_t format_of_empty_file(const char *name)
+{
+    const struct reader *reader = reader_of_name(name);
+    return reader && reader->takes_empty_files ? format_of_reader(reader) : FORMAT_PLAIN;
 }
 
 const struct reader *reader_of_name(const char *name)

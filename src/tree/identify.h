@@ -27,6 +27,7 @@ uint8_t format_of_reader(const struct reader *reader);
 
 /* `name` is without its wrapper's suffix, and `had_suffix` says whether there was one. */
 uint8_t format_of_name(const char *name, bool had_suffix);
+uint8_t format_of_empty_file(const char *name);
 const struct reader *reader_of_name(const char *name);
 
 /* The length of `name` without a suffix such as ".zs". */

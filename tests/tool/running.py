@@ -10,6 +10,7 @@ from pathlib import Path
 
 from builders.decima import container, cores, horizon, killzone
 from builders.glacier import rpkg
+from builders.glacier.resources import borg, mati, prim
 from support import BUILD, write_files
 
 TOOL = BUILD / "corefs-tool"
@@ -79,9 +80,9 @@ def machine(name, **values):
 
 def game():
     resources = [
-        rpkg.Resource(1, "PRIM", b"mesh" * 50, [2, 9], lz4=True, scrambled=True),
-        rpkg.Resource(2, "MATI", b"material"),
-        rpkg.Resource(3, "BORG", b"bones", [1]),
+        rpkg.Resource(1, "PRIM", prim(), [2, 9], lz4=True, scrambled=True),
+        rpkg.Resource(2, "MATI", mati("coat", [])),
+        rpkg.Resource(3, "BORG", borg({"root": -1}), [1]),
     ]
     return {
         "level.core": container.wrap(killzone.level("2.12"), 64),

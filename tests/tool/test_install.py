@@ -43,7 +43,7 @@ def check_library(prefix, source, program):
                  cc -Wall -Wextra -Werror "$2" $(pkg-config --cflags --libs corefs) -o "$3" &&
                  "$3" "$4" chunk0.rpkg/MATI"""
     listed = shell(compile, library, prefix / "share/doc/corefs/example.c", program, source)
-    assert listed.startswith("8\t0000000000000002.MATI\n")
+    assert listed.startswith("143\t0000000000000002.MATI\n")
 
 
 def check_desktop_entry(prefix, source, home):
@@ -88,9 +88,9 @@ def check_mount_command(root, source, scratch):
                 mount -t tmpfs none /run; mount --bind "$0/usr/bin" /usr/local/bin
                 mount -t fuse.corefs -o depth=0 "$1" "$2/point"
                 stat -c %F "$2/point/chunk0.rpkg"; findmnt -no FSTYPE "$2/point"; umount "$2/point"
-                mount -T "$2/fstab" "$2/point"; cat "$2"/point/chunk0/MATI/*.MATI"""
+                mount -T "$2/fstab" "$2/point"; grep -ao coat "$2"/point/chunk0/MATI/*.MATI"""
     said = shell('unshare -m sh -c "$@"', script, root, source, scratch)
-    assert said.splitlines() == ["regular file", "fuse.corefs", "material"]
+    assert said.splitlines() == ["regular file", "fuse.corefs", "coat"]
 
 
 def test_a_missing_library_is_named(tmp_path):

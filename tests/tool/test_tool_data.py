@@ -73,7 +73,8 @@ def default(tmp_path):
             "until_dawn_rtti.json",
         ),
         ({"a.psarc": archives.psarc({"b.core": older("1.58")})}, "Killzone 2", ""),
-        (HITMAN, "HITMAN", "latest-hashes.7z properties.txt hash_list.hmla"),
+        (HITMAN, "HITMAN", "latest-hashes.7z properties.txt hash_list.hmla h1_ZHMTypes.json"
+         " h2_ZHMTypes.json h3_ZHMTypes.json"),
         (
             {"romfs/A.pack.zs": zstandard.compress(nintendo.sarc({"a": b"b"}))},
             "Tears of the Kingdom",

@@ -62,7 +62,9 @@ def test_views_meta_adds_the_binary_meta_of_each_resource(folder, out):
         f"{resource.name}.meta": resource.meta(len(rpkg.tables([resource]))),
     }
     tool("extract", "-o", "views=all", source, out / "all")
-    assert names(out / "all/a.rpkg/PRIM") == [resource.name, f"{resource.name}.meta.json"]
+    assert names(out / "all/a.rpkg/PRIM") == [
+        resource.name + end for end in ("", ".json", ".meta.json")
+    ]
 
 
 def test_a_glob_that_matches_nothing_is_named(folder, out):

@@ -11,6 +11,7 @@ import threading
 import pytest
 from builders.decima import archives
 from builders.glacier.documents import hmla
+from builders.glacier.types import type_file
 from support import shell, wait_until
 
 from .running import HASH_LIST, TOOL, complaint, packed, report, tool
@@ -66,11 +67,12 @@ def hitman(folder, default):
     default.mkdir(parents=True)
     (default / "properties.txt").write_bytes(b"Name\n" * 50_000)
     (default / "hash_list.hmla").write_bytes(hmla(keys=["Name"] * 25_000))
+    (default / "types.json").write_bytes(type_file(game=None))
     return folder(HITMAN)
 
 
 def fetched(default):
-    return set(os.listdir(default)) - {"properties.txt", "hash_list.hmla"}
+    return set(os.listdir(default)) - {"properties.txt", "hash_list.hmla", "types.json"}
 
 
 def test_a_file_is_fetched_once_and_kept_as_published(server, hitman, default):

@@ -11,7 +11,7 @@ IDS = range(2, 1502)
 
 
 def resources(content):
-    return [rpkg.Resource(id, "PRIM", content % id, [1]) for id in IDS]
+    return [rpkg.Resource(id, "SCDA", content % id, [1]) for id in IDS]
 
 
 def package(content=b"old %d"):

@@ -6,6 +6,7 @@
 #include "decima/views/object.h"
 #include "decima/views/views.h"
 #include "media/image_view.h"
+#include "wwise/bank.h"
 
 /* clang-format off */
 #define OWN_VIEWS PAYLOAD_VIEW, JSON_VIEW
@@ -45,7 +46,10 @@ static const struct view
     wave[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".wav", sound_open_wave), MEDIA(".at9", sound_open_wave),
               MEDIA(".mp3", sound_open_wave), MEDIA(".aac", sound_open_wave), {0}},
     wem[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".wem", sound_open_wem), {0}},
-    bank[] = {OWN_VIEWS, MEDIA(".bnk", sound_open_bank), {0}},
+    bank[] = {OWN_VIEWS, MEDIA(".bnk", sound_open_bank),
+              {".bnk.json", LIST_JSON, .json = sound_write_bank},
+              {".bnk.sounds", LIST_MEDIA, .open = sound_open_bank_sounds, .folder = &bank_sounds_reader},
+              {0}},
     stranding_speech[] = {OWN_VIEWS, STRANDING_SPEECH(sound_open_stranding_speech), {0}},
     wav_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".wav"), {0}},
     at9_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".at9"), {0}},

@@ -8,6 +8,7 @@
 #include "media/wav.h"
 #include "stream/compose.h"
 #include "text/text.h"
+#include "wwise/bank.h"
 
 enum {
     SIGNATURE_SIZE = 4,
@@ -169,6 +170,21 @@ static void find_bank(struct decoder *decoder, const struct subject *subject,
 struct stream *sound_open_bank(const struct subject *subject, struct error *error)
 {
     return open_bytes(subject, find_bank, &(struct sound_source){0}, error);
+}
+
+bool sound_write_bank(const struct subject *subject, struct json *json, struct error *error)
+{
+    SCOPED_STREAM struct stream *bank = sound_open_bank(subject, error);
+    if (bank)
+        return bank_write_json(subject, bank, json, error);
+    json_null(json);
+    return error->code == 0;
+}
+
+struct stream *sound_open_bank_sounds(const struct subject *subject, struct error *error)
+{
+    SCOPED_STREAM struct stream *bank = sound_open_bank(subject, error);
+    return bank ? bank_open_sounds(bank, error) : NULL;
 }
 
 static bool read_speech(struct decoder *decoder, const struct object *object, struct bytes language)

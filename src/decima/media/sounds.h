@@ -19,6 +19,9 @@ uint32_t sound_speech_encoding(const struct core *core, const struct object *obj
 /* Death Stranding. */
 struct stream *sound_open_wem(const struct subject *subject, struct error *error);
 struct stream *sound_open_bank(const struct subject *subject, struct error *error);
+struct stream *sound_open_bank_sounds(const struct subject *subject, struct error *error);
+/* A view's `json`: null if the object holds no bank. */
+bool sound_write_bank(const struct subject *subject, struct json *json, struct error *error);
 struct stream *sound_open_stranding_speech(const struct subject *subject, struct error *error);
 
 #endif

@@ -1,13 +1,13 @@
 #include "decima/types/database.h"
 
 #include <cjson/cJSON.h>
-#include <errno.h>
 #include <malloc.h>
 
 #include "base/bounds.h"
 #include "base/key_index.h"
 #include "base/memory.h"
 #include "decima/types/compile.h"
+#include "format/data_json.h"
 #include "format/formats.h"
 #include "text/text.h"
 
@@ -73,15 +73,7 @@ static cJSON *parse(const struct buffer *content, struct error *error)
         format_error(error, NO_OFFSET, "a type database may not pass %zu MiB", MAX_DATABASE / MIB);
         return NULL;
     }
-    const char *text = (const char *)content->data;
-    const char *end = text;
-    errno = 0;
-    cJSON *root = cJSON_ParseWithLengthOpts(text, content->size + 1, &end, true);
-    if (!root && errno == ENOMEM)
-        error_no_memory(error);
-    else if (!root)
-        format_error(error, (uint64_t)(end - text), "it is not valid JSON");
-    return root;
+    return data_json_parse(content, error);
 }
 
 static void *load(struct buffer *content, bool has_type_ids, size_t *size, struct error *error)

@@ -10,6 +10,7 @@ enum {
     DATA_SIZE_OFFSET = 8,
     HEADER_SIZE = 16,
     POINTER_SEGMENT = 0x12EBA5ED,
+    RESOURCE_SEGMENT = 0x64603664,
     TYPE_SEGMENT = 0x3989BF9F,
     MIN_TYPE_NAME_SIZE = 12,
     STRING_LENGTH_MASK = (1 << 30) - 1,
@@ -20,13 +21,16 @@ static size_t read_offset_count(struct cursor *in)
     return cursor_count(in, cursor_u32(in), sizeof(uint32_t), "offsets");
 }
 
-static void read_pointers(struct cursor *in, struct bin1 *file)
+static bool read_offsets(struct cursor *in, const struct bin1 *file, uint8_t **bits)
 {
+    if (!*bits && !(*bits = memory_zeroed_or_error(file->data.size / CHAR_BIT + 1, 1, in->error)))
+        return false;
     for (size_t count = read_offset_count(in); count > 0; count--) {
         uint32_t at = cursor_u32(in);
         if (at < file->data.size)
-            file->pointer_bits[at / CHAR_BIT] |= (uint8_t)(1U << at % CHAR_BIT);
+            (*bits)[at / CHAR_BIT] |= (uint8_t)(1U << at % CHAR_BIT);
     }
+    return true;
 }
 
 /* Each name is a u32 index, a u32 of all ones, a u32 length, and the terminated text. */
@@ -55,9 +59,9 @@ static bool read_segments(struct cursor *in, unsigned count, struct bin1 *file)
         uint32_t kind = cursor_u32(in);
         uint64_t end = cursor_u32(in);
         end += cursor_offset(in);
-        if (kind == POINTER_SEGMENT)
-            read_pointers(in, file);
-        else if (kind == TYPE_SEGMENT && !file->type_names && !read_type_names(in, file))
+        if ((kind == POINTER_SEGMENT && !read_offsets(in, file, &file->pointer_bits)) ||
+            (kind == RESOURCE_SEGMENT && !read_offsets(in, file, &file->resource_bits)) ||
+            (kind == TYPE_SEGMENT && !file->type_names && !read_type_names(in, file)))
             return false;
         if (count > 1)
             cursor_seek(in, MAX(end, cursor_offset(in)));
@@ -75,15 +79,13 @@ bool bin1_open(struct bin1 *file, struct document *document)
     struct cursor in = cursor_over(bytes, ORDER_LITTLE, error);
     cursor_seek(&in, HEADER_SIZE);
     file->data = cursor_bytes(&in, load_u32(bytes.data + DATA_SIZE_OFFSET, ORDER_BIG));
-    file->pointer_bits = memory_zeroed(file->data.size / CHAR_BIT + 1, 1);
-    if (!file->pointer_bits)
-        return error_no_memory(error);
     return read_segments(&in, bytes.data[SEGMENT_COUNT_OFFSET], file);
 }
 
 void bin1_close(struct bin1 *file)
 {
     free(file->pointer_bits);
+    free(file->resource_bits);
     free(file->type_names);
 }
 
@@ -106,9 +108,19 @@ bool bin1_visit(struct bin1 *file, uint64_t at, uint64_t size)
     return document_ok(file->document);
 }
 
+static bool is_listed(const struct bin1 *file, const uint8_t *bits, uint64_t at)
+{
+    return bits && at < file->data.size && (bits[at / CHAR_BIT] >> at % CHAR_BIT & 1);
+}
+
 bool bin1_is_pointer(const struct bin1 *file, uint64_t at)
 {
-    return at < file->data.size && (file->pointer_bits[at / CHAR_BIT] >> at % CHAR_BIT & 1);
+    return is_listed(file, file->pointer_bits, at);
+}
+
+bool bin1_is_resource_pointer(const struct bin1 *file, uint64_t at)
+{
+    return is_listed(file, file->resource_bits, at);
 }
 
 bool bin1_pointer(const struct bin1 *file, uint64_t at, uint64_t *target)
@@ -116,7 +128,7 @@ bool bin1_pointer(const struct bin1 *file, uint64_t at, uint64_t *target)
     *target = BIN1_NULL;
     if (!check_range(file, at, BIN1_POINTER_SIZE))
         return false;
-    *target = load_u64(file->data.data + at, ORDER_LITTLE);
+    *target = bin1_u64(file, at);
     return *target == BIN1_NULL || bin1_is_pointer(file, at) ||
            bin1_fail(file, at, "a pointer is expected here, but the file lists none");
 }
@@ -134,13 +146,13 @@ bool bin1_string(struct bin1 *file, uint64_t at, struct bytes *string)
 {
     return check_range(file, at, BIN1_STRING_SIZE) &&
            follow(file, at + BIN1_STRING_SIZE - BIN1_POINTER_SIZE,
-                  load_u32(file->data.data + at, ORDER_LITTLE) & STRING_LENGTH_MASK, string);
+                  bin1_u32(file, at) & STRING_LENGTH_MASK, string);
 }
 
 bool bin1_span(struct bin1 *file, uint64_t at, struct bytes *span)
 {
     return check_range(file, at, BIN1_POINTER_SIZE + sizeof(uint64_t)) &&
-           follow(file, at, load_u64(file->data.data + at + BIN1_POINTER_SIZE, ORDER_LITTLE), span);
+           follow(file, at, bin1_u64(file, at + BIN1_POINTER_SIZE), span);
 }
 
 bool bin1_array(struct bin1 *file, uint64_t at, size_t item_size, struct bin1_array *array)
@@ -164,6 +176,6 @@ bool bin1_array(struct bin1 *file, uint64_t at, size_t item_size, struct bin1_ar
 
 uint64_t bin1_resource_id(const struct bin1 *file, uint64_t at)
 {
-    uint64_t halves = load_u64(file->data.data + at, ORDER_LITTLE);
+    uint64_t halves = bin1_u64(file, at);
     return halves << 32 | halves >> 32;
 }

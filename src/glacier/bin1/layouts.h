@@ -1,23 +1,12 @@
-/* The structures in BIN1 files, under the field names that modders know from ResourceTool. */
+/* The roots of BIN1 files, under the field names that modders know from ResourceTool. */
 #ifndef GLACIER_BIN1_LAYOUTS_H
 #define GLACIER_BIN1_LAYOUTS_H
 
 #include "format/record.h"
 
-enum bin1_kind {
-    BIN1_STRING = RECORD_FIRST_CUSTOM,
-    BIN1_BYTE_ARRAY,
-    BIN1_SPAN,
-    BIN1_RESOURCE,    /* a real id, not an index among the references */
-    BIN1_PROPERTY_ID, /* the CRC-32 of a name */
-    BIN1_TYPE_NAME,   /* a u64 index among the file's type names */
-    BIN1_VARIANT,     /* a type name, and a pointer to a value of that type */
-};
+#define PLATFORM_ENUM "EVirtualPlatformID"
 
-/* The value that a variant of this type holds. Its `type` is NULL if the layout is unknown. */
-struct record_field bin1_variant_content(struct bytes type_name);
-
-enum bin1_root {
+enum bin1_root_kind {
     BIN1_UNKNOWN_ROOT,
     BIN1_TEMP,
     BIN1_TBLU,
@@ -28,13 +17,34 @@ enum bin1_root {
     BIN1_GIDX,
     BIN1_VIDB,
     BIN1_SWITCH_GROUP,
-    BIN1_ENUM,
+    BIN1_ENUM_TYPE,
     BIN1_ECPB,
+    BIN1_AIRG,
+    BIN1_AIBB,
+    BIN1_ATMD,
+    BIN1_ASVA,
+    BIN1_BMSK,
+    BIN1_CRMD,
+    BIN1_ORES, /* those that are neither text nor a table of resources */
+    BIN1_OLDER_ORES,
 };
 
-#define MAX_BIN1_VERSIONS 2
+enum {
+    MAX_BIN1_LAYOUTS = 3,
+};
 
-/* By enum bin1_root: its layouts in the three games, latest first, and then NULL. */
-extern const struct record_type *const bin1_roots[][MAX_BIN1_VERSIONS + 1];
+struct bin1_layout {
+    const struct record_type *type;
+    game_set games;
+};
+
+struct bin1_root {
+    struct bin1_layout layouts[MAX_BIN1_LAYOUTS + 1]; /* latest first; one with no type ends them */
+    const char *defined_name; /* in their place: a structure of the type file */
+    bool has_outline;         /* the view starts with the size and the type names */
+};
+
+/* By enum bin1_root_kind. */
+extern const struct bin1_root bin1_roots[];
 
 #endif

@@ -3,9 +3,9 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "format/name_lists.h"
-#include "glacier/documents/cipher.h"
 #include "glacier/meta/references.h"
 #include "glacier/names/hash_list.h"
+#include "glacier/settings/cipher.h"
 
 enum {
     RECORDS_OFFSET = 8,

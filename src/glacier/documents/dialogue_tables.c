@@ -4,8 +4,8 @@
  */
 #include "format/formats.h"
 #include "glacier/documents/languages.h"
-#include "glacier/documents/resource_json.h"
 #include "glacier/names/key_names.h"
+#include "glacier/resource_json.h"
 #include "text/key_set.h"
 
 static void write_tags(struct document *document)

@@ -1,8 +1,8 @@
 /* A DLGE's subtitles. A speaker is named in the text, or by a case of the switch between people. */
 #include "format/name_lists.h"
-#include "glacier/documents/cipher.h"
 #include "glacier/documents/dialogue_event.h"
 #include "glacier/documents/prose.h"
+#include "glacier/settings/cipher.h"
 #include "text/key_set.h"
 #include "text/text.h"
 

@@ -1,9 +1,9 @@
 /* A DLGE as JSON, and its subtitles as plain lines for grep. */
 #include "format/formats.h"
-#include "glacier/documents/cipher.h"
 #include "glacier/documents/dialogue_event.h"
 #include "glacier/documents/prose.h"
-#include "glacier/documents/resource_json.h"
+#include "glacier/resource_json.h"
+#include "glacier/settings/cipher.h"
 
 enum {
     FULL_WEIGHT = 0xFFFFFF,

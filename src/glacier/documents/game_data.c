@@ -1,11 +1,12 @@
 /*
  * JSON, REPO and BLOB are JSON text. ASET and ASEB are a run of u32 reference indices. An ORES is a
- * BIN1 whose root is either a string of JSON text or an array of (string, resource id).
+ * BIN1 whose root is a string of JSON text, an array of (string, resource id) or another array.
  */
 #include "format/formats.h"
-#include "glacier/bin1/bin1.h"
-#include "glacier/documents/resource_json.h"
+#include "glacier/bin1/root.h"
 #include "glacier/names/hash_list.h"
+#include "glacier/resource_json.h"
+#include "glacier/settings/definition.h"
 #include "text/json_reindent.h"
 #include "text/key_set.h"
 
@@ -48,16 +49,29 @@ static void write_online_table(const struct document *document, struct bin1 *fil
     json_end_object(document->json);
 }
 
+/* Five environments of the older games pass for four of the third, so the game is asked for. */
+static void write_online_array(struct document *document, struct bin1_writer *writer)
+{
+    struct json_mark start = json_mark(document->json);
+    write_online_table(document, &writer->file);
+    if (!is_format_error(document->error))
+        return;
+    error_clear(document->error);
+    json_rewind(document->json, &start);
+    bool is_older = !(definition_games(document->subject->context) & FROM_HITMAN_3);
+    bin1_write_root(writer, is_older ? BIN1_OLDER_ORES : BIN1_ORES);
+}
+
 static void write_online(struct document *document)
 {
-    SCOPED(bin1_close) struct bin1 file;
+    SCOPED(bin1_writer_close) struct bin1_writer writer;
     struct bytes text;
-    if (bin1_open(&file, document)) {
-        if (bin1_is_pointer(&file, 0))
-            write_online_table(document, &file);
-        else if (bin1_string(&file, 0, &text))
-            reindent(document, text);
-    }
+    if (!bin1_writer_open(&writer, document))
+        return;
+    if (bin1_is_pointer(&writer.file, 0))
+        write_online_array(document, &writer);
+    else if (bin1_string(&writer.file, 0, &text))
+        reindent(document, text);
 }
 
 const struct reader glacier_json_reader = {

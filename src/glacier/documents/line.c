@@ -1,9 +1,9 @@
 /* A LINE names one string: a u32 key, and the u8 reference index of the LOCR that has it. */
 #include "format/formats.h"
 #include "glacier/documents/locr.h"
-#include "glacier/documents/resource_json.h"
 #include "glacier/names/key_names.h"
 #include "glacier/packages/resource_search.h"
+#include "glacier/resource_json.h"
 
 static bool find_string(struct locr *table, size_t slot, uint32_t key, struct locr_string *string)
 {
@@ -35,7 +35,7 @@ static void put_text_of_line(const struct document *document, uint64_t locr_id, 
 {
     struct error *error = document->error;
     SCOPED_STREAM struct stream *locr =
-        resource_open(document->subject->context, locr_id, "LOCR", error);
+        resource_open(document->subject->context, locr_id, "LOCR", NULL, error);
     SCOPED(loan_return) struct loan loan = {0};
     if (locr && stream_borrow_all(locr, &loan, error))
         put_translations(document, loan.bytes, key);

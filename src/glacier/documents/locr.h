@@ -9,8 +9,8 @@
 #define GLACIER_DOCUMENTS_LOCR_H
 
 #include "base/cursor.h"
-#include "glacier/documents/cipher.h"
 #include "glacier/documents/languages.h"
+#include "glacier/settings/cipher.h"
 
 struct locr {
     struct languages languages;

@@ -2,8 +2,8 @@
 #include "format/formats.h"
 #include "glacier/documents/locr.h"
 #include "glacier/documents/prose.h"
-#include "glacier/documents/resource_json.h"
 #include "glacier/names/key_names.h"
+#include "glacier/resource_json.h"
 #include "text/key_set.h"
 
 static void write_language(const struct document *document, struct locr *table)

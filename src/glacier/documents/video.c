@@ -6,11 +6,11 @@
 
 #include "format/formats.h"
 #include "glacier/bin1/bin1.h"
-#include "glacier/documents/cipher.h"
 #include "glacier/documents/languages.h"
 #include "glacier/documents/prose.h"
-#include "glacier/documents/resource_json.h"
 #include "glacier/names/hash_list.h"
+#include "glacier/resource_json.h"
+#include "glacier/settings/cipher.h"
 #include "text/key_set.h"
 
 enum {

@@ -45,7 +45,9 @@ static void read_fields(struct cursor *in, const struct layout *layout,
     texture->format = cursor_u16(in);
     image->format = format_of(texture->format);
     image->mips = cursor_u8(in);
-    cursor_skip(in, 2);
+    cursor_skip(in, 1);
+    image->is_cube = cursor_u8(in) == CUBE_FACES && layout->game == 3;
+    image->layers = image->is_cube ? CUBE_FACES : 1;
     uint8_t shape = cursor_u8(in);
     texture->shape = layout->game == 2 ? SHAPE_FLAT : shape;
     cursor_skip(in, 2);
@@ -116,7 +118,8 @@ bool texture_read(struct stream *content, struct glacier_texture *texture, struc
 
 bool texture_mip_is_valid(const struct glacier_texture *texture, uint32_t mip)
 {
-    return texture->offsets[mip] + image_mip(&texture->image, mip).size ==
+    const struct image *image = &texture->image;
+    return texture->offsets[mip] + image->layers * image_mip(image, mip).size ==
                texture->offsets[mip + 1] &&
            texture->stored_offsets[mip] < texture->stored_offsets[mip + 1];
 }
@@ -126,7 +129,7 @@ bool texture_check(const struct glacier_texture *texture, struct error *error)
     if (texture->shape != SHAPE_FLAT || texture->flags & FLAG_SWIZZLED)
         return format_error(
             error, NO_OFFSET,
-            "the layout of cubes, volumes and swizzled textures is not established");
+            "the layout of volumes, swizzled textures and older cubes is not established");
     if (!image_check(&texture->image, error))
         return false;
     return texture_mip_is_valid(texture, 0) ||

@@ -14,6 +14,7 @@ struct stored_mips {
     struct stream *file;
     uint64_t offset;
     uint32_t first, count;
+    struct stream **opened; /* for each mip; the faces of a cube share it */
 };
 
 static struct range range_of_mip(const struct stored_mips *chain, uint32_t mip)
@@ -33,34 +34,46 @@ static void count_mips(struct stored_mips *chain)
         struct range stored = range_of_mip(chain, chain->count);
         if (!texture_mip_is_valid(texture, mip) ||
             !range_fits(stored.offset, stored.size, chain->file->size) ||
-            !lz4_can_expand_to(stored.size, image_mip(&texture->image, mip).size))
+            !lz4_can_expand_to(stored.size, texture->offsets[mip + 1] - texture->offsets[mip]))
             break;
     }
+}
+
+static struct stream *open_mip(const struct stored_mips *chain, uint32_t mip, uint64_t size,
+                               struct error *error)
+{
+    struct range range = range_of_mip(chain, mip);
+    SCOPED_STREAM struct stream *stored =
+        stream_slice(chain->file, range.offset, range.size, error);
+    if (!stored)
+        return NULL;
+    return chain->texture->is_compressed
+               ? block_stream_single(chain->cache, stored, size, &lz4_codec, NULL, error)
+               : stream_retain(stored);
 }
 
 static struct stream *open_surface(const struct image *image, uint32_t layer, uint32_t mip,
                                    struct error *error)
 {
-    (void)layer;
     const struct stored_mips *chain = image->source;
-    struct range range = range_of_mip(chain, mip);
-    struct stream *stored = stream_slice(chain->file, range.offset, range.size, error);
-    if (!stored || !chain->texture->is_compressed)
-        return stored;
-    struct stream *rows = block_stream_single(chain->cache, stored, image_mip(image, mip).size,
-                                              &lz4_codec, NULL, error);
-    stream_release(stored);
-    return rows;
+    uint64_t size = image_mip(image, mip).size;
+    if (!chain->opened[mip])
+        chain->opened[mip] = open_mip(chain, mip, image->layers * size, error);
+    return chain->opened[mip] ? stream_slice(chain->opened[mip], layer * size, size, error) : NULL;
 }
 
-/* NULL if there is none. Errors are ignored, since they lose only the larger mips. */
-static struct stream *open_texd(const struct subject *subject)
+/* NULL with no error if there is none. An error is dropped if the TEXT has every mip itself. */
+static struct stream *open_texd(const struct subject *subject,
+                                const struct glacier_texture *texture, struct error *error)
 {
-    struct error ignored = {0};
-    const struct references *references = context_parsed(subject, &ignored);
-    if (!references || references->count == 0)
-        return NULL;
-    return resource_open(subject->context, references->ids[0], "TEXD", &ignored);
+    struct error fault = {0};
+    const struct references *references = context_parsed(subject, &fault);
+    struct stream *texd = NULL;
+    if (references && references->count > 0)
+        texd = resource_open(subject->context, references->ids[0], "TEXD", NULL, &fault);
+    if (fault.code != 0 && texture->first_mip > 0)
+        error_copy(error, &fault);
+    return texd;
 }
 
 /* Where the TEXD's mips start. False if it cannot be this texture's. */
@@ -91,7 +104,10 @@ static bool open_chain(const struct subject *subject, const struct glacier_textu
 {
     if (!texture_check(texture, error))
         return false;
-    *chain = (struct stored_mips){texture, context_cache(subject->context), open_texd(subject)};
+    *chain = (struct stored_mips){texture, context_cache(subject->context),
+                                  open_texd(subject, texture, error)};
+    if (error->code != 0)
+        return false;
     if (!chain->file || !locate_full_chain(texture, chain->file, &chain->offset)) {
         stream_release(chain->file);
         chain->file = stream_retain(subject->content);
@@ -118,7 +134,11 @@ static struct stream *open_picture(const struct subject *subject, struct error *
     image.mips = chain.count;
     image.open_surface = open_surface;
     image.source = &chain;
+    struct stream *opened[MAX_TEXTURE_MIPS] = {0};
+    chain.opened = opened;
     struct stream *picture = image_view_open(subject, &image, error);
+    for (size_t i = 0; i < MAX_TEXTURE_MIPS; i++)
+        stream_release(opened[i]);
     stream_release(chain.file);
     return picture;
 }
@@ -130,7 +150,8 @@ static bool write_header(const struct subject *subject, struct json *json, struc
     if (!texture_read(subject->content, &texture, error))
         return false;
     struct error fault = {0};
-    texture_check(&texture, &fault);
+    if (texture_check(&texture, &fault) && texture.first_mip > 0)
+        context_parsed(subject, &fault);
     json_begin_object(json);
     json_put_string(json, "game", games[texture.game]);
     json_put_number(json, "use", texture.use);

@@ -6,6 +6,7 @@
 #include "format/formats.h"
 #include "stream/compose.h"
 #include "stream/stream_cursor.h"
+#include "wwise/bank.h"
 
 enum signature {
     SIGNATURE_PNG,
@@ -52,6 +53,19 @@ static struct stream *open_bank(const struct subject *subject, struct error *err
     return cursor_ok(in) ? stream_slice(subject->content, start, size, error) : NULL;
 }
 
+static bool write_bank(const struct subject *subject, struct json *json, struct error *error)
+{
+    SCOPED_STREAM struct stream *bank = open_bank(subject, error);
+    return bank && bank_write_json(subject, bank, json, error);
+}
+
+/* A damaged WBNK is reported by its other views. */
+static struct stream *open_bank_sounds(const struct subject *subject, struct error *error)
+{
+    SCOPED_STREAM struct stream *bank = open_bank(subject, &(struct error){0});
+    return bank ? bank_open_sounds(bank, error) : NULL;
+}
+
 const struct reader glacier_image_reader = {
     .name = "Glacier image",
     .extensions = EXTENSIONS(".gfxi"),
@@ -75,5 +89,7 @@ const struct reader glacier_sound_reader = {
 const struct reader glacier_bank_reader = {
     .name = "Glacier sound bank",
     .extensions = EXTENSIONS(".wbnk"),
-    .views = VIEWS({".bnk", LIST_MEDIA, .open = open_bank}),
+    .views =
+        VIEWS({".bnk", LIST_MEDIA, .open = open_bank}, {".json", LIST_JSON, .json = write_bank},
+              {".sounds", LIST_MEDIA, .open = open_bank_sounds, .folder = &bank_sounds_reader}),
 };

@@ -1,11 +1,12 @@
 #include "glacier/meta/meta_json.h"
 
-#include <cjson/cJSON.h>
-#include <errno.h>
 #include <stdlib.h>
 
+#include "base/bounds.h"
+#include "format/data_json.h"
 #include "glacier/meta/meta.h"
 #include "glacier/names/resource_id.h"
+#include "text/text.h"
 
 static void append_u32(struct buffer *out, uint32_t value)
 {
@@ -16,24 +17,19 @@ static void append_u32(struct buffer *out, uint32_t value)
 
 static void append_number(struct buffer *out, const cJSON *root, const char *key)
 {
-    double value = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(root, key));
+    double value = data_json_number(root, key);
     append_u32(out, value >= 0 && value <= UINT32_MAX ? (uint32_t)value : 0);
-}
-
-static const char *string_of(const cJSON *object, const char *key)
-{
-    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
 }
 
 static bool append_references(struct buffer *out, const cJSON *list, struct error *error)
 {
     for (const cJSON *item = list->child; item; item = item->next) {
-        const char *flag = string_of(item, "flag");
+        const char *flag = data_json_string(item, "flag");
         buffer_append_byte(out, flag ? (uint8_t)strtoul(flag, NULL, 16) : 0);
     }
     size_t number = 0;
     for (const cJSON *item = list->child; item; item = item->next, number++) {
-        const char *hash = string_of(item, "hash");
+        const char *hash = data_json_string(item, "hash");
         uint64_t id;
         if (!hash)
             return format_error(error, NO_OFFSET, "reference %zu has no hash", number);
@@ -47,9 +43,9 @@ static bool append_references(struct buffer *out, const cJSON *list, struct erro
 
 static bool append_meta(struct buffer *out, const cJSON *root, struct error *error)
 {
-    const cJSON *list = cJSON_GetObjectItemCaseSensitive(root, "hash_reference_data");
-    if (!cJSON_IsArray(list))
-        return format_error(error, NO_OFFSET, "it is not JSON with a hash_reference_data array");
+    const cJSON *list = data_json_array(root, "hash_reference_data");
+    if (!list)
+        return format_error(error, NO_OFFSET, "it has no hash_reference_data array");
     uint32_t count = (uint32_t)cJSON_GetArraySize(list);
     static const uint8_t start[META_TYPE_OFFSET + TYPE_LENGTH];
     buffer_append(out, start, sizeof start);
@@ -65,11 +61,12 @@ static bool append_meta(struct buffer *out, const cJSON *root, struct error *err
 
 bool meta_from_json(struct bytes text, struct buffer *meta, struct error *error)
 {
-    errno = 0;
-    cJSON *root = cJSON_ParseWithLength((const char *)text.data, text.size);
-    if (!root && errno == ENOMEM)
-        return error_no_memory(error);
-    bool is_read = append_meta(meta, root, error);
+    SCOPED(buffer_free) struct buffer content = buffer_empty(MAX_VIEW_SIZE);
+    buffer_append(&content, text.data, text.size);
+    text_convert_saved(&content);
+    buffer_string(&content);
+    cJSON *root = buffer_check(&content, error) ? data_json_parse(&content, error) : NULL;
+    bool is_read = root && append_meta(meta, root, error);
     cJSON_Delete(root);
-    return is_read;
+    return is_read || error_remedy(error, "correct it in an editor, or extract it again");
 }

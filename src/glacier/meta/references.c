@@ -1,5 +1,6 @@
 #include "glacier/meta/references.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 #include "base/bounds.h"
@@ -7,53 +8,72 @@
 #include "glacier/meta/meta.h"
 #include "glacier/meta/meta_json.h"
 #include "glacier/names/hash_list.h"
+#include "stream/stream_cursor.h"
+#include "text/text.h"
 
-static bool parse_binary(struct bytes bytes, struct references *references, struct error *error)
+bool references_parse(struct bytes meta, struct references *references, struct error *error)
 {
-    struct meta meta;
-    if (!meta_parse(bytes, &meta, error))
+    struct meta parsed;
+    if (!meta_parse(meta, &parsed, error))
         return false;
-    references->ids = memory_zeroed_or_error(meta.reference_count, sizeof *references->ids, error);
-    references->count = references->ids ? meta.reference_count : 0;
-    for (size_t i = 0; i < references->count; i++)
-        references->ids[i] = meta_reference(&meta, i);
-    return references->ids != NULL;
+    references->ids = memory_zeroed_or_error(parsed.reference_count, REFERENCE_SIZE, error);
+    if (!references->ids)
+        return false;
+    references->count = parsed.reference_count;
+    references->flags = (uint8_t *)(references->ids + references->count);
+    references->is_known = true;
+    for (size_t i = 0; i < references->count; i++) {
+        references->ids[i] = meta_reference(&parsed, i);
+        references->flags[i] = parsed.flags[i];
+    }
+    return true;
 }
 
 static bool parse_json(struct bytes bytes, struct references *references, struct error *error)
 {
     SCOPED(buffer_free) struct buffer meta = buffer_empty(MAX_VIEW_SIZE);
     return meta_from_json(bytes, &meta, error) &&
-           parse_binary(buffer_bytes(&meta), references, error);
+           references_parse(buffer_bytes(&meta), references, error);
 }
 
-static bool parse(const struct subject *subject, void *state, size_t *size, struct error *error)
+bool references_read(struct context *context, enum find_scope scope, const char *path,
+                     struct references *references, struct error *error)
 {
     static const struct {
         const char *suffix;
         bool (*parse)(struct bytes bytes, struct references *references, struct error *error);
-    } forms[] = {{".meta", parse_binary}, {".meta.json", parse_json}};
+    } forms[] = {{".meta", references_parse}, {".meta.json", parse_json}};
 
-    struct references *references = state;
-    bool is_read = false;
-    for (size_t i = 0; i < COUNT_OF(forms) && !is_read; i++) {
-        char name[2 * NAME_SIZE];
-        snprintf(name, sizeof name, "%s%s", subject->name, forms[i].suffix);
-        SCOPED_STREAM struct stream *stream =
-            context_open(subject->context, FIND_BESIDE, name, error);
+    for (size_t i = 0; i < COUNT_OF(forms) && !references->is_known; i++) {
+        char name[PATH_MAX + sizeof ".meta.json"];
+        snprintf(name, sizeof name, "%s%s", path, forms[i].suffix);
+        SCOPED_STREAM struct stream *stream = context_open(context, scope, name, error);
         SCOPED(loan_return) struct loan loan = {0};
-        is_read = stream && stream_borrow_all(stream, &loan, error) &&
-                  forms[i].parse(loan.bytes, references, error);
+        if (stream && stream_borrow_all(stream, &loan, error))
+            forms[i].parse(loan.bytes, references, error);
         if (error->code != 0)
             return error_prefix(error, "its %s file: ", forms[i].suffix);
     }
-    *size = references->count * sizeof *references->ids;
     return true;
+}
+
+void references_free(struct references *references)
+{
+    free(references->ids);
+    free(references->fault);
+}
+
+static bool parse(const struct subject *subject, void *state, size_t *size, struct error *error)
+{
+    struct references *references = state;
+    bool is_read = references_read(subject->context, FIND_BESIDE, subject->name, references, error);
+    *size = references->count * REFERENCE_SIZE;
+    return is_read;
 }
 
 static void clear(void *references)
 {
-    free(((struct references *)references)->ids);
+    references_free(references);
 }
 
 const struct parser references_parser = {sizeof(struct references), parse, clear};
@@ -81,6 +101,23 @@ void references_visit_target(struct context *context, struct reference_sink *sin
     sink->target(sink, &target);
 }
 
+bool references_visit_preloaded(struct context *context, struct reference_sink *sink,
+                                struct stream *list, struct error *error)
+{
+    SCOPED(stream_cursor_close) struct stream_cursor window;
+    struct cursor *in = stream_cursor_open(&window, list, ORDER_LITTLE, error);
+    uint64_t owner = cursor_u64(in);
+    size_t count = cursor_count(in, cursor_u64(in), sizeof(uint64_t), "resources");
+    if (cursor_ok(in))
+        references_visit_target(context, sink, owner);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t id = cursor_u64(in);
+        if (cursor_ok(in))
+            references_visit_target(context, sink, id);
+    }
+    return cursor_ok(in);
+}
+
 bool references_of_file(const struct subject *subject, struct reference_sink *sink,
                         struct error *error)
 {
@@ -89,13 +126,16 @@ bool references_of_file(const struct subject *subject, struct reference_sink *si
         !resource_name_parse(bytes_of_string(subject->name), &id) ||
         !references_visit_self(subject->context, sink, id))
         return true;
-    struct references references = {0};
-    size_t size;
-    bool is_read = parse(subject, &references, &size, error);
-    for (size_t i = 0; is_read && i < references.count; i++)
+    SCOPED(references_free) struct references references = {0};
+    if (!references_read(subject->context, FIND_BESIDE, subject->name, &references, error))
+        return false;
+    for (size_t i = 0; i < references.count; i++)
         references_visit_target(subject->context, sink, references.ids[i]);
-    clear(&references);
-    return is_read;
+    if (!text_ends_with_nocase(subject->name, ".prel"))
+        return true;
+    SCOPED_STREAM struct stream *list =
+        context_open(subject->context, FIND_BESIDE, subject->name, error);
+    return list && references_visit_preloaded(subject->context, sink, list, error);
 }
 
 /* Tries the name, and then the name without each suffix in turn. */

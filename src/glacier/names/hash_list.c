@@ -8,13 +8,11 @@
  */
 #include "glacier/names/hash_list.h"
 
-#include <cjson/cJSON.h>
-#include <errno.h>
-
 #include "base/bounds.h"
 #include "base/hash.h"
 #include "base/hash_index.h"
 #include "base/memory.h"
+#include "format/data_json.h"
 #include "format/formats.h"
 #include "glacier/names/resource_id.h"
 #include "text/lines.h"
@@ -105,7 +103,7 @@ static bool index_lines(struct hash_list *list, struct error *error)
 
 static const char *string_in(const cJSON *item, const char *key)
 {
-    const char *string = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(item, key));
+    const char *string = data_json_string(item, key);
     return string ? string : "";
 }
 
@@ -115,16 +113,9 @@ static bool convert_source_form(struct buffer *content, struct error *error)
         format_error(error, NO_OFFSET, "a JSON list may not pass %zu MiB", MAX_SOURCE_FORM / MIB);
         return error_remedy(error, "use hash_list.txt instead");
     }
-    const char *text = (const char *)content->data;
-    const char *end = text;
-    errno = 0;
-    cJSON *root = cJSON_ParseWithLengthOpts(text, content->size + 1, &end, true);
-    if (!root && errno == ENOMEM)
-        return error_no_memory(error);
-    if (!root) {
-        format_error(error, (uint64_t)(end - text), "it is not valid JSON");
+    cJSON *root = data_json_parse(content, error);
+    if (!root)
         return error_remedy(error, "download this list again");
-    }
     buffer_rewind(content, 0);
     for (const cJSON *item = root->child; item; item = item->next) {
         const char *path = string_in(item, "path");

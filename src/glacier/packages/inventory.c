@@ -2,8 +2,14 @@
 
 #include "base/key_index.h"
 #include "base/memory.h"
-#include "base/string_set.h"
 #include "format/overlay.h"
+#include "glacier/names/resource_id.h"
+
+bool resource_has_type(const struct resource *resource, const char *type)
+{
+    char letters[TYPE_LENGTH];
+    return bytes_equal(resource_type_text(resource->type, letters), bytes_of_string(type));
+}
 
 struct inventory *inventory_new(size_t package_count, struct error *error)
 {
@@ -92,7 +98,8 @@ size_t inventory_footprint(const struct inventory *inventory)
 {
     size_t size = sizeof *inventory + hash_index_footprint(&inventory->ids) +
                   inventory->resource_count * (sizeof(struct resource) + sizeof(uint32_t)) +
-                  inventory->group_capacity * sizeof(struct type_group);
+                  inventory->group_capacity * sizeof(struct type_group) +
+                  string_set_footprint(&inventory->ignored);
     for (size_t i = 0; i < inventory->package_count; i++)
         size += sizeof(struct package) + inventory->packages[i].deletion_count * sizeof(uint64_t);
     return size;
@@ -109,4 +116,5 @@ void inventory_free(void *state)
     free(inventory->groups);
     free(inventory->grouped);
     hash_index_free(&inventory->ids);
+    string_set_free(&inventory->ignored);
 }

@@ -3,6 +3,7 @@
 #define GLACIER_PACKAGES_INVENTORY_H
 
 #include "base/hash_index.h"
+#include "base/string_set.h"
 #include "format/reader.h"
 
 #define SIZE_WORD_SCRAMBLED (UINT32_C(1) << 31)
@@ -39,6 +40,8 @@ struct type_group {
 
 struct inventory {
     bool is_merged;
+    uint64_t patch_level;       /* if merged; see definition.h */
+    struct string_set ignored;  /* the names of the patches above that */
     struct resource *resources; /* in file order */
     size_t resource_count, resource_capacity;
     struct hash_index ids;
@@ -54,6 +57,8 @@ static inline uint32_t resource_stored_size(const struct resource *resource)
     uint32_t compressed_size = resource->size_word & SIZE_WORD_COMPRESSED_SIZE;
     return compressed_size > 0 ? compressed_size : resource->size;
 }
+
+bool resource_has_type(const struct resource *resource, const char *type);
 
 /* With room for that many packages. */
 struct inventory *inventory_new(size_t package_count, struct error *error);

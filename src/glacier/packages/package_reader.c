@@ -9,6 +9,7 @@
 #include "glacier/packages/payload.h"
 #include "glacier/packages/placement.h"
 #include "glacier/packages/rpkg.h"
+#include "glacier/settings/definition.h"
 
 /* An error in one package is reported, and does not affect the others. */
 static void read_part(struct container *container, struct inventory *inventory, const char *name)
@@ -26,6 +27,18 @@ static void read_part(struct container *container, struct inventory *inventory, 
     }
 }
 
+static uint64_t read_patch_level(struct container *container)
+{
+    struct error fault = {0};
+    uint64_t level = definition_patch_level(container->context, FIND_BESIDE, DEFINITION_NAME,
+                                            container->name, &fault);
+    if (fault.code != 0) {
+        error_prefix(&fault, "all patches apply, since " DEFINITION_NAME " is damaged: ");
+        catalog_add_fault(container->catalog, &fault);
+    }
+    return level;
+}
+
 static bool read_partition(struct container *container, struct inventory *inventory,
                            struct error *error)
 {
@@ -35,8 +48,13 @@ static bool read_partition(struct container *container, struct inventory *invent
     for (size_t i = 0; i < container->part_count; i++)
         names[i] = container->parts[i];
     qsort(names, container->part_count, sizeof *names, partition_compare);
-    for (size_t i = 0; i < container->part_count; i++)
-        read_part(container, inventory, names[i]);
+    inventory->patch_level = read_patch_level(container);
+    for (size_t i = 0; i < container->part_count; i++) {
+        if (partition_patch_number(names[i]) <= inventory->patch_level)
+            read_part(container, inventory, names[i]);
+        else if (string_set_add(&inventory->ignored, bytes_of_string(names[i])) == STRING_SET_NONE)
+            return error_no_memory(error);
+    }
     mod_layers_add(container, inventory);
     return true;
 }
@@ -52,7 +70,7 @@ static bool index_package(struct container *container, struct error *error)
                        ? read_partition(container, inventory, error)
                        : rpkg_read(inventory, container->content, container->name, error);
     container->state = inventory;
-    if (inventory->package_count == 0)
+    if (inventory->package_count == 0 && inventory->ignored.count == 0)
         return is_read;
     if (!inventory_finish(inventory))
         return error_no_memory(error);

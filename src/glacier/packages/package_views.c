@@ -1,13 +1,19 @@
 #include "glacier/packages/package_views.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "base/bounds.h"
 #include "base/memory.h"
 #include "glacier/meta/meta.h"
 #include "glacier/meta/references.h"
 #include "glacier/names/hash_list.h"
 #include "glacier/names/resource_id.h"
+#include "glacier/packages/partition.h"
+#include "glacier/packages/payload.h"
 #include "glacier/packages/resource_types.h"
 #include "glacier/packages/rpkg.h"
+#include "glacier/settings/definition.h"
 #include "stream/compose.h"
 #include "stream/stream_cursor.h"
 
@@ -54,6 +60,25 @@ static bool summarise(const struct inventory *inventory, struct package *sum)
     return true;
 }
 
+static void put_ignored(const struct inventory *inventory, struct json *json)
+{
+    json_put_number(json, "patchlevel", (int64_t)MIN(inventory->patch_level, UINT32_MAX));
+    json_put_array(json, "ignored");
+    for (size_t i = 0; i < inventory->ignored.count; i++) {
+        const char *name = (const char *)inventory->ignored.strings[i].data;
+        char reason[ERROR_PART_SIZE];
+        snprintf(reason, sizeof reason,
+                 "the game does not load it: " DEFINITION_NAME " has patchlevel=%" PRIu64
+                 " for this partition; raise that to %" PRIu64,
+                 inventory->patch_level, partition_patch_number(name));
+        json_begin_object(json);
+        json_put_string(json, "name", name);
+        json_put_string(json, "reason", reason);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 static bool put_partition(const struct inventory *inventory, struct json *json)
 {
     struct package sum;
@@ -68,6 +93,8 @@ static bool put_partition(const struct inventory *inventory, struct json *json)
         json_end_object(json);
     }
     json_end_array(json);
+    if (inventory->patch_level != NO_PATCH_LEVEL)
+        put_ignored(inventory, json);
     return is_summed;
 }
 
@@ -217,15 +244,20 @@ bool resource_list_references(const struct subject *subject, struct reference_si
                               struct error *error)
 {
     const struct inventory *inventory = subject->state;
-    if (!references_visit_self(subject->context, sink, inventory->resources[subject->item].id))
+    const struct resource *resource = &inventory->resources[subject->item];
+    if (!references_visit_self(subject->context, sink, resource->id))
         return true;
     SCOPED(buffer_free) struct buffer bytes = buffer_empty(MAX_VIEW_SIZE);
     struct meta meta;
-    bool is_read =
-        make_meta(subject, &bytes, error) && meta_parse(buffer_bytes(&bytes), &meta, error);
-    for (size_t i = 0; is_read && i < meta.reference_count; i++)
+    if (!make_meta(subject, &bytes, error) || !meta_parse(buffer_bytes(&bytes), &meta, error))
+        return false;
+    for (size_t i = 0; i < meta.reference_count; i++)
         references_visit_target(subject->context, sink, meta_reference(&meta, i));
-    return is_read;
+    if (!resource_has_type(resource, "PREL"))
+        return true;
+    SCOPED_STREAM struct stream *list = payload_open(
+        context_cache(subject->context), &inventory->packages[resource->package], resource, error);
+    return list && references_visit_preloaded(subject->context, sink, list, error);
 }
 
 const struct view package_info_views[] = {{".json", LIST_JSON, .json = write_info}, {0}};

@@ -1,5 +1,7 @@
 #include "glacier/packages/resource_search.h"
 
+#include <ctype.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 
@@ -7,11 +9,22 @@
 #include "base/string_set.h"
 #include "format/formats.h"
 #include "format/overlay.h"
-#include "glacier/names/resource_id.h"
 #include "glacier/packages/mod_names.h"
+#include "glacier/packages/package_views.h"
 #include "glacier/packages/partition.h"
 #include "glacier/packages/payload.h"
+#include "glacier/settings/definition.h"
 #include "text/text.h"
+
+struct search {
+    struct context *context;
+    uint64_t id;
+    const char *type;
+    struct references *references; /* NULL if they are not wanted */
+    struct error *error;
+    enum find_scope scope; /* of other packages */
+    const char *folder;    /* the same: empty, or RUNTIME_FOLDER */
+};
 
 static bool collect_package(void *packages, const char *name)
 {
@@ -39,42 +52,99 @@ static bool deletes(const struct package *package, uint64_t id)
     return false;
 }
 
-/* A patch's deletions apply only to its own partition, so the overlay is keyed by partition. */
-static struct stream *open_in_package(struct context *context, const char *name, uint64_t id,
-                                      const char *type, struct overlay *partitions,
-                                      struct error *error)
+static bool is_ignored_by_game(const struct search *search, const char *name, const char *partition)
 {
-    SCOPED(loan_return) struct loan hold;
+    char path[sizeof RUNTIME_FOLDER "/" DEFINITION_NAME];
+    snprintf(path, sizeof path, "%s/" DEFINITION_NAME, search->folder);
+    struct error ignored = {0}; /* the merged folder reports it */
+    return context_settings(search->context).merge &&
+           partition_patch_number(name) >
+               definition_patch_level(search->context, search->scope, path, partition, &ignored);
+}
+
+static struct stream *open_resource(const struct search *search, const struct inventory *inventory,
+                                    const struct resource *resource)
+{
+    SCOPED(buffer_free) struct buffer meta = buffer_empty(MAX_VIEW_SIZE);
+    if (search->references &&
+        !(resource_make_meta(inventory, resource, &meta, search->error) &&
+          references_parse(buffer_bytes(&meta), search->references, search->error)))
+        return NULL;
+    return payload_open(context_cache(search->context), inventory->packages, resource,
+                        search->error);
+}
+
+/* A patch's deletions apply only to its own partition, so the overlay is keyed by partition. */
+static struct stream *open_in_package(const struct search *search, const char *name,
+                                      struct overlay *partitions)
+{
     char partition[NAME_SIZE] = "";
-    char letters[TYPE_LENGTH];
     partition_name(name, partition);
-    const struct inventory *inventory =
-        context_borrow(context, FIND_FROM_ROOT, name, &glacier_package_reader, &hold, error);
-    if (!inventory && error->code != 0)
-        error_prefix(error, "%s, which may hold its %s: ", name, type);
-    const struct resource *resource = inventory ? inventory_find(inventory, id) : NULL;
-    if (resource &&
-        bytes_equal(resource_type_text(resource->type, letters), bytes_of_string(type)) &&
+    if (is_ignored_by_game(search, name, partition))
+        return NULL;
+    char path[sizeof RUNTIME_FOLDER + NAME_SIZE];
+    snprintf(path, sizeof path, "%s/%s", search->folder, name);
+    SCOPED(loan_return) struct loan hold;
+    const struct inventory *inventory = context_borrow(
+        search->context, search->scope, path, &glacier_package_reader, &hold, search->error);
+    if (!inventory && search->error->code != 0)
+        error_prefix(search->error, "%s, which may hold its %s: ", name, search->type);
+    const struct resource *resource = inventory ? inventory_find(inventory, search->id) : NULL;
+    if (resource && resource_has_type(resource, search->type) &&
         overlay_add(partitions, bytes_of_string(partition)))
-        return payload_open(context_cache(context), inventory->packages, resource, error);
-    if (inventory && inventory->package_count > 0 && deletes(inventory->packages, id))
+        return open_resource(search, inventory, resource);
+    if (inventory && inventory->package_count > 0 && deletes(inventory->packages, search->id))
         overlay_delete(partitions, bytes_of_string(partition));
     return NULL;
 }
 
-static struct stream *open_in_other_packages(struct context *context, uint64_t id, const char *type,
-                                             struct error *error)
+static struct stream *open_in_packages(const struct search *search)
 {
     SCOPED(string_set_free) struct string_set packages = {0};
     SCOPED(overlay_free) struct overlay partitions = {0};
     struct stream *stream = NULL;
-    if (context_list(context, FIND_FROM_ROOT, collect_package, &packages, error) &&
-        packages.count > 0)
+    if (search->folder[0] == '\0')
+        context_list(search->context, search->scope, collect_package, &packages, search->error);
+    else
+        context_list_folder(search->context, search->scope, search->folder, collect_package,
+                            &packages, search->error);
+    if (packages.count > 0)
         qsort(packages.strings, packages.count, sizeof *packages.strings, compare_latest_first);
-    for (size_t i = 0; i < packages.count && !stream && error->code == 0; i++)
-        stream = open_in_package(context, (const char *)packages.strings[i].data, id, type,
-                                 &partitions, error);
+    for (size_t i = 0; i < packages.count && !stream && search->error->code == 0; i++)
+        stream = open_in_package(search, (const char *)packages.strings[i].data, &partitions);
     return stream;
+}
+
+static struct stream *open_in_other_packages(struct search search, enum find_scope scope)
+{
+    search.scope = scope;
+    search.folder = "";
+    struct stream *stream = open_in_packages(&search);
+    search.folder = RUNTIME_FOLDER;
+    return stream || search.error->code != 0 ? stream : open_in_packages(&search);
+}
+
+/* A mod's file with no .meta keeps the references of the resource that it replaces. */
+static bool read_references(const struct search *search, enum find_scope scope, const char *path)
+{
+    if (references_read(search->context, scope, path, search->references, search->error) &&
+        !search->references->is_known)
+        stream_release(open_in_other_packages(*search, FIND_IN_BASE));
+    return search->error->code == 0;
+}
+
+/* Looks for FOLDER/SUBFOLDER/ID.TYPE. */
+static struct stream *open_in_folder(const struct search *search, const char *folder,
+                                     const char *subfolder)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s/%016" PRIX64 ".%s", folder, subfolder, search->id,
+             search->type);
+    SCOPED_STREAM struct stream *stream =
+        context_open(search->context, FIND_FROM_ROOT, path, search->error);
+    if (!stream || (search->references && !read_references(search, FIND_FROM_ROOT, path)))
+        return NULL;
+    return stream_retain(stream);
 }
 
 static bool collect_partition(void *partitions, const char *name)
@@ -85,33 +155,39 @@ static bool collect_partition(void *partitions, const char *name)
 }
 
 /* Only the merged folders have the mods in them. */
-static struct stream *open_in_other_partitions(struct context *context, const char *file,
-                                               struct error *error)
+static struct stream *open_in_other_partitions(const struct search *search)
 {
     SCOPED(string_set_free) struct string_set partitions = {0};
     struct stream *stream = NULL;
-    context_list(context, FIND_FROM_ROOT, collect_partition, &partitions, error);
-    for (size_t i = 0; i < partitions.count && !stream && error->code == 0; i++) {
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/.by-id/%s", partitions.strings[i].data, file);
-        stream = context_open(context, FIND_FROM_ROOT, path, error);
-    }
+    context_list(search->context, FIND_FROM_ROOT, collect_partition, &partitions, search->error);
+    for (size_t i = 0; i < partitions.count && !stream && search->error->code == 0; i++)
+        stream = open_in_folder(search, (const char *)partitions.strings[i].data, ".by-id");
     return stream;
 }
 
 struct stream *resource_open(struct context *context, uint64_t id, const char *type,
-                             struct error *error)
+                             struct references *references, struct error *error)
 {
-    char file[NAME_SIZE];
-    snprintf(resource_id_write(file, id), sizeof file - ID_DIGITS, ".%s", type);
+    const struct search search = {context, id, type, references, error};
     const char *const folders[] = {".by-id", "", type};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s", folders[i], file);
-        struct stream *stream = context_open(context, FIND_FROM_ROOT, path, error);
+        struct stream *stream = open_in_folder(&search, "", folders[i]);
         if (stream || error->code != 0)
             return stream;
     }
-    return context_settings(context).has_mods ? open_in_other_partitions(context, file, error)
-                                              : open_in_other_packages(context, id, type, error);
+    return context_settings(context).has_mods ? open_in_other_partitions(&search)
+                                              : open_in_other_packages(search, FIND_FROM_ROOT);
+}
+
+bool resource_read_references(const struct subject *subject, struct references *references,
+                              struct error *error)
+{
+    char type[TYPE_LENGTH + 1] = "";
+    struct search search = {subject->context, 0, type, references, error};
+    if (!resource_name_parse(bytes_of_string(subject->name), &search.id))
+        return references_read(subject->context, FIND_BESIDE, subject->name, references, error);
+    const char *extension = strrchr(subject->name, '.') + 1;
+    for (size_t i = 0; i < TYPE_LENGTH && extension[i] != '\0'; i++)
+        type[i] = (char)toupper((unsigned char)extension[i]);
+    return read_references(&search, FIND_BESIDE, subject->name);
 }

@@ -2,14 +2,20 @@
 #ifndef GLACIER_PACKAGES_RESOURCE_SEARCH_H
 #define GLACIER_PACKAGES_RESOURCE_SEARCH_H
 
-#include "format/reader.h"
+#include "glacier/meta/references.h"
 
 /*
  * Another resource's bytes: from the same package or merged folder, from a loose file here or in a
- * folder named `type`, or from the other packages nearby and in base=, latest patch first. NULL
- * with no error means that there is none, or that a patch has deleted it.
+ * folder named `type`, or from the other packages nearby and in base= or their Runtime folders,
+ * latest patch first. NULL with no error means that there is none, or that a patch deleted it.
+ *
+ * Its own references are put in `references`, unless that is NULL. Free them in any case.
  */
 struct stream *resource_open(struct context *context, uint64_t id, const char *type,
-                             struct error *error);
+                             struct references *references, struct error *error);
+
+/* The subject's own: from its .meta, or else from the resource in base= that it replaces. */
+bool resource_read_references(const struct subject *subject, struct references *references,
+                              struct error *error);
 
 #endif

@@ -221,8 +221,9 @@ static void compare_mod(struct collector *collector, bool only_members)
     if (!side->is_folder && side->top != COREFS_ROOT)
         succeeded(corefs_parent(side->tree, side->top, &collector->top), mod->name);
     SCOPED(tree_diff_free) struct tree_diff diff = tree_diff_of(mod->game->tree, side->tree, true);
-    changes_begin(&diff.changes,
-                  &(struct changes_style){.collect = collect, .argument = collector});
+    changes_begin(
+        &diff.changes,
+        &(struct changes_style){.wants_entities = true, .collect = collect, .argument = collector});
     mod_diff(&(struct mod_diff){&diff, mod->game->top, mod->name, side->inner,
                                 only_members ? begin_member : begin_file, collector,
                                 .wants_all = only_members, .is_quiet = only_members});

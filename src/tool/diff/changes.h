@@ -21,8 +21,9 @@ struct change {
 
 struct changes_style {
     bool wants_json, wants_stat;
-    bool wants_labels; /* lines have titles, and labels in place of fields */
-    bool wants_titles; /* lines have the titles that their paths lack */
+    bool wants_labels;   /* lines have titles, and labels in place of fields */
+    bool wants_titles;   /* lines have the titles that their paths lack */
+    bool wants_entities; /* see entity_diff.h */
     struct globs globs;
     /* Optional: gets each change, and nothing is printed. */
     void (*collect)(void *argument, const struct change *change);

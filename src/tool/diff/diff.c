@@ -113,6 +113,8 @@ enum exit_status run_diff(const struct invocation *invocation)
         .wants_json = invocation->wants_json,
         .wants_stat = invocation->wants_stat,
         .wants_labels = invocation->wants_labels || output_is_terminal(),
+        .wants_entities =
+            invocation->wants_labels || (output_is_terminal() && !invocation->wants_json),
         .wants_titles = asks_for_titles(invocation),
         .globs = globs_of(invocation->operands + 2, invocation->operand_count - 2),
     };

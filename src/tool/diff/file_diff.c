@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "text/text.h"
+#include "tool/diff/entity_diff.h"
 #include "tool/diff/listing.h"
 #include "tool/diff/placement.h"
 #include "tool/diff/plain_json.h"
@@ -69,16 +70,33 @@ static void compare_plain_json(struct tree_diff *diff, struct entry_pair pair)
             placement_remove(&diff->old_content, &diff->new_content))
             return;
         value_diff(&diff->changes, path, buffer_bytes(&diff->old_content),
-                   buffer_bytes(&diff->new_content), false);
+                   buffer_bytes(&diff->new_content), 0);
     }
     if (diff->changes.count == count)
         file_diff_bytes(diff, pair);
 }
 
+static bool is_only_an_error(const struct buffer *json)
+{
+    struct bytes text = buffer_bytes(json);
+    return (bytes_start_with(text, "{\n  \"error\": \"") ||
+            bytes_start_with(text, "{\n  \"$error\": \"")) &&
+           !memmem(text.data, text.size, ",\n", strlen(",\n"));
+}
+
 static void compare_json(struct tree_diff *diff, struct entry_pair pair, struct findings *findings)
 {
     const char *path = tree_diff_path(diff);
+    size_t count = diff->changes.count;
+    if (diff->changes.style.wants_entities && entity_diff(diff, pair)) {
+        findings->has_changed_values |= diff->changes.count > count;
+        return;
+    }
     if (!load_both(diff, pair))
+        return;
+    /* Two messages are no values. The bytes are compared next. */
+    if (entry_is_stored(pair.new) && is_only_an_error(&diff->old_content) &&
+        is_only_an_error(&diff->new_content))
         return;
     /* That explains the bytes of a loose .meta, but not those of a resource. */
     if (placement_is_in(pair.new->name) && placement_remove(&diff->old_content, &diff->new_content))
@@ -92,8 +110,7 @@ static void compare_json(struct tree_diff *diff, struct entry_pair pair, struct 
     struct bytes new = buffer_bytes(&diff->new_content);
     bool is_object = pair.new->origin.role == COREFS_ROLE_OBJECT;
     bool has_values = is_object || entry_is_stored(pair.new);
-    size_t count = diff->changes.count;
-    value_diff(&diff->changes, path, old, new, diff->is_mod && !has_values);
+    value_diff(&diff->changes, path, old, new, diff->is_mod && !has_values ? IGNORES_LOST_KEYS : 0);
     findings->has_changed_values |= has_values && diff->changes.count > count;
     if (is_object) {
         findings->has_fields =

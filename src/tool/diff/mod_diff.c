@@ -77,7 +77,7 @@ static void compare_references(struct tree_diff *diff, const struct mod_file *re
     if (write_references(diff->old_tree, original->node, original->path, &diff->old_content) &&
         write_references(diff->new_tree, resource->node, meta->path, &diff->new_content))
         value_diff(&diff->changes, meta->path, buffer_bytes(&diff->old_content),
-                   buffer_bytes(&diff->new_content), false);
+                   buffer_bytes(&diff->new_content), 0);
 }
 
 static void check_archive(struct corefs *tree, const struct mod_file *file)

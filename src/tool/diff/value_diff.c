@@ -9,7 +9,7 @@
 struct comparison {
     struct changes *changes;
     const char *path;
-    bool ignores_lost_keys;
+    unsigned flags;
     struct similarity similarity;
     struct field_names names;
     struct buffer texts[SIDE_COUNT];
@@ -74,7 +74,11 @@ static void compare_member(struct comparison *comparison, const struct json_node
                            const struct json_node *new)
 {
     const struct json_tree *tree = &comparison->similarity.trees[new ? NEW : OLD];
-    struct field_mark mark = field_names_push_member(&comparison->names, tree, new ? new : old);
+    bool is_entity =
+        comparison->flags & NAMES_ENTITIES &&
+        bytes_equal(buffer_bytes(&comparison->names.field), bytes_of_string("entities"));
+    struct field_mark mark = (is_entity ? field_names_push_named_member : field_names_push_member)(
+        &comparison->names, tree, new ? new : old);
     compare_values(comparison, old, new);
     field_names_pop(&comparison->names, mark);
 }
@@ -89,7 +93,7 @@ static void compare_objects(struct comparison *comparison, const struct json_nod
         if (!partner || !json_nodes_equal(partner, at))
             compare_member(comparison, partner, at);
     }
-    if (comparison->ignores_lost_keys && comparison->names.field.size == 0)
+    if (comparison->flags & IGNORES_LOST_KEYS && comparison->names.field.size == 0)
         return;
     for (const struct json_node *at = NULL; (at = json_next(old, at));) {
         if (!json_members_find(&new_members, at->key_hash))
@@ -172,7 +176,7 @@ static const struct json_node *root_of(const struct json_tree *tree)
 }
 
 void value_diff(struct changes *changes, const char *path, struct bytes old, struct bytes new,
-                bool ignores_lost_keys)
+                unsigned flags)
 {
     if (bytes_equal(old, new))
         return;
@@ -183,7 +187,7 @@ void value_diff(struct changes *changes, const char *path, struct bytes old, str
     struct comparison comparison = {
         .changes = changes,
         .path = path,
-        .ignores_lost_keys = ignores_lost_keys,
+        .flags = flags,
         .similarity.trees = {json_tree_parse(old), json_tree_parse(new)},
         .names = field_names_empty(),
         .texts = {buffer_empty(SIZE_MAX), buffer_empty(SIZE_MAX)},

@@ -18,8 +18,12 @@
 
 #include "tool/diff/changes.h"
 
-/* With `ignores_lost_keys`, outermost keys that only `old` has are no change. */
+enum value_diff_flags {
+    IGNORES_LOST_KEYS = 1, /* outermost keys that only `old` has are no change */
+    NAMES_ENTITIES = 2,    /* a member of "entities" is labelled entities[NAME KEY] */
+};
+
 void value_diff(struct changes *changes, const char *path, struct bytes old, struct bytes new,
-                bool ignores_lost_keys);
+                unsigned flags);
 
 #endif

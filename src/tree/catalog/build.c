@@ -252,7 +252,7 @@ row_id catalog_add_member(struct catalog *catalog, const struct entry *entry, ui
     char storage[NAME_SIZE];
     const char *name = (const char *)row_name(catalog, id, storage).data;
     if (size == 0) {
-        row->format_id = FORMAT_PLAIN;
+        row->format_id = format_of_empty_file(name);
     } else if (name_has_wrapper_suffix(name)) {
         row->flags |= ROW_STORED;
     } else if (flags & MEMBER_NOT_SNIFFED) {

@@ -223,16 +223,20 @@ void game_set_describe(game_set games, struct buffer *out)
         "Death Stranding",
         "Death Stranding Director's Cut",
         "Horizon Forbidden West, the Horizon remaster or Death Stranding 2",
-        "HITMAN",
+        "HITMAN 1",
+        "HITMAN 2",
+        "HITMAN 3",
         "Breath of the Wild",
         "Tears of the Kingdom",
     };
     _Static_assert((1 << COUNT_OF(names)) - 1 == FROM_ANY_GAME, "each game has a name");
     const char *separator = "";
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (games >> i & 1) {
-            buffer_printf(out, "%s%s", separator, names[i]);
-            separator = " or ";
-        }
+        if (!(games >> i & 1))
+            continue;
+        bool is_trilogy = 1U << i == FROM_HITMAN_1 && (games & FROM_HITMAN) == FROM_HITMAN;
+        buffer_printf(out, "%s%s", separator, is_trilogy ? "HITMAN" : names[i]);
+        games &= is_trilogy ? ~(game_set)FROM_HITMAN : games;
+        separator = " or ";
     }
 }

@@ -41,10 +41,6 @@ static void classify(struct surveyed_file *surveyed, enum survey_depth depth)
     const struct data_file *file = surveyed->file;
     const struct data_purpose *purpose = file->published ? file->published->purpose : NULL;
     surveyed->games = FROM_ANY_GAME;
-    if (purpose && !purpose->kind) {
-        format_error(&surveyed->fault, NO_OFFSET, "this version of corefs does not read it");
-        return;
-    }
 
     /* The lists of names have no signature, so nearly any text passes for one. */
     kind_set named = purpose ? data_kind_bit(purpose->kind) : 0;
@@ -84,8 +80,6 @@ static bool provides(const struct surveyed_file *surveyed, const struct publishe
 {
     const struct data_file *file = surveyed->file;
     const struct data_kind *kind = wanted->purpose->kind;
-    if (!kind)
-        return strcmp(file->name, wanted->name) == 0;
     if (!(surveyed->kinds & data_kind_bit(kind)) || !(surveyed->games & wanted->games))
         return false;
     if (file->published && file->published != wanted)

@@ -21,18 +21,8 @@ struct input {
 
 bool data_finish(struct buffer *content, bool is_text, struct error *error)
 {
-    struct bytes bytes = bytes_of(buffer_string(content), content->failed ? 0 : content->size);
-    bool is_big = bytes_start_with(bytes, "\xFE\xFF");
-    if (is_text && (is_big || bytes_start_with(bytes, "\xFF\xFE"))) {
-        struct buffer utf8 = buffer_empty(content->limit);
-        text_append_utf16(&utf8, bytes_of(bytes.data + 2, bytes.size - 2),
-                          is_big ? ORDER_BIG : ORDER_LITTLE);
-        buffer_free(content);
-        *content = utf8;
-    } else if (is_text && bytes_start_with(bytes, "\xEF\xBB\xBF")) {
-        content->size -= 3;
-        memmove(content->data, content->data + 3, content->size);
-    }
+    if (is_text)
+        text_convert_saved(content);
     buffer_string(content);
     return buffer_check(content, error);
 }

@@ -18,10 +18,8 @@ void notice_unusable(const struct survey *survey, notice_printer *print)
     size_t count = 0;
     for (size_t i = 0; i < survey->inventory.found.count; i++) {
         const struct surveyed_file *surveyed = &survey->inventory.files[i];
-        const struct published_file *published = surveyed->file->published;
-        bool is_for_later_version = published && !published->purpose->kind;
         char text[ERROR_TEXT_SIZE];
-        if (!surveyed->kind && !is_for_later_version && ++count <= MAX_UNUSABLE_LINES)
+        if (!surveyed->kind && ++count <= MAX_UNUSABLE_LINES)
             print("nothing can use %s: %s", surveyed->file->label,
                   error_describe(&surveyed->fault, text));
     }

@@ -7,9 +7,9 @@
 /* Shared by the files that do the same job for different games. */
 struct data_purpose {
     const char *gives;
-    const char *loss;             /* the consequence of lacking it */
-    const struct data_kind *kind; /* NULL if nothing reads it yet */
-    game_set only_if;             /* a NEEDS_ flag, or 0 */
+    const char *loss; /* the consequence of lacking it */
+    const struct data_kind *kind;
+    game_set only_if; /* a NEEDS_ flag, or 0 */
 };
 
 struct published_file {

@@ -88,8 +88,6 @@ struct game_guess data_registry_games(struct corefs *tree)
 /* A file that cannot be read may be of any kind; loading it will report it. */
 static bool may_be_of_kind(const struct data_file *file, const struct data_kind *kind)
 {
-    if (file->published && !file->published->purpose->kind)
-        return false;
     return file->fault || file->kinds & data_kind_bit(kind);
 }
 

@@ -7,7 +7,7 @@
 static bool is_needed(const struct published_file *file, game_set games)
 {
     game_set only_if = file->purpose->only_if;
-    return file->purpose->kind && file->games & games && (games & only_if) == only_if;
+    return file->games & games && (games & only_if) == only_if;
 }
 
 static bool has_alternative(const struct survey *survey, const struct published_file *file,

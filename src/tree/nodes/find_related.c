@@ -359,3 +359,35 @@ bool context_list(struct context *context, enum find_scope scope,
     run(&search, scope);
     return error->code == 0;
 }
+
+static void *list_found(const struct open_node *found, void *listing, struct error *error)
+{
+    (void)error;
+    if (found->type == COREFS_FOLDER)
+        look_at_names(listing, found);
+    return NULL;
+}
+
+bool context_list_folder(struct context *context, enum find_scope scope, const char *path,
+                         bool (*visit)(void *argument, const char *name), void *argument,
+                         struct error *error)
+{
+    struct file_search listing = {
+        .context = context,
+        .requester = source_of(context->node->range),
+        .error = error,
+        .visit = visit,
+        .argument = argument,
+    };
+    struct file_search search = {
+        .context = context,
+        .error = error,
+        .look_in = look_for_path,
+        .path = path,
+        .takes_folders = true,
+        .use = list_found,
+        .argument = &listing,
+    };
+    run(&search, scope);
+    return error->code == 0;
+}

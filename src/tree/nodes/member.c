@@ -98,7 +98,7 @@ uint8_t member_known_format(const struct open_node *member)
     const char *name = node_stem(&main, storage);
     const struct source *source = node_source(member);
     if (member_stored_size(member) == 0)
-        format_id = FORMAT_PLAIN;
+        format_id = format_of_empty_file(name);
     else if (source || !text_ends_with_nocase(name, ".txt")) /* mods store documents as .txt */
         format_id = format_of_name(name, had_wrapper_suffix(member));
     if (format_id != FORMAT_UNKNOWN)

@@ -98,6 +98,7 @@ class Image:
 
     def __init__(self):
         self.data, self.pointers, self.type_fields, self.types = bytearray(), [], [], []
+        self.resource_pointers = []
 
     def add(self, size, values):
         start = len(self.data)
@@ -161,6 +162,18 @@ def resource_id(id):
     return u32(id >> 32, id)
 
 
+def resource_pointer(index):
+    def store(image, at):
+        image.resource_pointers.append(at)
+        image.store(at, u32(-1, ~index))
+
+    return store
+
+
+def f32(*values):
+    return struct.pack(f"<{len(values)}f", *values)
+
+
 def bin1(size, root):
     image = Image()
     image.add(size, [root])
@@ -168,7 +181,9 @@ def bin1(size, root):
     for index, name in enumerate(image.types):
         types += bytes(-len(types) % 4) + u32(index, -1, len(name) + 1) + name.encode() + b"\0"
     segments = [(0x12EBA5ED, u32(len(image.pointers), *image.pointers)), (0x3989BF9F, types)]
-    head = b"BIN1\0\x08\x02\0" + struct.pack(">II", len(image.data), 0)
+    if image.resource_pointers:
+        segments.append((0x64603664, u32(len(image.resource_pointers), *image.resource_pointers)))
+    head = b"BIN1\0\x08" + struct.pack(">BxII", len(segments), len(image.data), 0)
     return head + image.data + b"".join(u32(kind, len(body)) + body for kind, body in segments)
 
 
@@ -258,7 +273,6 @@ def stages():
         "ores-table": ("ORES", named_ids({"a.json": 1})),
         "aset": ("ASET", u32(0, 1)),
         "gfxf": ("GFXF", gfxf(b"GFX\x08")),
-        "atmd": ("ATMD", bin1(16, variant("void"))),
         "tblu": ("TBLU", tblu("Root", 1)),
         "cppt": ("CPPT", bin1(32, record({8: properties({"m_c": values["m_c"]})}))),
         "cblu": ("CBLU", bin1(40, record({0: type_field("z"), 16: array(24, [numbered])}))),

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import lz4.block
 
 from builders.glacier.rpkg import Resource
+from builders.wwise import banks
 
 RGBA8, BC1 = 0x1C, 0x49
 
@@ -21,12 +22,13 @@ class Texture:
     lz4: bool = False
     atlas: bytes = b""
     shape: int = 0
+    faces: int = 1
     states_atlas_offset: bool = True
 
     def mips(self):
         sides = [self.side >> mip for mip in range(self.side.bit_length())]
         sizes = [4 * side**2 if self.format == RGBA8 else 8 * (-(-side // 4))**2 for side in sides]
-        return [random.Random(mip).randbytes(size) for mip, size in enumerate(sizes)]
+        return [random.Random(mip).randbytes(self.faces * size) for mip, size in enumerate(sizes)]
 
     def stored(self):
         mips = self.mips()
@@ -39,7 +41,7 @@ class Texture:
 
         count = len(self.mips())
         measures = struct.pack("<I3H2B", 0, self.side, self.side, self.format, count, 0)
-        shape = struct.pack("<2B2x", 1, self.shape)
+        shape = struct.pack("<2B2x", self.faces, self.shape)
         offset = {1: 84, 2: 144, 3: 152}[self.game] * self.states_atlas_offset
         atlas = struct.pack("<2I", len(self.atlas), offset)
         if self.game == 1:
@@ -85,10 +87,11 @@ def stages():
     sounds = event([(7, b"RIFF"), (8, b"RIFX")], [(0, 9, b"RI")])
     stage_files = {
         "text": compressed.text().loose() | {compressed.texd().name: compressed.texd().data},
+        "cube": {"a.TEXT": Texture(3, side=4, first_inline=0, lz4=True, faces=6).text().data},
         "old-text": older.text().loose() | {older.texd().name: older.texd().data},
         "event": Resource(1, "WWEV", sounds, [2]).loose(),
         "effect": {"a.WWEV": event([(7, b"RIFF")], effect=1)},
-        "bank": {"a.WBNK": bank(b"BKHD")},
+        "bank": {"a.WBNK": bank(banks.bank(135, {7: banks.wem(b"")}))},
         "sound": {"a.WWEM": b"RIFF"},
         "image": {"a.GFXI": b"\x89PNG"},
         "video": {"a.GFXV": b"CRID"},

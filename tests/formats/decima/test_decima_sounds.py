@@ -6,6 +6,8 @@ import wave
 import pytest
 from builders.decima import media as build
 from builders.decima.media import KEY
+from builders.wwise import banks
+from support import read_json
 
 SAMPLES = build.noise(40)
 RIFF = b"RIFF and the rest"
@@ -115,6 +117,15 @@ def test_wwise_files(mount):
     assert sounds(mount, build.STRANDING, streamed, {"sound.core.stream": RIFF}) == {".wem": RIFF}
     assert sounds(mount, build.STRANDING, build.bank(b"BKHD....", 5)) == {".bnk": b"BKHD."}
     assert sounds(mount, build.STRANDING, build.bank(b"BKHD", 5)) == {}
+
+
+def test_a_bank_opens(mount):
+    content = banks.bank(132, {7: banks.wem(b"")}, [banks.event(132, 1, [2])])
+    data = {"types.json": build.STRANDING.text()}
+    mounted = mount({"a.core": build.bank(content + b"slack", len(content))}, data=data)
+    [view] = (mounted / "a.core/groups").glob("*/*.bnk.json")
+    assert read_json(view)["objects"] == {"1": {"type": "event", "actions": [2]}}
+    assert (view.with_suffix(".sounds") / "7.wem").read_bytes() == banks.wem(b"")
 
 
 def test_killzone_3_sound(mount):

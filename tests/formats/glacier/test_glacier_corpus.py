@@ -102,7 +102,7 @@ def check_aspect(path, decoded):
 
 
 def check_atmd(path, decoded):
-    assert view(path) == {"size": decoded["data_size"], "types": decoded["type_names"]}
+    assert [*view(path).values()][:2] == [decoded["data_size"], decoded["type_names"]]
 
 
 CHECKS = {

@@ -23,20 +23,6 @@ def hex_id(id):
     return f"{id:016X}"
 
 
-@pytest.fixture
-def view(mount):
-    """The JSON of a resource, which must be the same loose and in a package."""
-
-    def read(kind, content, references=(), data=None):
-        resource = Resource(0xAB, kind, content, list(references), lz4=True, scrambled=True)
-        mounted = mount({"a.rpkg": package([resource]), **resource.loose()}, data=data)
-        packaged = read_json(mounted / "a.rpkg" / f"{resource.path}.json")
-        assert "$error" in packaged or packaged == read_json(mounted / f"{resource.name}.json")
-        return packaged
-
-    return read
-
-
 def test_only_resources_are_claimed(mount):
     ordinary = ["a.json", "a.line", "a.temp", "a.meta", "1234567890abcdef.json", f"x{HASH}.JSON"]
     claimed = [f"{HASH}.repo", f"title.{HASH}~2.JSON", "speech.dlge"]
@@ -46,10 +32,9 @@ def test_only_resources_are_claimed(mount):
 
 
 def test_compiled_shaders_are_not_taken_for_zeldas_terrain(mount):
-    resource = Resource(1, "MATE", b"\0shaders")
-    mounted = mount({"a.rpkg": package([resource]), resource.name: resource.data})
-    assert names(mounted.path) == [resource.name, "a.rpkg"]
-    assert names(mounted / "a.rpkg/MATE") == [resource.name, f"{resource.name}.meta.json"]
+    files = [f"{HASH}.MATE", f"{hex_id(1)}.mate"]
+    mounted = mount(dict.fromkeys([*files, "a.MATE"], b"\0shaders"))
+    assert names(mounted.path) == sorted([*files, *(f"{name}.json" for name in files), "a.MATE"])
 
 
 def test_settings_are_decrypted(mount):

@@ -59,7 +59,40 @@ def test_a_texd_is_used_only_if_it_fits(mount, game, other, width):
     assert dds.pixels == b"".join(texture.mips()[-width.bit_length():])
 
 
-def test_a_cube_has_no_picture(mount):
+@pytest.mark.parametrize("lz4", [False, True])
+def test_a_cube_has_each_face_with_all_its_mips(mount, lz4):
+    cube = Texture(3, lz4=lz4, faces=6)
+    root = mount(cube.text().loose() | cube.texd().loose())
+    assert read_dds(root / f"{TEXT}.dds").pixels == b"".join(
+        mip[len(mip) // 6 * face:][: len(mip) // 6] for face in range(6) for mip in cube.mips()
+    )
+    header = read_json(root / f"{TEXT}.json")
+    assert (header["cube"], header["layers"], "no_picture" in header) == (True, 6, False)
+    assert (root / f"{TEXT}.png").exists()
+
+
+@pytest.mark.parametrize("name, meta", [(".meta.json", b'{"a": [1,]}'), (".meta", b"short")])
+def test_a_damaged_meta_is_reported_and_shrinks_no_picture(mount, name, meta):
+    texture, whole = Texture(3), Texture(3, first_inline=0)
+    root = mount({
+        TEXT: texture.text().data, TEXT + name: meta, **texture.texd().loose(),
+        f"whole/{TEXT}": whole.text().data, f"whole/{TEXT}{name}": meta,
+    })
+    assert not (root / f"{TEXT}.png").exists()
+    assert f"its {name} file" in read_json(root / f"{TEXT}.json")["no_picture"]
+    assert f"its {name} file" in root.log()
+    assert read_dds(root / f"whole/{TEXT}.dds").width == 16
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_meta_json_as_editors_save_it(mount, encoding):
+    texture = Texture(3)
+    meta = '{"hash_reference_data":\r\n[{"hash": "0000000000000002"}]}\r\n'.encode(encoding)
+    root = mount({TEXT: texture.text().data, f"{TEXT}.meta.json": meta, **texture.texd().loose()})
+    assert read_dds(root / f"{TEXT}.dds").width == 16
+
+
+def test_a_volume_has_no_picture(mount):
     root = mount({TEXT: Texture(3, shape=1).text().data, "notes.text": b"words"})
     assert names(root.path) == [TEXT, f"{TEXT}.json", "notes.text"]
     assert "not established" in read_json(root / f"{TEXT}.json")["no_picture"]
@@ -74,7 +107,8 @@ def test_whole_files_get_their_true_extensions(mount):
     files |= {"g.WBNK": bank(b"BKHD.") + b"rest", "h.GFXI": b"odd", "i.WBNK": bank(b"BKHD.")[:-1]}
     views["g.WBNK.bnk"] = b"BKHD."
     root = mount(files)
-    assert {name: (root / name).read_bytes() for name in names(root.path)} == files | views
+    listed = [name for name in names(root.path) if not name.endswith("WBNK.json")]
+    assert {name: (root / name).read_bytes() for name in listed} == files | views
 
 
 @pytest.mark.parametrize("effect", [None, 0xFFFFFFFF, 1])

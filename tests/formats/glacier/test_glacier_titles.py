@@ -11,7 +11,7 @@ from support.game_pictures import read_dds
 
 PATH = "[[assembly:/a/b.wl2?/c.json](x).pc_json](y).pc_json"
 LISTED = Resource(id_of(PATH), "JSON", b"[1]")
-HINTED = Resource(3, "PRIM", b"mesh")
+HINTED = Resource(3, "SCDA", b"mesh")
 TITLED = f"c.json.{LISTED.name}"
 
 
@@ -24,10 +24,10 @@ def titled(mount):
 
 
 def test_a_resource_and_its_companions_are_listed_by_title(titled):
-    others = {f"{4:016X}.PRIM": b"not in the list", f"{LISTED.id:016X}.TEXD/a": b"in a folder"}
+    others = {f"{4:016X}.SCDA": b"not in the list", f"{LISTED.id:016X}.TEXD/a": b"in a folder"}
     root = titled(LISTED.loose() | others)
     suffixes = ["", ".json", ".meta", ".meta.json"]
-    assert names(root.path) == [f"{4:016X}.PRIM", f"{LISTED.id:016X}.TEXD",
+    assert names(root.path) == [f"{4:016X}.SCDA", f"{LISTED.id:016X}.TEXD",
                                 *(TITLED + suffix for suffix in suffixes)]
     for suffix in suffixes:
         stored = root / (LISTED.name + suffix)
@@ -46,7 +46,7 @@ def test_ids_stay_without_the_option(mount):
 def test_a_hint_is_cut_and_escaped_as_in_a_package(titled):
     root = titled({f"loose/{HINTED.name}": b"mesh", "chunk0.rpkg": package([HINTED])})
     [name] = names(root / "loose")
-    assert name.startswith("a%2Fb%3A long") and name in names(root / "chunk0.rpkg/PRIM")
+    assert name.startswith("a%2Fb%3A long") and name in names(root / "chunk0.rpkg/SCDA")
     assert (root / "loose" / name).read_bytes() == b"mesh"
 
 

@@ -54,6 +54,18 @@ struct field_mark field_names_push_member(struct field_names *names, const struc
     return mark;
 }
 
+struct field_mark field_names_push_named_member(struct field_names *names,
+                                                const struct json_tree *tree,
+                                                const struct json_node *member)
+{
+    struct field_mark mark = field_names_push_member(names, tree, member);
+    struct bytes name = json_string_body(json_member(json_tree_text(tree, member->start), "name"));
+    struct bytes key = json_tree_string(tree, member->key, &names->scratch);
+    names->label.size = mark.label;
+    buffer_printf(&names->label, "[%.*s %.*s]", (int)name.size, name.data, (int)key.size, key.data);
+    return mark;
+}
+
 static void append_in_brackets(struct buffer *name, struct bytes text)
 {
     buffer_append_byte(name, '[');

@@ -19,6 +19,10 @@ void field_names_free(struct field_names *names);
 
 struct field_mark field_names_push_member(struct field_names *names, const struct json_tree *tree,
                                           const struct json_node *member);
+/* The same, but the label has the member's own "name" and its key, in brackets. */
+struct field_mark field_names_push_named_member(struct field_names *names,
+                                                const struct json_tree *tree,
+                                                const struct json_node *member);
 /* One of the elements may be NULL. */
 struct field_mark field_names_push_element(struct field_names *names,
                                            const struct json_tree trees[SIDE_COUNT],

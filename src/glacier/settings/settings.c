@@ -1,13 +1,15 @@
 /*
- * packagedefinition.txt and thumbs.dat. The game also takes them as plain text; otherwise:
+ * An encrypted file is:
  *
  *     16 bytes of signature, u32 CRC-32 of the text, the text padded with NULs and encrypted
  */
+#include "glacier/settings/settings.h"
+
 #include <zlib.h>
 
 #include "format/document.h"
 #include "format/formats.h"
-#include "glacier/documents/cipher.h"
+#include "glacier/settings/cipher.h"
 #include "text/text.h"
 
 #define SIGNATURE "\x22\x3D\x6F\x9A\xB3\xF8\xFE\xB6\x61\xD9\xCC\x1C\x62\xDE\x83\x41"
@@ -47,15 +49,20 @@ static void append_decrypted(struct bytes file, struct buffer *out, struct error
     text_append_lines(out, text);
 }
 
+bool settings_append_text(struct bytes file, struct buffer *out, struct error *error)
+{
+    if (bytes_start_with(file, SIGNATURE))
+        append_decrypted(file, out, error);
+    else if (memchr(file.data, '\0', file.size))
+        format_error(error, 0, "it is neither text nor encrypted as HITMAN does it");
+    else
+        text_append_lines(out, file);
+    return error->code == 0;
+}
+
 static void write_text(struct document *document)
 {
-    struct bytes file = document->file;
-    if (bytes_start_with(file, SIGNATURE))
-        append_decrypted(file, document->out, document->error);
-    else if (memchr(file.data, '\0', file.size))
-        format_error(document->error, 0, "it is neither text nor encrypted as HITMAN does it");
-    else
-        text_append_lines(document->out, file);
+    settings_append_text(document->file, document->out, document->error);
 }
 
 const struct reader glacier_settings_reader = {

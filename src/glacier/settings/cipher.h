@@ -1,6 +1,6 @@
 /* The games keep their text and settings under fixed, published keys. */
-#ifndef GLACIER_DOCUMENTS_CIPHER_H
-#define GLACIER_DOCUMENTS_CIPHER_H
+#ifndef GLACIER_SETTINGS_CIPHER_H
+#define GLACIER_SETTINGS_CIPHER_H
 
 #include "base/buffer.h"
 

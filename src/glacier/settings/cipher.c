@@ -1,4 +1,4 @@
-#include "glacier/documents/cipher.h"
+#include "glacier/settings/cipher.h"
 
 #define XTEA_DELTA UINT32_C(0x9E3779B9)
 

@@ -1,0 +1,269 @@
+/*
+ * The views of a TEMP and of a TBLU. A TEMP's .entity.json joins the two in the form of
+ * QuickEntity 3.1, and a TBLU's has only what that file holds. For diff a TEMP's leaves that out,
+ * so that each file tells its own changes, also when the other is not compared.
+ */
+#include <inttypes.h>
+
+#include "format/document_errors.h"
+#include "format/formats.h"
+#include "glacier/bin1/root.h"
+#include "glacier/entities/blueprint.h"
+#include "glacier/entities/factory.h"
+#include "glacier/packages/resource_search.h"
+#include "glacier/resource_json.h"
+
+#define ENTITY_SUFFIX ".entity.json"
+
+/* The TBLU of a TEMP. Starts zeroed, and must not move once it is open. */
+struct linked_blueprint {
+    struct blueprint blueprint;
+    uint64_t id;
+    struct references references;
+    struct subject subject;
+    struct document document;
+    struct loan loan;
+    struct error error;
+};
+
+struct entity {
+    struct document *document;
+    struct part *factory; /* NULL to leave its keys out */
+    struct blueprint *blueprint;
+    bool shows_blueprint; /* and not only the ids and names */
+};
+
+static bool require_references(const struct references *references, struct error *error)
+{
+    if (references->is_known)
+        return true;
+    format_error(error, NO_OFFSET, "its references are not known");
+    return error_remedy(error, "put its .meta or .meta.json beside it");
+}
+
+static bool read_references(struct document *document, struct references *references)
+{
+    document->parsed = references;
+    return resource_read_references(document->subject, references, document->error) &&
+           require_references(references, document->error);
+}
+
+/* Errors go to `linked`. */
+static bool open_linked(struct linked_blueprint *linked, const struct document *temp, uint64_t id)
+{
+    linked->id = id;
+    linked->subject = *temp->subject;
+    linked->subject.content =
+        resource_open(temp->subject->context, id, "TBLU", &linked->references, &linked->error);
+    linked->document =
+        (struct document){&linked->subject, &linked->references, .error = &linked->error,
+                          .json = temp->json, .out = temp->out};
+    if (!linked->subject.content) {
+        format_error(&linked->error, NO_OFFSET, "it is not found");
+        return error_remedy(&linked->error, "put it beside the TEMP, or give -o base=");
+    }
+    return document_load(&linked->document, &linked->loan) &&
+           blueprint_open(&linked->blueprint, &linked->document);
+}
+
+static void close_linked(struct linked_blueprint *linked)
+{
+    blueprint_close(&linked->blueprint);
+    loan_return(&linked->loan);
+    stream_release(linked->subject.content);
+    references_free(&linked->references);
+}
+
+static void pass_on_error(const struct linked_blueprint *linked, struct error *error)
+{
+    if (linked->error.code == 0 || error->code != 0)
+        return;
+    error_copy(error, &linked->error);
+    error_prefix(error, "its TBLU, %016" PRIX64 ": ", linked->id);
+}
+
+static bool entity_ok(const struct entity *entity)
+{
+    return document_ok(entity->document) && document_ok(entity->blueprint->part.document);
+}
+
+static struct part *main_part(const struct entity *entity)
+{
+    return entity->factory ? entity->factory : &entity->blueprint->part;
+}
+
+static void write_sub_entity(const struct entity *entity, size_t number)
+{
+    struct json *json = entity->document->json;
+    json_begin_object(json);
+    json_key(json, "parent");
+    part_write_link(main_part(entity), part_entity(main_part(entity), number));
+    blueprint_put_name(entity->blueprint, number);
+    if (entity->factory)
+        factory_put_resource(entity->factory, number);
+    if (entity->shows_blueprint)
+        blueprint_put_resource(entity->blueprint, number);
+    if (entity->factory)
+        factory_put_properties(entity->factory, number);
+    if (entity->shows_blueprint)
+        blueprint_put_connections(entity->blueprint, number);
+    json_end_object(json);
+}
+
+static void put_entity(const struct entity *entity)
+{
+    struct json *json = entity->document->json;
+    struct blueprint *blueprint = entity->blueprint;
+    if (entity->shows_blueprint)
+        blueprint_find_connections(blueprint);
+    part_put_root_entity(entity->shows_blueprint ? &blueprint->part : entity->factory);
+    json_put_object(json, "entities");
+    for (size_t i = 0; i < blueprint->part.entities.count && entity_ok(entity); i++) {
+        json_key_text(json, key_set_at(&blueprint->ids, i));
+        write_sub_entity(entity, i);
+    }
+    if (!entity_ok(entity))
+        return;
+    json_end_object(json);
+
+    if (entity->factory)
+        factory_put_overrides(entity->factory);
+    if (entity->shows_blueprint)
+        blueprint_put_overrides(blueprint);
+    part_put_scenes_and_kind(main_part(entity));
+    json_key(json, "quickEntityVersion");
+    json_verbatim(json, bytes_of_string("3.1"));
+    if (entity->factory)
+        part_put_unused_references(entity->factory, "extraFactoryDependencies");
+    if (entity->shows_blueprint)
+        part_put_unused_references(&blueprint->part, "extraBlueprintDependencies");
+    json_put_array(json, "comments");
+    json_end_array(json);
+    type_choice_put_lack(&main_part(entity)->writer.choice, json);
+    if (blueprint->fault.code != 0)
+        document_put_error(entity->document, &blueprint->fault);
+}
+
+static void write_blueprint(struct document *document)
+{
+    SCOPED(references_free) struct references references = {0};
+    SCOPED(blueprint_close) struct blueprint blueprint = {0};
+    if (!read_references(document, &references) || !blueprint_open(&blueprint, document))
+        return;
+    json_begin_object(document->json);
+    put_entity(&(struct entity){document, NULL, &blueprint, .shows_blueprint = true});
+    json_end_object(document->json);
+}
+
+static bool open_blueprint_of(struct part *factory, struct linked_blueprint *linked)
+{
+    struct document *document = factory->document;
+    const struct references *references = document->parsed;
+    uint32_t index = part_u32(factory, BLUEPRINT_INDEX);
+    if (index >= references->count) {
+        format_error(document->error, NO_OFFSET, "its TBLU is reference %d, and it has %zu",
+                     (int32_t)index, references->count);
+        return error_remedy(document->error, "use the .meta that was made with it");
+    }
+    factory->is_used[index] = true;
+    return open_linked(linked, document, references->ids[index]);
+}
+
+/* Each part tells the other what it knows. */
+static bool join(struct part *factory, struct linked_blueprint *linked)
+{
+    struct part *other = &linked->blueprint.part;
+    if (factory->entities.count != other->entities.count) {
+        format_error(&linked->error, NO_OFFSET, "it has %zu sub-entities, and the TEMP has %zu",
+                     other->entities.count, factory->entities.count);
+        return error_remedy(&linked->error, "put the TBLU that was made with the TEMP beside it");
+    }
+    game_set games = factory->layout.games & other->layout.games;
+    if (games != 0)
+        factory->writer.evidence.games = other->writer.evidence.games = games;
+    factory->ids = other->ids;
+    factory->document->allowance = linked->document.allowance += factory->document->allowance;
+    if (!require_references(&linked->references, &linked->blueprint.fault))
+        error_prefix(&linked->blueprint.fault, "its TBLU, %016" PRIX64 ": ", linked->id);
+    return true;
+}
+
+static void write_joined(struct document *document)
+{
+    struct json *json = document->json;
+    SCOPED(references_free) struct references references = {0};
+    SCOPED(part_close) struct part factory = {0};
+    SCOPED(close_linked) struct linked_blueprint linked = {0};
+    uint64_t id;
+    if (read_references(document, &references) && part_open(&factory, document, &factory_format) &&
+        open_blueprint_of(&factory, &linked) && join(&factory, &linked)) {
+        json_begin_object(json);
+        if (resource_name_parse(bytes_of_string(document->subject->name), &id) && !json->for_diff) {
+            json_key(json, "tempHash");
+            resource_id_write_json(json, id);
+        }
+        json_key(json, "tbluHash");
+        resource_id_write_json(json, linked.id);
+        if (json->for_diff)
+            error_clear(&linked.blueprint.fault);
+        put_entity(&(struct entity){document, &factory, &linked.blueprint, !json->for_diff});
+        json_end_object(json);
+    }
+    pass_on_error(&linked, document->error);
+}
+
+/* For diff, one that cannot be written is null, and the plain views are compared instead. */
+static void write_entity(struct document *document)
+{
+    struct json_mark start = json_mark(document->json);
+    (document->subject->view->variant == BIN1_TEMP ? write_joined : write_blueprint)(document);
+    document->parsed = NULL;
+    if (document->json->for_diff && is_format_error(document->error)) {
+        error_clear(document->error);
+        json_rewind(document->json, &start);
+        json_null(document->json);
+    }
+}
+
+/* Only its TBLU tells a TEMP of the first game from one of the second. */
+static game_set games_of_blueprint(const struct document *temp)
+{
+    struct error ignored = {0};
+    struct document document = *temp;
+    document.error = &ignored;
+    SCOPED(references_free) struct references references = {0};
+    SCOPED(part_close) struct part factory = {0};
+    SCOPED(close_linked) struct linked_blueprint linked = {0};
+    bool is_open = read_references(&document, &references) &&
+                   part_open(&factory, &document, &factory_format) &&
+                   open_blueprint_of(&factory, &linked);
+    return is_open ? linked.blueprint.part.layout.games : FROM_HITMAN;
+}
+
+static void write_plain_factory(struct document *document)
+{
+    SCOPED(bin1_writer_close) struct bin1_writer writer;
+    if (!bin1_writer_open(&writer, document))
+        return;
+    writer.evidence.ask = games_of_blueprint;
+    bin1_write_root(&writer, BIN1_TEMP);
+}
+
+const struct reader glacier_temp_reader = {
+    .name = RESOURCE_FORMAT,
+    .games = FROM_HITMAN,
+    .extensions = EXTENSIONS(".temp"),
+    .accepts_name = resource_name_is_valid,
+    .views = VIEWS({".json", LIST_JSON, .write = write_plain_factory},
+                   {ENTITY_SUFFIX, LIST_RESOLVED, BIN1_TEMP, .write = write_entity}),
+    .is_fully_decoded = true,
+};
+
+const struct reader glacier_tblu_reader = {
+    .name = RESOURCE_FORMAT,
+    .games = FROM_HITMAN,
+    .extensions = EXTENSIONS(".tblu"),
+    .views = VIEWS({".json", LIST_JSON, BIN1_TBLU, .write = bin1_write},
+                   {ENTITY_SUFFIX, LIST_NEVER, BIN1_TBLU, .write = write_entity}),
+    .is_fully_decoded = true,
+};
