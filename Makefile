@@ -19,7 +19,7 @@ PKG_CONFIG ?= pkg-config
 LIBRARY_PACKAGES := liblz4 libcjson zlib libzstd libmd opus
 TOOL_PACKAGES := libpcre2-8
 # Loaded when first needed, so only their headers are used here.
-LOADED_PACKAGES := libarchive libcurl
+LOADED_PACKAGES := libarchive libcurl vorbisenc
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wstrict-prototypes \
             -Wmissing-prototypes -Wno-missing-field-initializers
 

@@ -8,7 +8,8 @@ PYTHON=/usr/bin/python3
 export PYTHONDONTWRITEBYTECODE=1
 
 BUILD_PACKAGES=(gcc libc6-dev make pkgconf fuse3 libfuse3-dev liblz4-dev libcjson-dev zlib1g-dev
-    libzstd-dev libmd-dev libopus-dev libpcre2-dev libarchive-dev libcurl4-openssl-dev ca-certificates)
+    libzstd-dev libmd-dev libopus-dev libvorbis-dev libpcre2-dev libarchive-dev
+    libcurl4-openssl-dev ca-certificates)
 SAMPLE_PACKAGES=(python3 python3-lz4 python3-zstandard)
 TEST_PACKAGES=(check python3-pytest python3-pytest-xdist ripgrep acl python3-pil pngcheck git
     dpkg-dev exfat-fuse exfatprogs libarchive-tools imagemagick time)

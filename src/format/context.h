@@ -65,6 +65,15 @@ enum find_scope {
 struct stream *context_open(struct context *context, enum find_scope scope, const char *path,
                             struct error *error);
 
+/*
+ * Appends the path from the subject's folder to a file that FIND_FROM_ROOT finds, for a view that
+ * refers to another. With an `id`, that file is a container, or NULL for the subject's own, and the
+ * path leads to the stem of its entry. False if there is none, or if it is outside the tree, as
+ * those in base= are. Only for views.
+ */
+bool context_link(struct context *context, const char *path, const char *id, struct buffer *link,
+                  struct error *error);
+
 /* For `index`: the stored bytes of one of the container's `mod_parts`. NULL after an error. */
 struct stream *context_open_mod_part(struct context *context, const struct mod_part *part,
                                      struct error *error);

@@ -16,6 +16,9 @@ struct related_document {
     struct error error;
 };
 
+/* For a caller that finds the file itself: it then sets the content, and calls document_load. */
+void related_document_begin(struct related_document *related, const struct subject *user);
+
 /* `path` is sought as by FIND_FROM_ROOT. False if it is not to be had. Close it in any case. */
 bool related_document_open(struct related_document *related, const struct subject *user,
                            const char *path);

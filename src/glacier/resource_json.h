@@ -15,16 +15,20 @@ bool resource_read_references_leniently(const struct subject *subject,
                                         struct references *references, struct error *error);
 extern const struct parser lenient_references_parser;
 
-/* Defines the reader of a type whose one view is JSON. `filter` is its `accepts_name`. */
-#define RESOURCE_READER(symbol, writer, filter, ...)             \
-    const struct reader symbol = {                               \
-        .name = RESOURCE_FORMAT,                                 \
-        .games = FROM_HITMAN,                                    \
-        .extensions = EXTENSIONS(__VA_ARGS__),                   \
-        .accepts_name = (filter),                                \
-        .parser = &lenient_references_parser,                    \
-        .views = VIEWS({".json", LIST_JSON, .write = (writer)}), \
+/* Defines the reader of a type. `filter` is its `accepts_name`, and the rest are its views. */
+#define RESOURCE_READER_WITH(symbol, extension, filter, ...) \
+    const struct reader symbol = {                           \
+        .name = RESOURCE_FORMAT,                             \
+        .games = FROM_HITMAN,                                \
+        .extensions = EXTENSIONS(extension),                 \
+        .accepts_name = (filter),                            \
+        .parser = &lenient_references_parser,                \
+        .views = VIEWS(__VA_ARGS__),                         \
     }
+
+/* The same where the one view is JSON. */
+#define RESOURCE_READER(symbol, writer, filter, extension) \
+    RESOURCE_READER_WITH(symbol, extension, filter, {".json", LIST_JSON, .write = (writer)})
 
 /* Begins an object as HMLanguages does: with the resource's own path or id under "hash". */
 void resource_json_begin(const struct document *document);

@@ -33,7 +33,7 @@ static size_t rule_count;
 /* Common in game folders and never a container, so not worth a read. */
 static const char *const plain_extensions[] = {
     ".stream", ".corestream", ".patch", ".pspatch", ".txt", ".json", ".png",
-    ".jpg",    ".dds",        ".wav",   ".wem",     ".mp3", ".at9",  NULL,
+    ".jpg",    ".dds",        ".wav",   ".mp3",     ".at9", NULL,
 };
 
 const struct reader *reader_at(size_t index)

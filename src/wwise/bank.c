@@ -9,6 +9,7 @@
 #include "format/formats.h"
 #include "stream/stream_cursor.h"
 #include "wwise/objects.h"
+#include "wwise/sound.h"
 
 enum {
     TAG_SIZE = 4,
@@ -116,10 +117,16 @@ static struct range range_of_sound(const struct subject *subject)
     return ((const struct range *)subject->state)[subject->item];
 }
 
+static struct stream *open_wav(const struct subject *subject, struct error *error)
+{
+    return wem_open_range(subject, range_of_sound(subject), error);
+}
+
 static const struct view *views_of_sound(struct stream *bank, struct range sound,
                                          struct error *error)
 {
-    static const struct view whole[] = {{".wem", LIST_MEDIA, .range = range_of_sound}, {0}};
+    static const struct view whole[] = {
+        {".wem", LIST_MEDIA, .range = range_of_sound}, {".wav", LIST_MEDIA, .open = open_wav}, {0}};
     static const struct view start[] = {{".prefetch.wem", LIST_MEDIA, .range = range_of_sound},
                                         {0}};
     static const struct view other[] = {{".bin", LIST_MEDIA, .range = range_of_sound}, {0}};

@@ -26,11 +26,11 @@
 #define HORIZON_SPEECH(extension)                  \
     COMMON_SPEECH(extension, sound_open_horizon_speech), \
     MEDIA(".portugese" extension, sound_open_horizon_speech)
-#define STRANDING_SPEECH(opener)                                       \
-    COMMON_SPEECH(".wem", opener),   MEDIA(".portuguese.wem", opener), \
-    MEDIA(".greek.wem", opener),     MEDIA(".dutch.wem", opener),      \
-    MEDIA(".korean.wem", opener),    MEDIA(".turkish.wem", opener),    \
-    MEDIA(".english_uk.wem", opener)
+#define STRANDING_SPEECH(extension, opener)                                       \
+    COMMON_SPEECH(extension, opener),   MEDIA(".portuguese" extension, opener), \
+    MEDIA(".greek" extension, opener),  MEDIA(".dutch" extension, opener),      \
+    MEDIA(".korean" extension, opener), MEDIA(".turkish" extension, opener),    \
+    MEDIA(".english_uk" extension, opener)
 
 static const struct view
     killzone_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(picture_open_killzone), {0}},
@@ -45,12 +45,13 @@ static const struct view
     killzone_3_sound[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".xvag", sound_open_xvag), {0}},
     wave[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".wav", sound_open_wave), MEDIA(".at9", sound_open_wave),
               MEDIA(".mp3", sound_open_wave), MEDIA(".aac", sound_open_wave), {0}},
-    wem[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".wem", sound_open_wem), {0}},
+    wem[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".wem", sound_open_wem), MEDIA(".wav", sound_open_wem), {0}},
     bank[] = {OWN_VIEWS, MEDIA(".bnk", sound_open_bank),
               {".bnk.json", LIST_JSON, .json = sound_write_bank},
               {".bnk.sounds", LIST_MEDIA, .open = sound_open_bank_sounds, .folder = &bank_sounds_reader},
               {0}},
-    stranding_speech[] = {OWN_VIEWS, STRANDING_SPEECH(sound_open_stranding_speech), {0}},
+    stranding_speech[] = {OWN_VIEWS, STRANDING_SPEECH(".wem", sound_open_stranding_speech),
+                          STRANDING_SPEECH(".wav", sound_open_stranding_speech), {0}},
     wav_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".wav"), {0}},
     at9_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".at9"), {0}},
     mp3_speech[] = {OWN_VIEWS, HORIZON_SPEECH(".mp3"), {0}},

@@ -9,6 +9,7 @@
 #include "stream/compose.h"
 #include "text/text.h"
 #include "wwise/bank.h"
+#include "wwise/sound.h"
 
 enum {
     SIGNATURE_SIZE = 4,
@@ -156,7 +157,8 @@ static void find_wem(struct decoder *decoder, const struct subject *subject,
 
 struct stream *sound_open_wem(const struct subject *subject, struct error *error)
 {
-    return open_bytes(subject, find_wem, &(struct sound_source){0}, error);
+    return wem_open_view(subject, open_bytes(subject, find_wem, &(struct sound_source){0}, error),
+                         error);
 }
 
 static void find_bank(struct decoder *decoder, const struct subject *subject,
@@ -214,7 +216,8 @@ struct stream *sound_open_horizon_speech(const struct subject *subject, struct e
 
 struct stream *sound_open_stranding_speech(const struct subject *subject, struct error *error)
 {
-    return open_bytes(subject, find_speech, &(struct sound_source){0}, error);
+    return wem_open_view(subject,
+                         open_bytes(subject, find_speech, &(struct sound_source){0}, error), error);
 }
 
 uint32_t sound_speech_encoding(const struct core *core, const struct object *object)

@@ -1,24 +1,15 @@
-/*
- * ALOC, collision shapes as PhysX 3.4 cooks them. It is little-endian, and nothing is aligned.
- *
- *     header   u32 contents, u32 body, "ID", u32 5, "PhysX"; then groups, to the end
- *     group    "CVX", "TRI" or "ICP" and a NUL, u32 count, the shapes
- *
- * A shape does not state its size, so even the parts that are not shown must be walked.
- */
-#include "base/memory.h"
+#include "glacier/geometry/aloc.h"
+
 #include "format/document_errors.h"
-#include "format/formats.h"
-#include "glacier/resource_json.h"
 
 enum {
-    BODY = 4,
     SIGNATURE = 14,
     HEADER_SIZE = 19,
     FIRST_UNKNOWN_CONTENTS = 128,
     FIRST_UNKNOWN_BODY = 16,
     TAG_SIZE = 4,
-    VERTEX_SIZE = 12,
+    POSE_SIZE = 28,
+    BOX_SIZE = 24,
 
     HAS_MATERIALS = 1,
     HAS_REMAP = 2,
@@ -29,11 +20,16 @@ enum {
     TREE_SETTINGS_SIZE = 48,
     TREE_NODE_SIZE = 16,
 
-    HULL_FACE_SIZE = 20,
     HAS_EDGE_DATA = 0x8000,
     MASS_SIZE = 52,
     INNER_BOX_SIZE = 16,
 };
+
+const char *shape_name(enum shape_kind kind)
+{
+    static const char *const names[] = {"box", "capsule", "sphere", "convex", "mesh"};
+    return names[kind];
+}
 
 static bool take_tag(struct cursor *in, const char tag[TAG_SIZE])
 {
@@ -52,41 +48,18 @@ static void skip_block_header(struct cursor *in, const char tag[TAG_SIZE])
     cursor_skip(in, sizeof(uint32_t));
 }
 
-static void put_vector(struct json *json, const char *key, struct cursor *in, size_t count)
+static struct range take_range(struct cursor *in, uint64_t size)
 {
-    json_key(json, key);
-    document_write_vector(json, in, count);
+    struct range range = {cursor_offset(in), size};
+    cursor_skip(in, size);
+    return range;
 }
 
-/* It has 64 bits, but there are 30 layers. */
-static void put_layer(struct json *json, struct cursor *in)
-{
-    uint64_t layer = cursor_u64(in);
-    json_key(json, "layer");
-    if (layer <= UINT32_MAX)
-        json_number(json, (int64_t)layer);
-    else
-        json_uint64(json, layer);
-}
-
-static void put_layer_and_pose(struct json *json, struct cursor *in)
-{
-    put_layer(json, in);
-    put_vector(json, "position", in, 3);
-    put_vector(json, "rotation", in, 4);
-}
-
-static void put_box(struct json *json, struct cursor *in)
+/* It comes after an f32. */
+static uint64_t take_box(struct cursor *in)
 {
     cursor_skip(in, sizeof(float));
-    put_vector(json, "min", in, 3);
-    put_vector(json, "max", in, 3);
-}
-
-static void put_counts(struct json *json, uint64_t vertex_count, uint64_t face_count)
-{
-    json_put_number(json, "vertex_count", (int64_t)vertex_count);
-    json_put_number(json, "face_count", (int64_t)face_count);
+    return take_range(in, BOX_SIZE).offset;
 }
 
 /* The fewest bytes that hold it. */
@@ -95,40 +68,39 @@ static unsigned width_of(uint32_t maximum)
     return maximum > UINT16_MAX ? 4 : 1 + (maximum > UINT8_MAX);
 }
 
-/* Its size is three half extents, or a radius and a length, or a radius. */
-static void put_primitive(struct document *document, struct cursor *in)
+static void read_primitive(struct shapes *shapes, struct shape *shape)
 {
-    static const struct {
-        const char *tag, *kind;
-        size_t measures;
-    } kinds[] = {{"BOX", "box", 3}, {"CAP", "capsule", 2}, {"SPH", "sphere", 1}};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (take_tag(in, kinds[i].tag)) {
-            json_put_string(document->json, "kind", kinds[i].kind);
-            put_vector(document->json, "size", in, kinds[i].measures);
-            put_layer_and_pose(document->json, in);
+    static const char tags[][TAG_SIZE] = {
+        [SHAPE_BOX] = "BOX", [SHAPE_CAPSULE] = "CAP", [SHAPE_SPHERE] = "SPH"};
+    struct cursor *in = &shapes->in;
+    for (shape->kind = SHAPE_BOX; !take_tag(in, tags[shape->kind]); shape->kind++) {
+        if (shape->kind == SHAPE_SPHERE) {
+            cursor_fail(in, "a primitive is no box, capsule or sphere");
             return;
         }
     }
-    cursor_fail(in, "a primitive is no box, capsule or sphere");
+    shape->size = take_range(in, shape_measure_count(shape->kind) * sizeof(float)).offset;
+    shape->layer = cursor_u64(in);
+    shape->pose = take_range(in, POSE_SIZE).offset;
 }
 
-static void put_triangles(struct document *document, struct cursor *in)
+static void read_mesh(struct shapes *shapes, struct shape *shape)
 {
-    struct json *json = document->json;
-    json_put_string(json, "kind", "mesh");
-    put_layer(json, in);
+    struct cursor *in = &shapes->in;
+    shape->kind = SHAPE_MESH;
+    shape->layer = cursor_u64(in);
     skip_block_header(in, "MESH");
     cursor_skip(in, sizeof(uint32_t));
     uint32_t flags = cursor_u32(in);
-    uint64_t vertex_count = cursor_u32(in);
-    uint64_t face_count = cursor_u32(in);
+    shape->vertex_count = cursor_u32(in);
+    uint64_t face_count = shape->face_count = cursor_u32(in);
     if (flags & HAS_GPU_DATA)
-        document_unsupported(document, "a mesh has data for the GPU, whose layout is not public");
-    unsigned index_size = flags & HAS_SHORT_INDICES ? 2 : 4;
-    struct bytes vertices = cursor_bytes(in, vertex_count * VERTEX_SIZE);
-    struct bytes faces =
-        cursor_bytes(in, face_count * 3 * (flags & HAS_BYTE_INDICES ? 1 : index_size));
+        document_unsupported(shapes->document,
+                             "a mesh has data for the GPU, whose layout is not public");
+    shape->index_size = flags & HAS_SHORT_INDICES ? 2 : 4;
+    shape->index_size = flags & HAS_BYTE_INDICES ? 1 : shape->index_size;
+    shape->vertices = take_range(in, (uint64_t)shape->vertex_count * ALOC_VERTEX_SIZE);
+    shape->faces = take_range(in, face_count * 3 * shape->index_size);
     if (flags & HAS_MATERIALS)
         cursor_skip(in, face_count * sizeof(uint16_t));
     if (flags & HAS_REMAP)
@@ -139,10 +111,8 @@ static void put_triangles(struct document *document, struct cursor *in)
         cursor_fail(in, "a mesh's tree does not start with BV4");
     cursor_skip(in, TREE_SETTINGS_SIZE);
     cursor_skip(in, (uint64_t)__builtin_bswap32(cursor_u32(in)) * TREE_NODE_SIZE);
-    put_box(json, in);
+    shape->box = take_box(in);
     cursor_skip(in, cursor_u32(in));
-    put_counts(json, vertex_count, face_count);
-    resource_json_put_digest(document, vertices, faces);
 }
 
 static void skip_gauss_map(struct cursor *in)
@@ -157,76 +127,78 @@ static void skip_gauss_map(struct cursor *in)
     cursor_skip(in, count * (cursor_u32(in) > UINT8_MAX ? 2 : 1) + adjacent_count);
 }
 
-static void put_hull(struct document *document, struct cursor *in)
+static void read_hull(struct shapes *shapes, struct shape *shape)
 {
-    struct json *json = document->json;
-    json_put_string(json, "kind", "convex");
-    put_layer_and_pose(json, in);
+    struct cursor *in = &shapes->in;
+    shape->kind = SHAPE_HULL;
+    shape->layer = cursor_u64(in);
+    shape->pose = take_range(in, POSE_SIZE).offset;
     skip_block_header(in, "CVXM");
     cursor_skip(in, sizeof(uint32_t));
     skip_block_header(in, "CLHL");
     skip_block_header(in, "CVHL");
-    uint64_t vertex_count = cursor_u32(in);
+    uint64_t vertex_count = shape->vertex_count = cursor_u32(in);
     uint64_t edge_count = cursor_u32(in);
-    uint64_t face_count = cursor_u32(in);
+    shape->face_count = cursor_u32(in);
     uint64_t corner_count = cursor_u32(in);
+    if (shape->face_count > UINT16_MAX) /* its first corner would not fit */
+        cursor_fail(in, "a hull has too many faces");
     if (edge_count & HAS_EDGE_DATA)
-        document_unsupported(document, "a hull has data for the GPU, whose layout is not public");
-    struct bytes vertices = cursor_bytes(in, vertex_count * VERTEX_SIZE);
-    struct bytes faces = cursor_bytes(in, face_count * HULL_FACE_SIZE + corner_count);
+        document_unsupported(shapes->document,
+                             "a hull has data for the GPU, whose layout is not public");
+    shape->vertices = take_range(in, vertex_count * ALOC_VERTEX_SIZE);
+    shape->faces = take_range(in, (uint64_t)shape->face_count * ALOC_FACE_SIZE + corner_count);
     cursor_skip(in, 2 * edge_count + 3 * vertex_count);
-    put_box(json, in);
+    shape->box = take_box(in);
     cursor_skip(in, MASS_SIZE);
     if (cursor_f32(in) == 1)
         skip_gauss_map(in);
     cursor_skip(in, INNER_BOX_SIZE);
-    put_counts(json, vertex_count, face_count);
-    resource_json_put_digest(document, vertices, faces);
 }
 
-typedef void shape_writer(struct document *document, struct cursor *in);
-
-static shape_writer *take_group(struct document *document, struct cursor *in)
+static void read_group(struct shapes *shapes)
 {
-    if (take_tag(in, "CVX"))
-        return put_hull;
-    if (take_tag(in, "TRI"))
-        return put_triangles;
-    if (take_tag(in, "ICP"))
-        return put_primitive;
-    if (document_u32(document, 0) >= FIRST_UNKNOWN_CONTENTS ||
-        document_u32(document, BODY) >= FIRST_UNKNOWN_BODY)
-        document_unsupported(document,
-                             "the shapes of breakable and linked objects have no public layout");
-    cursor_fail(in, "a group of shapes is not CVX, TRI or ICP");
-    return NULL;
-}
-
-static void write_collision(struct document *document)
-{
-    static const char *const bodies[] = {NULL, "static", "rigid"};
-    struct json *json = document->json;
-    if (!document_expect(document, SIGNATURE, "PhysX", "the name of the physics engine"))
-        return;
-    json_begin_object(json);
-    json_put_enum(json, "body", bodies, COUNT_OF(bodies), document_u32(document, BODY));
-    json_put_array(json, "shapes");
-    struct cursor in = document_at(document, HEADER_SIZE);
-    struct json_mark mark = json_mark(json);
-    while (cursor_remaining(&in) > 0 && document_ok(document)) {
-        mark = json_mark(json);
-        shape_writer *put_shape = take_group(document, &in);
-        for (uint32_t left = cursor_u32(&in); left > 0 && put_shape && document_ok(document);
-             left--) {
-            mark = json_mark(json);
-            json_begin_object(json);
-            put_shape(document, &in);
-            json_end_object(json);
-        }
+    struct document *document = shapes->document;
+    struct cursor *in = &shapes->in;
+    if (take_tag(in, "CVX")) {
+        shapes->read = read_hull;
+    } else if (take_tag(in, "TRI")) {
+        shapes->read = read_mesh;
+    } else if (take_tag(in, "ICP")) {
+        shapes->read = read_primitive;
+    } else {
+        if (document_u32(document, 0) >= FIRST_UNKNOWN_CONTENTS ||
+            document_u32(document, ALOC_BODY) >= FIRST_UNKNOWN_BODY)
+            document_unsupported(
+                document, "the shapes of breakable and linked objects have no public layout");
+        cursor_fail(in, "a group of shapes is not CVX, TRI or ICP");
     }
-    document_recover_value(document, &mark);
-    json_end_array(json);
-    json_end_object(json);
+    shapes->left = cursor_u32(in);
 }
 
-RESOURCE_READER(glacier_aloc_reader, write_collision, NULL, ".aloc");
+bool shapes_open(struct shapes *shapes, struct document *document)
+{
+    bool is_collision =
+        document_expect(document, SIGNATURE, "PhysX", "the name of the physics engine");
+    *shapes = (struct shapes){document, document_at(document, HEADER_SIZE)};
+    return is_collision;
+}
+
+bool shapes_next(struct shapes *shapes, struct shape *shape)
+{
+    while (shapes->left == 0 && cursor_remaining(&shapes->in) > 0)
+        read_group(shapes);
+    if (shapes->left == 0)
+        return false;
+    shapes->left--;
+    *shape = (struct shape){.start = cursor_offset(&shapes->in)};
+    shapes->read(shapes, shape);
+    return document_ok(shapes->document);
+}
+
+struct shape shapes_hull_at(struct document *document, uint64_t start)
+{
+    struct shape hull = {.start = start};
+    read_hull(&(struct shapes){document, document_at(document, start)}, &hull);
+    return hull;
+}

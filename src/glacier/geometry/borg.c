@@ -9,15 +9,19 @@
  *     constraints   u32 count, and records that start with a u8 kind and a u8 bone
  *     pose header   ten u32, as in `enum pose_field`. A pose is a facial expression.
  */
+#include "glacier/geometry/borg.h"
+
 #include "base/memory.h"
 #include "format/document_errors.h"
 #include "format/formats.h"
 #include "format/record.h"
 #include "glacier/resource_json.h"
+#include "media/model/glb.h"
 
 enum {
     BONES = 8,
     BIND_POSE = 12,
+    INVERSE_MATRICES = 16,
     CONSTRAINTS = 20,
     POSES = 24,
 
@@ -26,6 +30,7 @@ enum {
     NAME = 28,
     BONE_NAME_SIZE = 34,
     TRANSFORM_SIZE = 32,
+    MATRIX_SIZE = 48,
     POSE_ENTRY_SIZE = 48,
 
     LOOK_AT = 1,
@@ -194,7 +199,9 @@ static void put_poses(struct document *document, const struct key_set *names)
     struct bytes transforms =
         document_bytes(document, pose_field(document, ENTRIES),
                        (uint64_t)pose_field(document, ENTRY_COUNT) * POSE_ENTRY_SIZE);
-    resource_json_put_digest(document, transforms, bytes_of("", 0));
+    struct bytes matrices = document_bytes(document, header_field(document, INVERSE_MATRICES),
+                                           (uint64_t)names->keys.count * MATRIX_SIZE);
+    resource_json_put_digest(document, matrices, transforms);
 }
 
 static void write_skeleton(struct document *document)
@@ -213,4 +220,43 @@ static void write_skeleton(struct document *document)
     json_end_object(document->json);
 }
 
-RESOURCE_READER(glacier_borg_reader, write_skeleton, NULL, ".borg");
+/* The stored quaternion is the conjugate of glTF's, and a matrix is stored column by column. */
+static void read_transforms(const struct document *document, size_t number, struct bone *bone)
+{
+    struct cursor in =
+        document_at(document, header_field(document, BIND_POSE) + number * TRANSFORM_SIZE);
+    bone->pose = identity_pose;
+    for (size_t i = 0; i < QUATERNION_SIZE; i++)
+        bone->pose.rotation[i] = i < AXES ? -cursor_f32(&in) : cursor_f32(&in);
+    for (size_t i = 0; i < AXES; i++)
+        bone->pose.translation[i] = cursor_f32(&in);
+    cursor_seek(&in, header_field(document, INVERSE_MATRICES) + number * MATRIX_SIZE);
+    for (size_t column = 0; column <= AXES; column++) {
+        for (size_t row = 0; row < AXES; row++)
+            bone->inverse_bind.rows[row][column] = cursor_f32(&in);
+    }
+}
+
+void borg_add_bones(struct document *document, struct model *model)
+{
+    SCOPED(key_set_free) struct key_set names = {0};
+    read_names(document, &names);
+    model->is_z_up = true;
+    for (size_t i = 0; i < names.keys.count && document_ok(document); i++) {
+        uint64_t stored = header_field(document, BONES) + i * BONE_SIZE;
+        struct bone bone = {key_set_at(&names, i),
+                            (int32_t)document_u32(document, stored + PARENT)};
+        read_transforms(document, i, &bone);
+        if (document_ok(document))
+            model_add_bone(model, &bone, document->error);
+    }
+}
+
+static struct stream *open_model(const struct subject *subject, struct error *error)
+{
+    return glb_open_document(subject, borg_add_bones, error);
+}
+
+RESOURCE_READER_WITH(glacier_borg_reader, ".borg", NULL,
+                     {".json", LIST_JSON, .write = write_skeleton},
+                     {".glb", LIST_MEDIA, .open = open_model});

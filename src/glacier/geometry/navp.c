@@ -12,6 +12,7 @@
 #include "format/formats.h"
 #include "format/record.h"
 #include "glacier/resource_json.h"
+#include "media/model/glb.h"
 
 enum {
     VERSION = 4,
@@ -77,8 +78,53 @@ static void write_area(struct document *document, struct range graph, uint64_t a
     json_end_object(json);
 }
 
-static void write_graph(struct document *document, uint64_t start)
+/* Its header and its areas. */
+static struct range graph_at(const struct document *document, uint64_t start)
 {
+    uint64_t size = GRAPH_HEADER_SIZE + (uint64_t)document_u32(document, start + AREAS_SIZE);
+    if (size > document_u32(document, start + GRAPH_SIZE))
+        format_error(document->error, start, "a graph is smaller than its areas");
+    return (struct range){start, size};
+}
+
+/* Moves `area`, which starts zeroed, to the graph's next. False after the last. */
+static bool next_area(const struct document *document, struct range graph, struct range *area)
+{
+    uint64_t end = graph.offset + graph.size;
+    area->offset = area->size > 0 ? area->offset + area->size : graph.offset + GRAPH_HEADER_SIZE;
+    if (area->offset >= end)
+        return false;
+    uint64_t edge_count = document_u32(document, area->offset + EDGE_COUNT) & EDGE_COUNT_MASK;
+    area->size = AREA_SIZE + edge_count * EDGE_SIZE;
+    if (!range_fits(area->offset, area->size, MIN(end, document->file.size)))
+        format_error(document->error, area->offset, "an area's edges pass the end of the areas");
+    return document_ok(document);
+}
+
+typedef void graph_visitor(struct document *document, struct range graph, struct model *model);
+
+static void visit_graphs(struct document *document, graph_visitor *visit, struct model *model)
+{
+    if (document_u32(document, VERSION) != KNOWN_VERSION)
+        format_error(document->error, VERSION, "this is not a NavPower file of version 2");
+    for (uint64_t section = HEADER_SIZE; section < document->file.size && document_ok(document);) {
+        uint64_t set = section + SECTION_HEADER_SIZE;
+        uint32_t size = document_u32(document, section + sizeof(uint32_t));
+        bool has_graphs = size > 0 && document_u32(document, section) == SET_SECTION;
+        uint64_t graph = set + SET_HEADER_SIZE;
+        for (uint32_t left = has_graphs ? document_u32(document, set + GRAPH_COUNT) : 0;
+             left > 0 && document_ok(document); left--) {
+            document->work += document_u32(document, graph + AREAS_SIZE); /* sets may overlap */
+            visit(document, graph_at(document, graph), model);
+            graph += document_u32(document, graph + GRAPH_SIZE);
+        }
+        section = set + size;
+    }
+}
+
+static void write_graph(struct document *document, struct range graph, struct model *model)
+{
+    (void)model;
     static const struct record_field settings[] = {{"layer", 4, &record_u32},
                                                    {"build_scale", 24, &record_f32},
                                                    {"voxel_size", 28, &record_f32},
@@ -89,23 +135,12 @@ static void write_graph(struct document *document, uint64_t start)
                                                    {"max", 56, &record_vector3},
                                                    {0}};
     struct json *json = document->json;
-    struct range graph = {start,
-                          GRAPH_HEADER_SIZE + (uint64_t)document_u32(document, start + AREAS_SIZE)};
-    if (graph.size > document_u32(document, start + GRAPH_SIZE))
-        format_error(document->error, start, "a graph is smaller than its areas");
     json_begin_object(json);
-    record_put(document, settings, start);
+    record_put(document, settings, graph.offset);
     json_put_array(json, "areas");
-    for (uint64_t area = start + GRAPH_HEADER_SIZE, end;
-         area < start + graph.size && document_ok(document); area = end) {
-        uint64_t edge_count = document_u32(document, area + EDGE_COUNT) & EDGE_COUNT_MASK;
-        end = area + AREA_SIZE + edge_count * EDGE_SIZE;
-        if (end > start + graph.size)
-            format_error(document->error, area, "an area's edges pass the end of the areas");
-        if (!document_ok(document))
-            return;
+    for (struct range area = {0}; next_area(document, graph, &area);) {
         struct json_mark mark = json_mark(json);
-        write_area(document, graph, area, end);
+        write_area(document, graph, area.offset, area.offset + area.size);
         document_recover_value(document, &mark);
     }
     json_end_array(json);
@@ -114,21 +149,8 @@ static void write_graph(struct document *document, uint64_t start)
 
 static void put_graphs(struct document *document)
 {
-    if (document_u32(document, VERSION) != KNOWN_VERSION)
-        format_error(document->error, VERSION, "this is not a NavPower file of version 2");
     json_put_array(document->json, "graphs");
-    for (uint64_t section = HEADER_SIZE; section < document->file.size && document_ok(document);) {
-        uint64_t set = section + SECTION_HEADER_SIZE;
-        uint32_t size = document_u32(document, section + sizeof(uint32_t));
-        bool has_graphs = size > 0 && document_u32(document, section) == SET_SECTION;
-        uint64_t graph = set + SET_HEADER_SIZE;
-        for (uint32_t left = has_graphs ? document_u32(document, set + GRAPH_COUNT) : 0;
-             left > 0 && document_ok(document); left--) {
-            write_graph(document, graph);
-            graph += document_u32(document, graph + GRAPH_SIZE);
-        }
-        section = set + size;
-    }
+    visit_graphs(document, write_graph, NULL);
     json_end_array(document->json);
 }
 
@@ -148,4 +170,55 @@ static void write_mesh(struct document *document)
     RESOURCE_JSON_WRITE(document, put_graphs, check_rest);
 }
 
-RESOURCE_READER(glacier_navp_reader, write_mesh, NULL, ".navp");
+static uint32_t corner_count(struct range area)
+{
+    return (uint32_t)(area.size - AREA_SIZE) / EDGE_SIZE;
+}
+
+/* Each area is convex, and so a fan of triangles. */
+static void generate_areas(struct document *file, const struct mesh *mesh,
+                           struct geometry *geometry)
+{
+    uint32_t *index = geometry->indices;
+    uint32_t first = 0;
+    struct range graph = graph_at(file, mesh->at);
+    for (struct range area = {0}; next_area(file, graph, &area); first += corner_count(area)) {
+        for (uint32_t i = 0; i < corner_count(area); i++) {
+            struct cursor in =
+                document_at(file, area.offset + AREA_SIZE + (uint64_t)i * EDGE_SIZE + EDGE_START);
+            for (size_t axis = 0; axis < AXES; axis++)
+                geometry->vertices[first + i][AT_POSITION + axis] = cursor_f32(&in);
+            if (i >= 2)
+                index = mempcpy(index, (uint32_t[]){first, first + i - 1, first + i},
+                                3 * sizeof *index);
+        }
+    }
+}
+
+static void add_graph(struct document *document, struct range graph, struct model *model)
+{
+    struct mesh mesh = mesh_default();
+    mesh.name = bytes_of_string("graph");
+    mesh.generate = generate_areas;
+    mesh.at = graph.offset;
+    for (struct range area = {0}; next_area(document, graph, &area);) {
+        mesh.vertex_count += corner_count(area);
+        mesh.index_count += 3 * (MAX(corner_count(area), 2) - 2);
+    }
+    if (document_ok(document))
+        model_add_mesh(model, &mesh, document->error);
+}
+
+static void read_model(struct document *document, struct model *model)
+{
+    model->is_z_up = true;
+    visit_graphs(document, add_graph, model);
+}
+
+static struct stream *open_model(const struct subject *subject, struct error *error)
+{
+    return glb_open_document(subject, read_model, error);
+}
+
+RESOURCE_READER_WITH(glacier_navp_reader, ".navp", NULL, {".json", LIST_JSON, .write = write_mesh},
+                     {".glb", LIST_MEDIA, .open = open_model});

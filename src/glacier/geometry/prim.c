@@ -1,14 +1,5 @@
-/*
- * PRIM, a set of meshes, little-endian. Its blocks come in any order, and meshes may share them.
- *
- *     at 0       u64 offset of the header
- *     header     u32, u32 flags, u32 reference to the BORG, u32 count of meshes, u32 offset of
- * their u32 offsets, 6 f32 box mesh       at 5 u8 flags, u8 mask of levels, u8 variant; at 10 u16
- * reference to the MATI; at 20 its box, u32 offset of the u32 offset of its geometry; at 96 u32
- * cloth geometry   at 5 u8 flags; at 44 u32 count and offset of the vertices, u32 count of indices,
- *                u32, u32 offset of the u16 indices; at 72 u8 count of UV sets
- *     vertices   an array each of positions, skin, tangent frames with UVs, and colours
- */
+#include "glacier/geometry/prim.h"
+
 #include <limits.h>
 
 #include "format/document_errors.h"
@@ -17,10 +8,13 @@
 #include "glacier/resource_json.h"
 
 enum {
+    BLOCK_KIND = 2,
+    KIND_HEADER = 1,
     FLAGS = 4,
     RIG = 8,
     MESH_COUNT = 12,
     MESHES = 16,
+    HEADER_SIZE = 44,
     IS_LINKED = 4,
     IS_WEIGHTED = 8,
 
@@ -41,9 +35,6 @@ enum {
 
     POSITION_SIZE = 8,
     FLOAT_POSITION_SIZE = 12,
-    SKIN_SIZE = 12,
-    FRAME_SIZE = 12,
-    UV_SIZE = 4,
     COLOUR_SIZE = 4,
 };
 
@@ -51,9 +42,53 @@ enum {
 static const struct record_field box[] = {
     {"min", 20, &record_vector3}, {"max", 32, &record_vector3}, {0}};
 
-static uint64_t header_of(const struct document *document)
+bool prim_read(struct document *document, struct prim *prim)
 {
-    return document_u64(document, 0);
+    uint64_t at = document->file.size >= sizeof at ? document_u64(document, 0) : 0;
+    *prim = (struct prim){at};
+    if (!range_fits(at, HEADER_SIZE, document->file.size) ||
+        document_u16(document, at + BLOCK_KIND) != KIND_HEADER) {
+        format_error(document->error, 0, "it does not start with the offset of a PRIM's header");
+        return error_remedy(document->error, "it is cut short, or is of another format");
+    }
+    prim->is_weighted = document_u32(document, at + FLAGS) & IS_WEIGHTED;
+    prim->is_linked = document_u32(document, at + FLAGS) & IS_LINKED;
+    prim->rig = document_u32(document, at + RIG);
+    prim->meshes = document_u32(document, at + MESHES);
+    prim->mesh_count =
+        document_count(document, prim->meshes, document_u32(document, at + MESH_COUNT),
+                       sizeof(uint32_t), "meshes");
+    return document_ok(document);
+}
+
+struct prim_mesh prim_read_mesh(const struct document *document, const struct prim *prim,
+                                size_t number)
+{
+    uint64_t at = document_u32(document, prim->meshes + number * sizeof(uint32_t));
+    uint64_t geometry = document_u32(document, document_u32(document, at + GEOMETRY));
+    struct prim_mesh mesh = {
+        .at = at,
+        .levels = document_u8(document, at + LEVELS),
+        .variant = document_u8(document, at + VARIANT),
+        .material = document_u16(document, at + MATERIAL),
+        .has_floats = document_u8(document, at + PART_FLAGS) & HAS_FLOAT_POSITIONS,
+        .has_colours = !(document_u8(document, geometry + PART_FLAGS) & HAS_ONE_COLOUR),
+        .has_cloth = document_u32(document, at + CLOTH) != 0,
+        .uv_sets = document_u8(document, geometry + UV_SETS),
+        .vertex_count = document_u32(document, geometry + VERTEX_COUNT),
+        .index_count = document_u32(document, geometry + INDEX_COUNT),
+    };
+    mesh.uv_sets += mesh.uv_sets == 0; /* as in the weighted meshes of the first game */
+    mesh.position_size = mesh.has_floats ? FLOAT_POSITION_SIZE : POSITION_SIZE;
+    mesh.frame_size = PRIM_FRAME_SIZE + mesh.uv_sets * PRIM_UV_SIZE;
+    uint64_t vertex_size = mesh.position_size + mesh.frame_size;
+    vertex_size += prim->is_weighted ? PRIM_SKIN_SIZE : 0;
+    vertex_size += mesh.has_colours ? COLOUR_SIZE : 0;
+    mesh.vertices = (struct range){document_u32(document, geometry + VERTICES),
+                                   mesh.vertex_count * vertex_size};
+    mesh.indices = (struct range){document_u32(document, geometry + INDICES),
+                                  mesh.index_count * (uint64_t)sizeof(uint16_t)};
+    return mesh;
 }
 
 static void put_levels(struct json *json, uint8_t mask)
@@ -66,61 +101,39 @@ static void put_levels(struct json *json, uint8_t mask)
     json_end_array(json);
 }
 
-static void write_mesh(struct document *document, uint64_t mesh, bool is_weighted)
+static void write_mesh(struct document *document, const struct prim_mesh *mesh)
 {
     struct json *json = document->json;
-    uint64_t geometry = document_u32(document, document_u32(document, mesh + GEOMETRY));
-    uint64_t vertex_count = document_u32(document, geometry + VERTEX_COUNT);
-    uint64_t index_count = document_u32(document, geometry + INDEX_COUNT);
-    unsigned uv_sets = document_u8(document, geometry + UV_SETS);
-    uv_sets += uv_sets == 0; /* as in the weighted meshes of the first game */
-    bool has_colours = !(document_u8(document, geometry + PART_FLAGS) & HAS_ONE_COLOUR);
-    bool has_floats = document_u8(document, mesh + PART_FLAGS) & HAS_FLOAT_POSITIONS;
-    unsigned vertex_size = FRAME_SIZE + uv_sets * UV_SIZE + has_colours * (unsigned)COLOUR_SIZE +
-                           is_weighted * (unsigned)SKIN_SIZE;
-    vertex_size += has_floats ? FLOAT_POSITION_SIZE : POSITION_SIZE;
-
     json_begin_object(json);
-    resource_json_put_reference(document, "material", document_u16(document, mesh + MATERIAL));
-    put_levels(json, document_u8(document, mesh + LEVELS));
-    json_put_number(json, "variant", document_u8(document, mesh + VARIANT));
-    json_put_number(json, "vertices", (int64_t)vertex_count);
-    json_put_number(json, "triangles", (int64_t)index_count / 3);
-    json_put_number(json, "uv_sets", uv_sets);
-    json_put_bool(json, "vertex_colours", has_colours);
-    json_put_bool(json, "cloth", document_u32(document, mesh + CLOTH) != 0);
-    record_put(document, box, mesh);
-    struct bytes vertices = document_bytes(document, document_u32(document, geometry + VERTICES),
-                                           vertex_count * vertex_size);
-    struct bytes indices = document_bytes(document, document_u32(document, geometry + INDICES),
-                                          index_count * sizeof(uint16_t));
-    resource_json_put_digest(document, vertices, indices);
+    resource_json_put_reference(document, "material", mesh->material);
+    put_levels(json, mesh->levels);
+    json_put_number(json, "variant", mesh->variant);
+    json_put_number(json, "vertices", mesh->vertex_count);
+    json_put_number(json, "triangles", mesh->index_count / 3);
+    json_put_number(json, "uv_sets", mesh->uv_sets);
+    json_put_bool(json, "vertex_colours", mesh->has_colours);
+    json_put_bool(json, "cloth", mesh->has_cloth);
+    record_put(document, box, mesh->at);
+    resource_json_put_digest(document,
+                             document_bytes(document, mesh->vertices.offset, mesh->vertices.size),
+                             document_bytes(document, mesh->indices.offset, mesh->indices.size));
     json_end_object(json);
 }
 
-static void put_header(struct document *document)
+static void put_model(struct document *document)
 {
-    uint64_t header = header_of(document);
-    uint32_t flags = document_u32(document, header + FLAGS);
-    if (!document_ok(document) || document_u16(document, header + 2) != 1)
-        format_error(document->error, header, "this is not the header of a PRIM");
-    const char *kind = flags & IS_LINKED ? "linked" : "static";
-    json_put_string(document->json, "kind", flags & IS_WEIGHTED ? "weighted" : kind);
-    resource_json_put_reference(document, "rig", document_u32(document, header + RIG));
-    record_put(document, box, header);
-}
-
-static void put_meshes(struct document *document)
-{
-    uint64_t header = header_of(document);
-    bool is_weighted = document_u32(document, header + FLAGS) & IS_WEIGHTED;
-    uint64_t meshes = document_u32(document, header + MESHES);
-    size_t count = document_count(document, meshes, document_u32(document, header + MESH_COUNT),
-                                  sizeof(uint32_t), "meshes");
+    struct prim prim;
+    if (!prim_read(document, &prim))
+        return;
+    const char *kind = prim.is_linked ? "linked" : "static";
+    json_put_string(document->json, "kind", prim.is_weighted ? "weighted" : kind);
+    resource_json_put_reference(document, "rig", prim.rig);
+    record_put(document, box, prim.at);
     json_put_array(document->json, "meshes");
-    for (size_t i = 0; i < count && document_ok(document); i++) {
+    for (size_t i = 0; i < prim.mesh_count && document_ok(document); i++) {
         struct json_mark mark = json_mark(document->json);
-        write_mesh(document, document_u32(document, meshes + i * sizeof(uint32_t)), is_weighted);
+        struct prim_mesh mesh = prim_read_mesh(document, &prim, i);
+        write_mesh(document, &mesh);
         document_recover_value(document, &mark);
     }
     json_end_array(document->json);
@@ -128,7 +141,8 @@ static void put_meshes(struct document *document)
 
 static void write_model(struct document *document)
 {
-    RESOURCE_JSON_WRITE(document, put_header, put_meshes);
+    RESOURCE_JSON_WRITE(document, put_model);
 }
 
-RESOURCE_READER(glacier_prim_reader, write_model, NULL, ".prim");
+RESOURCE_READER_WITH(glacier_prim_reader, ".prim", NULL, {".json", LIST_JSON, .write = write_model},
+                     {".glb", LIST_MEDIA, .open = prim_open_model, .exists = prim_model_exists});

@@ -8,6 +8,8 @@
  *     pass        u32 offset of its name, u32 count, that many u32 program numbers
  *     strings     u32 offsets, in pairs: a name as a MATI has it, and the artist's name
  */
+#include "glacier/materials/mate.h"
+
 #include "format/formats.h"
 #include "glacier/resource_json.h"
 
@@ -58,6 +60,19 @@ static void put_names(struct document *document)
         json_text(document->json, string_at(document, pair + sizeof(uint32_t)));
     }
     json_end_object(document->json);
+}
+
+struct bytes mate_find_name(struct document *document, const char *label)
+{
+    struct table strings = table_at(document, STRINGS, sizeof(uint32_t), "strings");
+    for (size_t i = 0; i + 1 < strings.count && document_ok(document); i += 2) {
+        uint64_t pair = strings.start + i * sizeof(uint32_t);
+        struct bytes found = string_at(document, pair + sizeof(uint32_t));
+        document->work += found.size;
+        if (bytes_equal(found, bytes_of_string(label)))
+            return string_at(document, pair);
+    }
+    return bytes_of("", 0);
 }
 
 /* Returns its end. */

@@ -9,6 +9,8 @@
  * The root holds NAME, TAGS and BIND. BIND holds the render state, RSTA, and a node for each
  * property, whose NAME is among its children.
  */
+#include "glacier/materials/mati.h"
+
 #include "base/memory.h"
 #include "format/document_errors.h"
 #include "format/formats.h"
@@ -20,6 +22,7 @@ enum {
     INSTANCE_FLAGS = 12,
     DESCRIPTOR = 16,
     ROOT = 28,
+    CLASS_DISCARDS = 1 << 4,
     NODE_SIZE = 16,
     TAG_SIZE = 4,
     MAX_NODE_DEPTH = 16,
@@ -186,6 +189,61 @@ static struct node root_of(const struct document *document)
     return root;
 }
 
+static struct node bindings_of(struct document *document)
+{
+    struct node root = root_of(document);
+    return find_child(document, &root, "BIND", NODE_CHILDREN);
+}
+
+/* These two give "" and 0 if there is no such child. */
+static struct bytes text_in(struct document *document, const struct node *node, const char *tag)
+{
+    struct node child = find_child(document, node, tag, NODE_STRING);
+    return text_of(document, &child);
+}
+
+static uint32_t number_in(struct document *document, const struct node *node, const char *tag)
+{
+    return find_child(document, node, tag, NODE_NUMBER).data;
+}
+
+/* A reference of 0 or 255 is left to the shader. */
+void mati_read_material(struct document *document, struct material *material)
+{
+    struct node root = root_of(document);
+    struct node bindings = bindings_of(document);
+    struct node state = find_child(document, &bindings, "RSTA", NODE_CHILDREN);
+    uint32_t flags = document_u32(document, (uint64_t)document_u32(document, 0) + CLASS_FLAGS);
+    uint32_t reference = number_in(document, &state, "AREF");
+    material->name = text_in(document, &root, "NAME");
+    material->is_double_sided =
+        bytes_equal(text_in(document, &state, "CULL"), bytes_of_string("TwoSided"));
+    if (number_in(document, &state, "BENA"))
+        material->alpha_mode = ALPHA_BLEND;
+    else if (number_in(document, &state, "ATST") || flags & CLASS_DISCARDS)
+        material->alpha_mode = ALPHA_MASK;
+    material->alpha_cutoff =
+        reference > 0 && reference < UINT8_MAX ? (float)reference / UINT8_MAX : 0.5F;
+}
+
+uint32_t mati_class(const struct document *document)
+{
+    return document_u32(document, (uint64_t)document_u32(document, 0) + CLASS);
+}
+
+uint32_t mati_texture(struct document *document, struct bytes slot)
+{
+    struct node bindings = bindings_of(document);
+    size_t count = child_count(document, &bindings);
+    for (size_t i = 0; i < count && document_ok(document); i++) {
+        struct node property = child_at(document, &bindings, i);
+        struct node texture = find_child(document, &property, "TXID", NODE_NUMBER);
+        if (texture.at != NO_OFFSET && bytes_equal(text_in(document, &property, "NAME"), slot))
+            return texture.data;
+    }
+    return NO_REFERENCE;
+}
+
 /* A bit with no name is shown as its number. */
 static void put_flags(struct json *json, const char *key, uint32_t flags, const char *const *names,
                       size_t count)
@@ -223,8 +281,7 @@ static void put_header(struct document *document)
 static void put_bindings(struct document *document)
 {
     struct json *json = document->json;
-    struct node root = root_of(document);
-    struct node bindings = find_child(document, &root, "BIND", NODE_CHILDREN);
+    struct node bindings = bindings_of(document);
     struct node state = find_child(document, &bindings, "RSTA", NODE_CHILDREN);
     if (state.at != NO_OFFSET) {
         json_key(json, "render_state");

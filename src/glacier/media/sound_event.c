@@ -16,8 +16,8 @@
 #include "base/memory.h"
 #include "format/formats.h"
 #include "glacier/meta/references.h"
-#include "stream/compose.h"
 #include "stream/stream_cursor.h"
+#include "wwise/sound.h"
 
 #define NO_EFFECT UINT32_MAX
 
@@ -161,9 +161,16 @@ static struct range range_of_sound(const struct subject *subject)
     return ((const struct event_sound *)subject->state)[subject->item].data;
 }
 
+static struct stream *open_listed_wav(const struct subject *subject, struct error *error)
+{
+    return wem_open_range(subject, range_of_sound(subject), error);
+}
+
 static bool index_sounds(struct container *container, struct error *error)
 {
-    static const struct view views[] = {{".wem", LIST_MEDIA, .range = range_of_sound}, {0}};
+    static const struct view views[] = {{".wem", LIST_MEDIA, .range = range_of_sound},
+                                        {".wav", LIST_MEDIA, .open = open_listed_wav},
+                                        {0}};
     struct sound_event event;
     if (!read_event(container->content, &event, error))
         return false;
@@ -189,8 +196,7 @@ static struct stream *open_embedded(const struct subject *subject, struct error 
     if (subject->view->folder && event.embedded.count > 1) {
         view = stream_retain(subject->content);
     } else if (!subject->view->folder && event.embedded.count == 1) {
-        struct range data = event.embedded.items[0].data;
-        view = stream_slice(subject->content, data.offset, data.size, error);
+        view = wem_open_range(subject, event.embedded.items[0].data, error);
     }
     free_event(&event);
     return view;
@@ -208,5 +214,6 @@ const struct reader glacier_event_reader = {
     .parser = &references_parser,
     .views = VIEWS({".json", LIST_JSON, .json = write_event},
                    {".wem", LIST_MEDIA, .open = open_embedded},
-                   {".sounds", LIST_MEDIA, .open = open_embedded, .folder = &folder_reader}),
+                   {".sounds", LIST_MEDIA, .open = open_embedded, .folder = &folder_reader},
+                   {".wav", LIST_MEDIA, .open = open_embedded}),
 };

@@ -7,6 +7,7 @@
 #include "stream/compose.h"
 #include "stream/stream_cursor.h"
 #include "wwise/bank.h"
+#include "wwise/sound.h"
 
 enum signature {
     SIGNATURE_PNG,
@@ -32,13 +33,6 @@ static struct stream *open_if_matching(const struct subject *subject, struct err
     bool matches = stream_read(subject->content, 0, storage, head.size, error) &&
                    bytes_start_with(head, signatures[subject->view->variant]);
     return matches ? stream_retain(subject->content) : NULL;
-}
-
-/* These are always .wem files, so a listing need not read them. */
-static struct stream *open_sound(const struct subject *subject, struct error *error)
-{
-    (void)error;
-    return stream_retain(subject->content);
 }
 
 static struct stream *open_bank(const struct subject *subject, struct error *error)
@@ -83,7 +77,9 @@ const struct reader glacier_video_reader = {
 const struct reader glacier_sound_reader = {
     .name = "Glacier sound",
     .extensions = EXTENSIONS(".wwem", ".wwes"),
-    .views = VIEWS({".wem", LIST_MEDIA, .open = open_sound}),
+    .views = VIEWS({".wem", LIST_MEDIA, .open = wem_open_document},
+                   {".json", LIST_JSON, .json = wem_write_json},
+                   {".wav", LIST_MEDIA, .open = wem_open_document}),
 };
 
 const struct reader glacier_bank_reader = {

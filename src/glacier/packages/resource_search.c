@@ -22,6 +22,7 @@ struct search {
     const char *type;
     struct references *references; /* NULL if they are not wanted */
     struct error *error;
+    struct buffer *link;   /* NULL if it is not wanted */
     enum find_scope scope; /* of other packages */
     const char *folder;    /* the same: empty, or RUNTIME_FOLDER */
 };
@@ -91,8 +92,13 @@ static struct stream *open_in_package(const struct search *search, const char *n
         error_prefix(search->error, "%s, which may hold its %s: ", name, search->type);
     const struct resource *resource = inventory ? inventory_find(inventory, search->id) : NULL;
     if (resource && resource_has_type(resource, search->type) &&
-        overlay_add(partitions, bytes_of_string(partition)))
+        overlay_add(partitions, bytes_of_string(partition))) {
+        char id[ID_DIGITS + 1] = "";
+        resource_id_write(id, search->id);
+        if (search->link)
+            context_link(search->context, path, id, search->link, search->error);
         return open_resource(search, inventory, resource);
+    }
     if (inventory && inventory->package_count > 0 && deletes(inventory->packages, search->id))
         overlay_delete(partitions, bytes_of_string(partition));
     return NULL;
@@ -144,6 +150,8 @@ static struct stream *open_in_folder(const struct search *search, const char *fo
         context_open(search->context, FIND_FROM_ROOT, path, search->error);
     if (!stream || (search->references && !read_references(search, FIND_FROM_ROOT, path)))
         return NULL;
+    if (search->link)
+        context_link(search->context, path, NULL, search->link, search->error);
     return stream_retain(stream);
 }
 
@@ -165,18 +173,29 @@ static struct stream *open_in_other_partitions(const struct search *search)
     return stream;
 }
 
+static struct stream *run(const struct search *search)
+{
+    const char *const folders[] = {".by-id", "", search->type};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        struct stream *stream = open_in_folder(search, "", folders[i]);
+        if (stream || search->error->code != 0)
+            return stream;
+    }
+    return context_settings(search->context).has_mods
+               ? open_in_other_partitions(search)
+               : open_in_other_packages(*search, FIND_FROM_ROOT);
+}
+
 struct stream *resource_open(struct context *context, uint64_t id, const char *type,
                              struct references *references, struct error *error)
 {
-    const struct search search = {context, id, type, references, error};
-    const char *const folders[] = {".by-id", "", type};
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        struct stream *stream = open_in_folder(&search, "", folders[i]);
-        if (stream || error->code != 0)
-            return stream;
-    }
-    return context_settings(context).has_mods ? open_in_other_partitions(&search)
-                                              : open_in_other_packages(search, FIND_FROM_ROOT);
+    return run(&(struct search){context, id, type, references, error});
+}
+
+struct stream *resource_open_and_link(struct context *context, uint64_t id, const char *type,
+                                      struct buffer *link, struct error *error)
+{
+    return run(&(struct search){context, id, type, NULL, error, link});
 }
 
 bool resource_read_references(const struct subject *subject, struct references *references,

@@ -14,6 +14,10 @@
 struct stream *resource_open(struct context *context, uint64_t id, const char *type,
                              struct references *references, struct error *error);
 
+/* The same, and appends to `link` as context_link does. */
+struct stream *resource_open_and_link(struct context *context, uint64_t id, const char *type,
+                                      struct buffer *link, struct error *error);
+
 /* The subject's own: from its .meta, or else from the resource in base= that it replaces. */
 bool resource_read_references(const struct subject *subject, struct references *references,
                               struct error *error);

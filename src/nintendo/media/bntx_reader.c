@@ -10,8 +10,10 @@
 #include "format/document_errors.h"
 #include "format/formats.h"
 #include "media/image_view.h"
+#include "media/model/glb.h"
 #include "nintendo/media/bntx.h"
 #include "nintendo/models/bfres.h"
+#include "nintendo/models/bfres_scene.h"
 #include "nintendo/signature.h"
 #include "nintendo/switch_header.h"
 #include "stream/compose.h"
@@ -203,6 +205,71 @@ static struct stream *open_folder(const struct subject *subject, struct error *e
     return set && set->texture_count > 1 ? stream_retain(set->content) : NULL;
 }
 
+/* `path` is that of the file which holds the set. */
+static bool link_in_set(struct context *context, const char *path, const struct bntx *set,
+                        const char *name, struct buffer *link)
+{
+    static const char safe[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.^";
+    for (uint32_t i = 0; i < set->texture_count && name[strspn(name, safe)] == '\0'; i++) {
+        struct error ignored = {0}; /* the texture's own views report it */
+        struct bntx_texture texture;
+        if (!bntx_read_texture(set, i, &texture, &ignored) || strcmp(texture.name, name) != 0 ||
+            !bntx_check_texture(&texture, &ignored) ||
+            !context_link(context, path, NULL, link, &ignored))
+            continue;
+        if (set->texture_count > 1)
+            buffer_printf(link, ".textures/%s", name);
+        return true;
+    }
+    return false;
+}
+
+/* The older games keep them in X.Tex.bfres beside X.bfres. */
+static bool link_in_companion(const struct subject *model, const char *name, struct buffer *link)
+{
+    char path[NAME_SIZE + sizeof ".Tex"];
+    int stem = (int)strcspn(model->name, ".");
+    snprintf(path, sizeof path, "%.*s.Tex%s", stem, model->name, model->name + stem);
+    struct error ignored = {0};
+    SCOPED_STREAM struct stream *file = context_open(model->context, FIND_BESIDE, path, &ignored);
+    struct bntx set = {0};
+    bool is_linked = file &&
+                     parse_set(&(struct subject){.content = file}, &set, &(size_t){0}, &ignored) &&
+                     link_in_set(model->context, path, &set, name, link);
+    clear_set(&set);
+    return is_linked;
+}
+
+static bool link_texture(const struct document *document, const char *name, struct buffer *link)
+{
+    const struct subject *subject = document->subject;
+    char path[2 * NAME_SIZE];
+    snprintf(path, sizeof path, "TexToGo/%s.txtg", name);
+    bool is_linked = link_in_set(subject->context, subject->name, document->parsed, name, link) ||
+                     context_link(subject->context, path, NULL, link, &(struct error){0}) ||
+                     link_in_companion(subject, name, link);
+    buffer_append_string(link, ".png");
+    return is_linked;
+}
+
+static void read_models(struct document *document, struct model *model)
+{
+    if (bfres_has_models(document->file))
+        bfres_read_scene(document, model, link_texture);
+}
+
+static struct stream *open_models(const struct subject *subject, struct error *error)
+{
+    return glb_open_document(subject, read_models, error);
+}
+
+static enum presence models_exist(const struct subject *subject, struct bytes head)
+{
+    (void)subject;
+    return bfres_has_models(head) ? VIEW_PRESENT : VIEW_ABSENT;
+}
+
 static void put_wii_u_header(struct cursor *in, struct json *json)
 {
     signature_read(in, "FRES", WII_U_MARK_OFFSET);
@@ -278,6 +345,7 @@ static const struct view views[] = {
     IMAGE_VIEWS(open_only_texture, .exists = picture_exists),
     {".textures", LIST_MEDIA, .open = open_folder, .exists = folder_exists,
      .folder = &folder_reader},
+    {".glb", LIST_MEDIA, .open = open_models, .exists = models_exist},
     {0},
 };
 

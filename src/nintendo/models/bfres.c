@@ -11,15 +11,13 @@
 
 #include "base/memory.h"
 #include "format/document_errors.h"
-#include "nintendo/models/bfres_file.h"
+#include "nintendo/models/bfres_blocks.h"
 
 enum {
-    MODELS = 0x28,
     ANIMATIONS = 0x58,
     FILES = 0xB8,
     EARLY_HEADER_SHIFT = 0x20,
     PAIR_SIZE = 16,
-    MODEL_SIZE = 0x78,
     FILE_SIZE = 16,
     SKELETAL_SIZE = 0x50,
     SKELETAL_FLAGS = 0x04,
@@ -87,12 +85,9 @@ static void put_contents(struct bfres *bfres)
 {
     struct document *document = bfres->document;
     bfres_load_external_names(bfres);
-    if (bfres->flags & BFRES_HAS_EXTERNAL_GEOMETRY &&
-        document->file.size <= document_u32(document, SWITCH_SIZE_OFFSET))
-        json_put_string(bfres->json, "no_geometry",
-                        "the vertices are in the game's mesh codec, which has no public "
-                        "description; dt-12345/MeshCodec unpacks them");
-    put_pair(bfres, "models", MODELS, MODEL_SIZE, write_model);
+    if (bfres_lacks_geometry(bfres))
+        json_put_string(bfres->json, "no_geometry", BFRES_NO_GEOMETRY);
+    put_pair(bfres, "models", BFRES_MODELS, BFRES_MODEL_SIZE, write_model);
     for (size_t kind = 0; kind < COUNT_OF(animation_keys); kind++) {
         bool has_details = kind == 0 && bfres->version == 10;
         put_pair(bfres, animation_keys[kind], header_field(bfres, ANIMATIONS) + kind * PAIR_SIZE,

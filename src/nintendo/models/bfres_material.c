@@ -21,12 +21,11 @@
  *                  of all
  */
 #include "base/memory.h"
-#include "nintendo/models/bfres_file.h"
+#include "nintendo/models/bfres_blocks.h"
 #include "nintendo/references.h"
 #include "text/text.h"
 
 enum {
-    SAMPLER_SIZE = 32,
     FIRST_MATRIX_TYPE = 16,
     FIRST_TRANSFORM_TYPE = 28,
     FIRST_TEXTURE_TRANSFORM_TYPE = 30,
@@ -35,8 +34,10 @@ enum {
 
 static const char *const assignment_keys[] = {"attributes", "samplers", "options"};
 
-static void put_textures(const struct bfres *bfres, uint64_t textures_at, uint64_t samplers_at)
+static void put_textures(const struct bfres *bfres, uint64_t material)
 {
+    uint64_t textures_at = bfres_textures_field(bfres, material);
+    uint64_t samplers_at = bfres_samplers_field(bfres, material);
     struct document *document = bfres->document;
     struct json *json = bfres->json;
     struct switch_dictionary names = switch_dictionary(document, samplers_at + 8);
@@ -148,7 +149,6 @@ static void put_early_material(const struct bfres *bfres, uint64_t block)
 {
     struct document *document = bfres->document;
     uint64_t shader = document_u64(document, block + 0x20);
-    put_textures(bfres, block + 0x30, block + 0x40);
     if (shader != 0) {
         put_shader_names(bfres, shader);
         for (size_t i = 0; i < COUNT_OF(assignment_keys); i++)
@@ -242,12 +242,12 @@ static void put_shared_shader(const struct bfres *bfres, uint64_t block, uint64_
 void bfres_put_material(const struct bfres *bfres, uint64_t offset)
 {
     document_expect(bfres->document, offset, "FMAT", "a material");
+    put_textures(bfres, offset);
     if (bfres->version < 10) {
         put_early_material(bfres, offset + bfres->block_shift);
         return;
     }
     uint64_t shader = document_u64(bfres->document, offset + 0x10);
-    put_textures(bfres, offset + 0x20, offset + 0x30);
     if (shader != 0)
         put_shared_shader(bfres, offset, shader);
     bfres_put_user_data(bfres, offset + 0x70);

@@ -11,6 +11,7 @@
 
 #include "base/memory.h"
 #include "format/formats.h"
+#include "media/model/glb.h"
 #include "nintendo/documents/aamp.h"
 #include "nintendo/header.h"
 #include "nintendo/models/havok_mesh.h"
@@ -40,14 +41,21 @@ struct extent {
     float min[3], max[3];
 };
 
+static size_t count_triangles(const struct document *document, const struct havok_section *section)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < section->primitive_count; i++) {
+        const uint8_t *corners = havok_primitive(document, section, i);
+        count += corners[2] == corners[3] ? 1 : 2;
+    }
+    return count;
+}
+
 static void measure_section(struct document *document, const struct havok_mesh *mesh, size_t index,
                             struct extent *extent)
 {
     struct havok_section section = havok_mesh_section(document, mesh, index);
-    for (size_t i = 0; i < section.primitive_count; i++) {
-        const uint8_t *corners = havok_primitive(document, &section, i);
-        extent->triangles += corners[2] == corners[3] ? 1 : 2;
-    }
+    extent->triangles += count_triangles(document, &section);
     extent->vertices += section.vertex_count;
     for (size_t i = 0; i < section.vertex_count; i++) {
         float position[3];
@@ -142,10 +150,62 @@ static void write_physics(struct document *document)
     header_write(document, &header);
 }
 
+static void generate_mesh(struct document *file, const struct mesh *mesh, struct geometry *geometry)
+{
+    struct havok_mesh stored;
+    uint32_t *index = geometry->indices;
+    uint32_t first = 0;
+    if (!havok_mesh_read(file, mesh->at, &stored))
+        return;
+    for (size_t number = 0; number < stored.section_count; number++) {
+        struct havok_section section = havok_mesh_section(file, &stored, number);
+        for (size_t i = 0; i < section.vertex_count; i++)
+            havok_vertex(file, &stored, &section, i, geometry->vertices[first + i] + AT_POSITION);
+        for (size_t i = 0; i < section.primitive_count; i++) {
+            static const uint8_t order[] = {0, 1, 2, 0, 2, 3};
+            const uint8_t *corners = havok_primitive(file, &section, i);
+            for (size_t j = 0; j < (corners[2] == corners[3] ? 3 : sizeof order); j++)
+                *index++ = corners[order[j]] < section.vertex_count ? first + corners[order[j]]
+                                                                    : UINT32_MAX;
+        }
+        first += (uint32_t)section.vertex_count;
+    }
+}
+
+/* The document's allowance keeps the counts within 32 bits. */
+static void read_model(struct document *document, struct model *model)
+{
+    struct mesh mesh = mesh_default();
+    struct havok_mesh stored;
+    mesh.generate = generate_mesh;
+    mesh.at = document_u32(document, TAG_FILE);
+    if (document_u8(document, KIND) != KIND_SHAPE || !havok_mesh_read(document, mesh.at, &stored))
+        return;
+    for (size_t i = 0; i < stored.section_count && document_ok(document); i++) {
+        struct havok_section section = havok_mesh_section(document, &stored, i);
+        mesh.vertex_count += (uint32_t)section.vertex_count;
+        mesh.index_count += 3 * (uint32_t)count_triangles(document, &section);
+    }
+    if (document_ok(document))
+        model_add_mesh(model, &mesh, document->error);
+}
+
+static struct stream *open_model(const struct subject *subject, struct error *error)
+{
+    return glb_open_document(subject, read_model, error);
+}
+
+static enum presence model_exists(const struct subject *subject, struct bytes head)
+{
+    (void)subject;
+    return head.size > KIND && head.data[KIND] != KIND_SHAPE ? VIEW_ABSENT : VIEW_UNKNOWN;
+}
+
 const struct reader phive_reader = {
     .name = "Phive",
     .extensions = EXTENSIONS(".bphcl", ".bphnm", ".bphsc", ".bphsh"),
     .magic = "Phive",
     .probe = header_probe,
-    .views = VIEWS({".json", LIST_JSON, .write = write_physics}),
+    .views = VIEWS({".json", LIST_JSON, .write = write_physics},
+                   {".glb", LIST_MEDIA, .open = open_model, .exists = model_exists}),
 };
