@@ -13,6 +13,8 @@ static bc_decoder *const block_decoders[PIXEL_FORMAT_COUNT] = {
     [PIXELS_BC4_SNORM] = bc4_decode_signed,
     [PIXELS_BC5] = bc5_decode,
     [PIXELS_BC5_SNORM] = bc5_decode_signed,
+    [PIXELS_BC6H] = bc6h_decode,
+    [PIXELS_BC6H_SIGNED] = bc6h_decode_signed,
     [PIXELS_BC7] = bc7_decode,
 };
 

@@ -9,7 +9,7 @@ struct cache;
 
 /*
  * The largest mip of the first layer or slice, in 8 bits a channel. NULL with no error if there is
- * no decoder for the pixel format, as for BC6H and ASTC.
+ * no decoder for the pixel format, as for ASTC.
  */
 struct stream *png_stream(struct cache *cache, const struct image *image, struct error *error);
 

@@ -14,7 +14,7 @@ KEY = cores.spell(UUID)
 FLAT, VOLUME, CUBE, ARRAY = range(4)
 # Horizon's EPixelFormat.
 RGBA8, R8 = 12, 31
-BC1, BC2, BC3, BC4, BC4S, BC5, BC5S, BC6H, _, BC7 = range(66, 76)
+BC1, BC2, BC3, BC4, BC4S, BC5, BC5S, BC6H, BC6HS, BC7 = range(66, 76)
 
 # What is recognised without a database: the type id, and the fields after the UUID.
 KNOWN = {
@@ -66,6 +66,14 @@ SHADOW_FALL = define(
 
 def noise(size, seed=0):
     return random.Random(seed).randbytes(size)
+
+
+def bc6h_blocks(mode, count=1):
+    """Random but for their mode, which is numbered by its bits."""
+    mask = 3 if mode < 2 else 31
+    blocks = bytearray(noise(16 * count, mode))
+    blocks[::16] = bytes(byte & ~mask | mode for byte in blocks[::16])
+    return bytes(blocks)
 
 
 def blob(content):
@@ -244,6 +252,7 @@ def stages():
     meshes = [Object(kind, uuid=noise(16, number)) for number, kind in enumerate(kinds)]
     return {
         "ps4": {"source/a.core": ui_texture("hzd", tiled, b"")},
+        "bc6h": {"source/a.core": texture(BC6HS, (8, 4), bc6h_blocks(1) + bc6h_blocks(15))},
         "meshes": {
             "source/a.core": encode_core(mesh_types, "frames", meshes, game="hzd")[0],
             "data/types.json": mesh_types.text(),

@@ -3,6 +3,7 @@ import os
 import struct
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
 
 import pytest
 from builders.decima import media as build
@@ -16,6 +17,7 @@ from support.picture_checks import (
 )
 
 STREAM = "art/big.core.stream"
+BC6H_MODES = [0, 1, *(number for number in range(32) if number & 2)]  # the 4 reserved ones too
 
 
 def view(mounted, suffix, core="a", type="Texture"):
@@ -77,6 +79,33 @@ def test_every_mode_of_bc7_equals_pillow(mount):
     assert greatest_difference(png, dds) == 0
 
 
+def every_mode_of_bc6h(mount, format):
+    blocks = b"".join(build.bc6h_blocks(mode, 256) for mode in BC6H_MODES)
+    return mount({"a.core": build.texture(format, (64, 64 * len(BC6H_MODES)), blocks)})
+
+
+def test_every_mode_of_bc6h_agrees_with_pillow(mount):
+    mounted = every_mode_of_bc6h(mount, build.BC6H)
+    png, dds = view(mounted, ".png"), view(mounted, ".dds")
+    assert read_dds(dds).format == 95
+    assert greatest_difference(read_picture(png), read_picture(dds)) <= 1
+    check_pngs([png])
+
+
+@pytest.mark.parametrize(
+    "format, digest",
+    [
+        (build.BC6H, "61c2b635ae3c966e53138c8094446cb1e578d7582e133f4d8e28b1f4f74251a1"),
+        (build.BC6HS, "a4d316fb4b348333622b11801954b5a4099f1fc293b0b814ba80c7bc480ccc56"),
+    ],
+    ids=["unsigned", "signed"],
+)
+def test_every_mode_of_bc6h_equals_mesa(mount, format, digest):
+    """Digests of Mesa 22.3's floats, clipped and rounded. Pillow 9.4 misreads signed blocks."""
+    picture = read_picture(view(every_mode_of_bc6h(mount, format), ".png"))
+    assert sha256(picture.convert("RGB").tobytes()).hexdigest() == digest
+
+
 def test_one_pixel_of_each_format(mount):
     nan = float("nan")
     cases = {
@@ -132,11 +161,9 @@ def test_an_array_keeps_its_pixels_under_a_dx10_header(mount):
     assert dds == Dds((1, 1), 0, 1, 28, 2, False, b"rgbaRGBA")
 
 
-def test_a_format_without_a_decoder_has_only_a_dds(mount):
-    files = {"a.core": build.BC6H, "unknown.core": 14}
-    mounted = mount({name: build.texture(n, (4, 4), bytes(16)) for name, n in files.items()})
-    assert (pictures(mounted), pictures(mounted, "unknown")) == ([".dds"], [])
-    assert read_dds(view(mounted, ".dds")).format == 95
+def test_an_unknown_format_has_no_picture(mount):
+    mounted = mount({"a.core": build.texture(14, (4, 4), bytes(16))})
+    assert pictures(mounted) == []
     assert mounted.faults() == ""
 
 
