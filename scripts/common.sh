@@ -9,10 +9,10 @@ export PYTHONDONTWRITEBYTECODE=1
 
 BUILD_PACKAGES=(gcc libc6-dev make pkgconf fuse3 libfuse3-dev liblz4-dev libcjson-dev zlib1g-dev
     libzstd-dev libmd-dev libopus-dev libvorbis-dev libpcre2-dev libarchive-dev
-    libcurl4-openssl-dev ca-certificates)
+    libcurl4-openssl-dev ca-certificates libastcenc3d)
 SAMPLE_PACKAGES=(python3 python3-lz4 python3-zstandard)
 TEST_PACKAGES=(check python3-pytest python3-pytest-xdist ripgrep acl python3-pil pngcheck git
-    dpkg-dev exfat-fuse exfatprogs libarchive-tools imagemagick time)
+    dpkg-dev exfat-fuse exfatprogs libarchive-tools imagemagick time astcenc)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "media/astc.h"
 #include "media/bc.h"
 #include "media/levels.h"
 
@@ -17,11 +18,6 @@ static bc_decoder *const block_decoders[PIXEL_FORMAT_COUNT] = {
     [PIXELS_BC6H_SIGNED] = bc6h_decode_signed,
     [PIXELS_BC7] = bc7_decode,
 };
-
-bool pixels_can_decode(enum pixel_format format)
-{
-    return block_decoders[format] || pixel_layout_of(format)->bits[0] > 0;
-}
 
 size_t channel_of_letter(char letter)
 {
@@ -71,14 +67,18 @@ static void decode_channel(const struct pixel_layout *layout, unsigned first, un
             levels_of[layout->numbers](load_bits(stored + i * step, first, bits), bits);
 }
 
-void pixels_decode(enum pixel_format format, const uint8_t *stored, size_t count, uint8_t *rgba)
+bool pixels_decode(enum pixel_format format, bool is_srgb, const uint8_t *stored, size_t count,
+                   uint8_t *rgba, struct error *error)
 {
+    if (format >= PIXELS_ASTC_4X4 && format <= PIXELS_ASTC_12X12)
+        return astc_decode(format, is_srgb, stored, count, rgba, error);
     if (block_decoders[format]) {
         decode_blocks(format, stored, count, rgba);
-        return;
+        return true;
     }
     const struct pixel_layout *layout = pixel_layout_of(format);
     for (unsigned i = 0, first = 0; layout->channels[i] != '\0'; first += layout->bits[i++])
         decode_channel(layout, first, layout->bits[i], stored, count,
                        rgba + channel_of_letter(layout->channels[i]));
+    return true;
 }

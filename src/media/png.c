@@ -16,7 +16,6 @@
 
 #include "base/bounds.h"
 #include "base/memory.h"
-#include "media/pixels.h"
 #include "media/scanlines.h"
 #include "stream/blocks.h"
 #include "stream/stream_cursor.h"
@@ -250,7 +249,7 @@ struct stream *png_stream(struct cache *cache, const struct image *image, struct
 {
     static const enum colour_type by_sample_count[] = {
         [1] = GREY, GREY_AND_ALPHA, COLOUR, COLOUR_AND_ALPHA};
-    if (!image_check(image, error) || !pixels_can_decode(image->format))
+    if (!image_check(image, error))
         return NULL;
     SCOPED_STREAM struct stream *surface = image_surface(image, 0, 0, error);
     struct scanlines lines = scanlines_of(image);

@@ -7,10 +7,7 @@
 
 struct cache;
 
-/*
- * The largest mip of the first layer or slice, in 8 bits a channel. NULL with no error if there is
- * no decoder for the pixel format, as for ASTC.
- */
+/* The largest mip of the first layer or slice, in 8 bits a channel. */
 struct stream *png_stream(struct cache *cache, const struct image *image, struct error *error);
 
 /* Keeps a copy of the `size` bytes at `grid`. It must pass grid_check. */

@@ -26,7 +26,7 @@ static enum channel_source resolve(const struct image *image, size_t channel)
 
 struct scanlines scanlines_of(const struct image *image)
 {
-    struct scanlines lines = {.format = image->format, .width = image->width};
+    struct scanlines lines = {image->format, image->is_srgb, image->width};
     enum channel_source *samples = lines.samples;
     for (size_t channel = RED; channel <= BLUE; channel++)
         samples[channel] = resolve(image, channel);
@@ -71,7 +71,8 @@ bool scanlines_write(const struct scanlines *lines, const uint8_t *stored, size_
     for (size_t y = 0; y < count; y++, out += lines->line_size) {
         size_t within = y % layout->element_height;
         if (within == 0) {
-            pixels_decode(lines->format, stored, elements, rgba);
+            if (!pixels_decode(lines->format, lines->is_srgb, stored, elements, rgba, error))
+                return false;
             stored += elements * layout->element_size;
         }
         out[0] = 0;

@@ -6,6 +6,7 @@
 
 struct scanlines {
     enum pixel_format format;
+    bool is_srgb;
     uint32_t width;
     /* Grey or red, green and blue; then alpha unless it is always one. None is CHANNEL_USUAL. */
     enum channel_source samples[RGBA_SIZE];

@@ -10,6 +10,10 @@ from builders.nintendo.sound_data import new_amta, old_amta
 
 PCM16, ADPCM, OPUS = range(3)
 OPUS_SILENCE = b"\xf8\xff\xfe"  # 20 ms
+ASTC_BLOCKS = [
+    (4, 4), (5, 4), (5, 5), (6, 5), (6, 6), (8, 5), (8, 6), (8, 8), (10, 5), (10, 6), (10, 8),
+    (10, 10), (12, 10), (12, 12),
+]
 
 
 def ceiling(count, unit):
@@ -48,10 +52,13 @@ class Texture:
     depth: int = 1
     shape: int = 1
     tile_mode: int = 0
+    content: bytes = b""  # in place of the random pixels, if there is one mip and one layer
 
     def rows(self, layer, mip):
         element_width, element_height, size = self.element
         row_size = ceiling(max(self.width >> mip, 1), element_width) * size
+        if self.content:
+            return [self.content[at:at + row_size] for at in range(0, len(self.content), row_size)]
         generator = random.Random(f"{self.name} {layer} {mip}")
         count = ceiling(max(self.height >> mip, 1), element_height)
         return [generator.randbytes(row_size).replace(b"\0", b"\1") for _ in range(count)]
@@ -69,6 +76,14 @@ class Texture:
         while shrinks and height > 1 and len(rows) <= 4 * height:
             height //= 2
         return tile(rows, height)
+
+
+def astc_texture(size, block, container, is_srgb, content=b""):
+    codes = {
+        "bntx": 0x2D00 + 0x100 * ASTC_BLOCKS.index(block) + (6 if is_srgb else 1),
+        "txtg": 0x109 if is_srgb else 0x101,
+    }
+    return Texture(*size, codes[container], (*block, 16), content=content)
 
 
 def switch_header(magic, version, name_offset):
@@ -193,6 +208,7 @@ def stages():
     adpcm = bwav(ADPCM, 17, [bytes(range(16)), bytes(range(11))], coefficients=range(16))
     stage_files = {
         "bntx": {"a.bntx": bntx(rows, tiled)},
+        "astc": {"a.bntx": bntx(Texture(7, 3, 0x2E06, (5, 4, 16), tile_mode=1))},
         "bfres": {"a.bfres": bfres(bntx(rows))},
         "listed-bfres": {"a.bfres": listed_bfres(10, b"flag")},
         "txtg": {"a.txtg": txtg(Texture(4, 36, 0x0202, mips=2), trimmed=True)},

@@ -5,8 +5,9 @@ from array import array
 
 import pytest
 from builders.nintendo.media import Texture, bntx
-from support import names, read_json
+from support import astc, names, read_json
 from support.game_pictures import check_png, read_dds
+from support.picture_checks import read_picture
 
 
 def sha256(data):
@@ -43,8 +44,8 @@ def listed(manifest, expected, key):
                 yield f"{name.removesuffix('.zs')}/{member}", value
 
 
-def test_textures(root, manifest, expected):
-    counts = {"dds": 0, "png": 0}
+def test_textures(root, manifest, expected, tmp_path):
+    counts = {"dds": 0, "png": 0, "astc": 0}
     for name, textures in listed(manifest, expected, "textures"):
         header = read_json(root / f"{name}.json")
         for texture, shown in zip(textures, header.get("textures", [header]), strict=True):
@@ -55,10 +56,15 @@ def test_textures(root, manifest, expected):
             assert shown["mips"] == texture["mips"]
             assert sha256(dds.pixels[:texture["mip0_size"]]) == texture["mip0_sha256"], stem
             counts["dds"] += 1
-            if not shown["pixel_format"].startswith("ASTC"):
+            if shown["pixel_format"] == "ASTC_4x4":
+                size = (dds.width, dds.height)
+                decoded = astc.decode(tmp_path, dds.pixels, size, (4, 4), shown["srgb"])
+                assert read_picture(root / f"{stem}.png").tobytes() == decoded.tobytes(), stem
+                counts["astc"] += 1
+            else:
                 check_png(root / stem, shown["channels"])
                 counts["png"] += 1
-    assert counts == {"dds": 35, "png": 23}
+    assert counts == {"dds": 35, "png": 23, "astc": 12}
 
 
 def test_untiling(corpus, mount, manifest):
