@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-/* Where the Director's Cut changed a class, it has a second row. */
+/* Where Horizon on PS4 or the Director's Cut has another id for a class, it has a second row. */
 static const struct known_class classes[] = {
     {0xb89a596b420bb2e2, "LocalizedTextResource", GAME_HORIZON, 0, "16"},
     {0xa97082c73b2bc4bb, "ObjectCollection", GAME_HORIZON, 0, NULL},
@@ -10,6 +10,7 @@ static const struct known_class classes[] = {
     {0xecfa6aaa28b3e78c, "SentenceGroupResource", GAME_HORIZON, 0, NULL},
     {0xf73c79417552568e, "LocalizedSimpleSoundResource", GAME_HORIZON, 0, NULL},
     {0xf2e1afb7052b3866, "Texture", GAME_HORIZON, 0, "16 S"},
+    {0x5d5c08775cfeadf8, "Texture", GAME_HORIZON, 0, "16 S"},
     {0x9c78e9fdc6042a60, "UITexture", GAME_HORIZON, 0, "16 S S 8"},
     {0x321f4b133d40a266, "TextureList", GAME_HORIZON, 0, "16 S"},
     {0x0e02735ced4f1cdf, "TextureSet", GAME_HORIZON, 0, NULL},

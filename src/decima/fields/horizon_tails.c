@@ -12,6 +12,7 @@ enum {
     SIDE_BITS = 14,
     MIN_IMAGE_SIZE = 48,
     PS4_SIZES_SIZE = 16,
+    MIN_SOURCE_SIZE = 20, /* Horizon's, with an empty location */
     SOUND_ENTRY_SIZE = 28,
     HASH_SIZE = 16,
     MIN_VERTEX_STREAM_SIZE = 28,
@@ -73,7 +74,7 @@ static void read_pc_pixels(struct decoder *decoder, uint64_t end, struct stored_
 }
 
 /* After the size: the total, inline and streamed sizes, the mips, the inline pixels, the source. */
-static void read_ps4_pixels(struct decoder *decoder, uint64_t end, struct stored_pixels *pixels)
+static void read_ps4_pixels(struct decoder *decoder, struct stored_pixels *pixels)
 {
     struct cursor *in = decoder->in;
     cursor_skip(in, 4);
@@ -85,8 +86,6 @@ static void read_ps4_pixels(struct decoder *decoder, uint64_t end, struct stored
     cursor_skip(in, inline_size);
     if (pixels->streamed_size != 0)
         pixels->source = tail_source(decoder, "stream", pixels->streamed_size);
-    if (cursor_offset(in) != end)
-        cursor_fail(in, "an image does not fill its own size");
 }
 
 /* A class may have one id on both platforms, so only the sizes tell the layouts apart. */
@@ -99,17 +98,22 @@ static bool has_ps4_pixels(struct decoder *decoder, uint64_t size)
     uint64_t total = cursor_u32(in);
     uint64_t inline_size = cursor_u32(in);
     uint64_t streamed_size = cursor_u32(in);
+    uint64_t expected = PS4_SIZES_SIZE + inline_size + (streamed_size > 0 ? MIN_SOURCE_SIZE : 0);
+    bool may_fit = total == inline_size + streamed_size && expected <= size;
+    if (may_fit && streamed_size > 0)
+        expected += cursor_u32_at(in, start + PS4_SIZES_SIZE + inline_size);
     cursor_seek(in, start);
-    uint64_t min_size = PS4_SIZES_SIZE + inline_size;
-    return total == inline_size + streamed_size &&
-           (streamed_size > 0 ? size > min_size : size == min_size);
+    return may_fit && expected == size;
 }
 
 static void read_pixels(struct decoder *decoder, struct stored_pixels *pixels)
 {
     uint64_t size = cursor_u32(decoder->in);
     uint64_t end = cursor_offset(decoder->in) + size;
-    (has_ps4_pixels(decoder, size) ? read_ps4_pixels : read_pc_pixels)(decoder, end, pixels);
+    if (has_ps4_pixels(decoder, size))
+        read_ps4_pixels(decoder, pixels);
+    else
+        read_pc_pixels(decoder, end, pixels);
     if (decoder->json)
         json_put_number(decoder->json, "inline_size", (int64_t)pixels->inline_range.size);
     if (decoder->json && pixels->is_tiled)

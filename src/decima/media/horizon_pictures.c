@@ -43,7 +43,7 @@ void picture_read_horizon_texture(struct decoder *decoder, struct decima_texture
     describe(&header, texture);
 }
 
-/* Bytes left over mean a console's header, which has another layout. */
+/* Bytes left over mean a header in some other layout. */
 static void find_single(struct decoder *decoder, const struct subject *subject,
                         struct decima_texture *texture)
 {

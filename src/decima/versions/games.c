@@ -8,6 +8,7 @@
 /* The ids of common classes in Horizon, in Death Stranding and in its Director's Cut. */
 static const uint64_t common_ids[][3] = {
     {0xf2e1afb7052b3866, 0xa664164d69fd2b38, 0x3b7a8f4fbddcd834}, /* Texture */
+    {0x5d5c08775cfeadf8, 0xa664164d69fd2b38, 0x3b7a8f4fbddcd834}, /* the same, in Horizon on PS4 */
     {0x0e02735ced4f1cdf, 0xa321e8c307328d2e, 0x00b4a8881829a349}, /* TextureSet */
     {0xf73c79417552568e, 0xc726df870437d774, 0x859e0ac074117955}, /* LocalizedSimpleSoundResource */
     {0xec711c9c5bd00a78, 0xb36c3adc211ab947, 0xf143657116ffaed8}, /* StaticMeshResource */

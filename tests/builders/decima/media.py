@@ -19,6 +19,7 @@ BC1, BC2, BC3, BC4, BC4S, BC5, BC5S, BC6H, BC6HS, BC7 = range(66, 76)
 # What is recognised without a database: the type id, and the fields after the UUID.
 KNOWN = {
     ("hzd", "Texture"): (0xF2E1AFB7052B3866, bytes(4)),
+    ("ps4", "Texture"): (0x5D5C08775CFEADF8, bytes(4)),
     ("hzd", "UITexture"): (0x9C78E9FDC6042A60, bytes(16)),
     ("hzd", "TextureList"): (0x321F4B133D40A266, bytes(4)),
     ("ds", "Texture"): (0x3B7A8F4FBDDCD834, b""),
@@ -107,13 +108,13 @@ def in_ps4_tiles(elements, columns):
     return b"".join(out)
 
 
-def ps4_image(format, size, inline, mips=1, streamed=(0, 0)):
+def ps4_image(format, size, inline, mips=1, streamed=(0, 0), shape=FLAT):
     """Horizon's on the PS4, with `streamed` as in image()."""
     streamed_mips, streamed_size = streamed
     sizes = len(inline) + streamed_size, len(inline), streamed_size, streamed_mips
     rest = struct.pack("<4I", *sizes) + inline
     rest += source("hzd", "art/big", 3, streamed_size) if streamed_size else b""
-    return struct.pack("<4H2B22x", FLAT, *size, 0, mips, format) + blob(rest)
+    return struct.pack("<4H2B22x", shape, *size, 0, mips, format) + blob(rest)
 
 
 def known_core(game, type, tail):
@@ -251,7 +252,7 @@ def stages():
     mesh_types = framed_types(dict.fromkeys(kinds, ""), None, uuid_offset=12)
     meshes = [Object(kind, uuid=noise(16, number)) for number, kind in enumerate(kinds)]
     return {
-        "ps4": {"source/a.core": ui_texture("hzd", tiled, b"")},
+        "ps4": {"source/a.core": known_core("ps4", "Texture", tiled)},
         "bc6h": {"source/a.core": texture(BC6HS, (8, 4), bc6h_blocks(1) + bc6h_blocks(15))},
         "meshes": {
             "source/a.core": encode_core(mesh_types, "frames", meshes, game="hzd")[0],

@@ -383,10 +383,58 @@ def test_horizon_on_the_ps4(mount, format, element_size, side, is_streamed):
     assert view(tree, ".stream", type="UITexture").exists() == is_streamed
 
 
-def test_ps4_pixels_of_another_size_give_no_picture(mount):
-    image = build.ps4_image(build.RGBA8, (8, 8), noise(512))
+@pytest.mark.parametrize("data", [None, {"types.json": build.HORIZON.text()}])
+def test_each_class_on_the_ps4(mount, data):
+    large, small = noise(9 * 8 * 4), noise(4 * 4 * 4, 1)
+    streamed = build.in_ps4_tiles(pieces(large, 4), 9)
+    inline = build.in_ps4_tiles(pieces(small, 4), 4)
+    image = build.ps4_image(build.RGBA8, (9, 8), inline, 2, (1, len(streamed)))
+    plain = build.ps4_image(build.RGBA8, (4, 4), inline)
+    core = build.known_core("ps4", "Texture", image) + build.wave("PCM", noise(4))
+    files = {
+        "a.core": core,
+        "ui.core": build.ui_texture("hzd", plain, image),
+        "list.core": build.texture_list("hzd", [image, plain]),
+    }
+    tree = mount(files | {STREAM: b"..." + streamed}, data=data)
+    expected = {
+        view(tree, ".png"): large,
+        view(tree, ".png", "ui", "UITexture"): small,
+        view(tree, ".large.png", "ui", "UITexture"): large,
+        view(tree, ".images/000.png", "list", "TextureList"): large,
+        view(tree, ".images/001.png", "list", "TextureList"): small,
+    }
+    assert {path: read_picture(path).tobytes() for path in expected} == expected
+    assert view(tree, ".stream").read_bytes() == streamed
+    assert read_dds(view(mount(files, data=data), ".dds")).pixels == small
+
+
+def test_known_positions_in_ps4_tiles(mount):
+    elements = {(1, 0): 1, (0, 1): 2, (5, 3): 27, (8, 0): 64, (0, 8): 128}
+    image = build.ps4_image(build.RGBA8, (16, 16), b"".join(bytes([n]) * 4 for n in range(256)))
+    tree = mount({"a.core": build.known_core("ps4", "Texture", image)})
+    picture = read_picture(view(tree, ".png"))
+    assert {at: picture.getpixel(at)[0] for at in elements} == elements
+
+
+def test_a_ps4_texture_tells_the_game(mount):
+    image = build.ps4_image(build.R8, (1, 1), bytes(256))
+    assert "hzd_types.json.gz" in mount({"a.core": build.known_core("ps4", "Texture", image)}).log()
+
+
+@pytest.mark.parametrize("size, shape", [(512, build.FLAT), (256, build.ARRAY)])
+def test_ps4_pixels_of_another_size_or_shape_give_no_picture(mount, size, shape):
+    image = build.ps4_image(build.RGBA8, (8, 8), noise(size), shape=shape)
     tree = mount({"a.core": build.ui_texture("hzd", image, b"")})
     assert pictures(tree, type="UITexture") == []
+
+
+def test_sizes_that_add_up_by_chance_do_not_make_a_ps4_image(mount):
+    """The inline size is overstated, as the streamed size plus the streamed mips."""
+    image = bytearray(build.image("hzd", build.R8, (2, 2), b"\5", mips=2, streamed=(1, 4)))
+    struct.pack_into("<I", image, 36, 5)
+    tree = mount({"a.core": build.known_core("hzd", "Texture", image), STREAM: b"...\1\2\3\4"})
+    assert read_dds(view(tree, ".dds")).pixels == b"\1\2\3\4\5"
 
 
 def test_a_length_of_0_does_not_take_in_the_next_textures_pixels(mount):
