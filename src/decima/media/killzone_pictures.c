@@ -58,8 +58,7 @@ static void use_morton_order(struct decima_texture *texture,
     memcpy(texture->byte_of_channel, byte_of_channel, RGBA_SIZE);
 }
 
-/* Returns the game's number for the format. */
-static uint32_t read_size_and_format(struct cursor *in, struct image *image)
+uint32_t picture_read_killzone_size(struct cursor *in, struct image *image)
 {
     image->width = cursor_u32(in);
     image->height = cursor_u32(in);
@@ -76,7 +75,7 @@ static void find_in_hd(struct decoder *decoder, const struct subject *subject,
     struct image *image = &texture->image;
     decoder_start(decoder, object_of(subject));
     cursor_skip(in, 8 * WORD);
-    uint32_t format = read_size_and_format(in, image);
+    uint32_t format = picture_read_killzone_size(in, image);
     cursor_skip(in, 5 * WORD);
     texture->pixels.inline_range = (struct range){cursor_offset(in), cursor_remaining(in)};
     if (format == HD_ARGB)
@@ -107,7 +106,7 @@ static void find_in_killzone_2(struct decoder *decoder, const struct subject *su
     decoder_start(decoder, object_of(subject));
     shape_skip(decoder, "S 1");
     uint32_t shape = cursor_u32(in);
-    uint32_t format = read_size_and_format(in, image);
+    uint32_t format = picture_read_killzone_size(in, image);
     cursor_skip(in, 10 * WORD);
     uint8_t descriptor[RSX_SIZE] = {0};
     cursor_copy(in, descriptor, sizeof descriptor);

@@ -34,6 +34,7 @@
 
 static const struct view
     killzone_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(picture_open_killzone), {0}},
+    ps2_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(picture_open_ps2), {0}},
     killzone_2_texture[] = {OWN_VIEWS, IMAGE_VIEWS(picture_open_killzone), {0}},
     texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(picture_open_texture), {0}},
     ui_texture[] = {OWN_VIEWS, STREAM_VIEW, IMAGE_VIEWS(picture_open_ui),
@@ -95,7 +96,9 @@ static const struct view *horizon_speech_views(const struct core *core, const st
 const struct view *media_views_of(const struct core *core, const struct object *object)
 {
     const struct group *group = group_of(core, object);
-    if (core->generation == GENERATION_DESCRIBED) /* not the PS2's, which are swizzled */
+    if (core->version == VERSION_KILLZONE && core->order == ORDER_LITTLE)
+        return group_is(group, "Texture") ? ps2_texture : NULL;
+    if (core->generation == GENERATION_DESCRIBED)
         return core->order == ORDER_BIG && group_is(group, "Texture") ? killzone_texture : NULL;
     if (core->version == VERSION_KILLZONE_2)
         return group_is(group, "Texture") ? killzone_2_texture : NULL;

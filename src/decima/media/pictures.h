@@ -8,6 +8,12 @@
 /* Killzone HD, 2 and 3. */
 struct stream *picture_open_killzone(const struct subject *subject, struct error *error);
 
+/* Killzone on PS2. */
+struct stream *picture_open_ps2(const struct subject *subject, struct error *error);
+
+/* Reads width, height, format, a word and mips, and returns the game's number for the format. */
+uint32_t picture_read_killzone_size(struct cursor *in, struct image *image);
+
 /* Horizon and Death Stranding. */
 struct stream *picture_open_texture(const struct subject *subject, struct error *error);
 struct stream *picture_open_ui(const struct subject *subject, struct error *error);

@@ -153,11 +153,11 @@ def in_morton_order(pixels, width, height):
     return b"".join(pixels[4 * n : 4 * n + 4] for n in sorted(range(width * height), key=position))
 
 
-def hd_texture(format, size, mips, pixels, order=">"):
-    header = struct.pack(order + "32x3I4x5I4x", *size, format, mips, *size, format, mips)
+def hd_texture(format, size, mips, pixels):
+    header = struct.pack(">32x3I4x5I4x", *size, format, mips, *size, format, mips)
     payload = header + pixels + bytes(8)
     payload += bytes(-len(payload) % 16)
-    return cores.described([Run([Object("Texture", payload, UUID)])], order=order)
+    return cores.described([Run([Object("Texture", payload, UUID)])])
 
 
 def killzone_2_texture(format, size, mips, faces, chip_format=0x86, remap=0xAAE4):

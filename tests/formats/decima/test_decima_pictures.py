@@ -335,7 +335,6 @@ def test_compressed_textures_of_the_ps3(mount):
 def test_no_picture_where_the_layout_is_not_established(mount):
     pixels = bytes(512)
     files = {
-        "ps2": build.hd_texture(21, (4, 4), 1, pixels, order="<"),
         "hd-placeholder": build.hd_texture(27, (2**32 - 1, 2**32 - 1), 1, b""),
         "hd-other": build.hd_texture(5, (4, 4), 1, pixels),
         "hd-odd": build.hd_texture(7, (3, 4), 1, pixels),
