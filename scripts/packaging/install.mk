@@ -33,7 +33,8 @@ $(call $(1),data,$(PACKAGING)/completion.bash,$(DATADIR)/bash-completion/complet
 $(call $(1),symlink,corefs,$(DATADIR)/bash-completion/completions/corefs-tool)
 $(call $(1),data,$(PACKAGING)/completion.zsh,$(ZSHDIR)/_corefs)
 $(call $(1),script,$(PACKAGING)/corefs-open.in,$(LIBEXECDIR)/corefs-open)
-$(call $(1),template,$(PACKAGING)/corefs.desktop.in,$(DATADIR)/applications/corefs.desktop)
+$(call $(1),entry,$(PACKAGING)/corefs.desktop.in,$(DATADIR)/applications/corefs.desktop)
+$(call $(1),data,$(PACKAGING)/mime.xml,$(DATADIR)/mime/packages/corefs.xml)
 $(foreach document,$(wildcard README.md) $(PACKAGING)/example.c,
 $(call $(1),data,$(document),$(DATADIR)/doc/corefs/$(notdir $(document))))
 endef
@@ -46,11 +47,16 @@ put_data = install -D -m 644 $(1) "$(2)"
 put_symlink = ln -sf $(1) "$(2)"
 put_script = $(substitute) | $(call put_program,/dev/stdin,$(2))
 put_template = $(substitute) | $(call put_data,/dev/stdin,$(2))
+# xdg-open cannot run a quoted program, so the quotes stay only where the path needs them.
+put_entry = $(substitute) | sed -E 's|^Exec="([[:alnum:]/._+-]*)"|Exec=\1|' | \
+    $(call put_data,/dev/stdin,$(2))
 put = $(call put_$(1),$(2),$(DESTDIR)$(3))
 remove = rm -f "$(DESTDIR)$(3)"
 
 # Only where the system's loader looks, and only if we may.
 refresh_loader = $(if $(DESTDIR)$(filter-out /usr/%,$(LIBDIR)),,ldconfig 2>/dev/null || true)
+# A package leaves this to the triggers of shared-mime-info and desktop-file-utils.
+refresh_desktop = $(if $(DESTDIR),,$(PACKAGING)/refresh-desktop "$(DATADIR)")
 
 .PHONY: installable install uninstall deb
 # What a bare `make` builds, so that `sudo make install` has nothing left to build as root.
@@ -60,11 +66,13 @@ installable: all $(BUILD)/$(SONAME)
 install: installable
 	$(call for_each_file,put)
 	$(refresh_loader)
+	$(refresh_desktop)
 
 uninstall:
 	$(call for_each_file,remove)
 	rmdir "$(DESTDIR)$(INCLUDEDIR)/corefs" "$(DESTDIR)$(DATADIR)/doc/corefs" 2>/dev/null || true
 	$(refresh_loader)
+	$(refresh_desktop)
 
 DEB_FOLDER ?= $(BUILD)
 deb: installable
