@@ -12,7 +12,8 @@ BUILD_PACKAGES=(gcc libc6-dev make pkgconf fuse3 libfuse3-dev liblz4-dev libcjso
     libcurl4-openssl-dev ca-certificates libastcenc3d)
 SAMPLE_PACKAGES=(python3 python3-lz4 python3-zstandard)
 TEST_PACKAGES=(check python3-pytest python3-pytest-xdist ripgrep acl python3-pil pngcheck git
-    dpkg-dev exfat-fuse exfatprogs libarchive-tools imagemagick time astcenc)
+    dpkg-dev exfat-fuse exfatprogs libarchive-tools imagemagick time astcenc
+    shared-mime-info desktop-file-utils libglib2.0-bin xdg-utils)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi

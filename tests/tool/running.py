@@ -11,7 +11,7 @@ from pathlib import Path
 from builders.decima import container, cores, horizon, killzone
 from builders.glacier import rpkg
 from builders.glacier.resources import borg, mati, prim
-from support import BUILD, write_files
+from support import BUILD, PROJECT, shell, write_files
 
 TOOL = BUILD / "corefs-tool"
 PISTOL = 0x003A5492CD41B759
@@ -48,6 +48,11 @@ def on_terminal(*arguments, status=0):
         while not shown.endswith(b"\0"):
             shown += reader.read(4096)
     return shown[:-1].decode()
+
+
+def make(*arguments, folder=PROJECT):
+    """Under a lock, since tests that run at once could each link the library."""
+    shell('PKGSYSTEM_ENABLE_FSYNC=0 flock "$1" make -s -j"$(nproc)" -C "$@"', folder, *arguments)
 
 
 def contents(folder):

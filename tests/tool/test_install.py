@@ -2,23 +2,17 @@
 
 import os
 import re
-import shlex
 import shutil
 import subprocess
 
 import pytest
-from builders.decima import horizon
-from support import PROJECT, is_mounted, names, shell
+from support import PROJECT, names, shell
 
-from tool.running import contents, game, key
+from tool.running import contents, game, make
 
 pytestmark = pytest.mark.plain
 
 RESOURCE = "0000000000000001.PRIM"
-
-
-def make(*arguments, folder=PROJECT):
-    shell('make -s -j"$(nproc)" -C "$@"', folder, *arguments)
 
 
 def files_in(root):
@@ -46,22 +40,6 @@ def check_library(prefix, source, program):
     assert listed.startswith("143\t0000000000000002.MATI\n")
 
 
-def check_desktop_entry(prefix, source, home):
-    entry = (prefix / "share/applications/corefs.desktop").read_text()
-    opener, placeholder = shlex.split(re.search("^Exec=(.*)", entry, re.MULTILINE)[1])
-    assert placeholder == "%f" and "inode/directory;" in entry
-    (home / "xdg-open").write_text('#!/bin/sh\necho "$1"\n')
-    (home / "xdg-open").chmod(0o755)
-    open_with = 'PATH=$1:$PATH XDG_RUNTIME_DIR=$1 XDG_DATA_HOME=$1/data "$2" "$3"'
-    point = shell(open_with, home, opener, source).strip()
-    try:
-        assert f"ann.{key('ann')}.json" in names(f"{point}/voices/ann.core/groups/VoiceResource")
-        assert shell(open_with, home, opener, source).strip() == point
-    finally:
-        shell('fusermount3 -u "$1"', point)
-    assert not is_mounted(point)
-
-
 def test_a_clone_installs_and_uninstalls(fuse, folder, tmp_path):
     if not (PROJECT / ".git").exists():
         pytest.skip("this is not a git checkout")
@@ -73,7 +51,6 @@ def test_a_clone_installs_and_uninstalls(fuse, folder, tmp_path):
 
     assert RESOURCE in mount_and_list(prefix / "bin/corefs", source, tmp_path / "m")
     check_library(prefix, source, tmp_path / "example")
-    check_desktop_entry(prefix, source, folder({"data/corefs/types.json": horizon.TYPES.text()}))
 
     make("uninstall", f"PREFIX={prefix}", folder=clone)
     assert files_in(prefix) == set()
@@ -133,8 +110,10 @@ def test_the_package(fuse, folder, tmp_path):
         "share/bash-completion/completions/corefs-tool",
         "share/zsh/vendor-completions/_corefs",
         "share/applications/corefs.desktop",
+        "share/mime/packages/corefs.xml",
         "include/corefs/corefs.h",
     } < files_in(root / "usr")
+    assert not [name for name in files_in(root / "usr") if name.endswith(".cache")]
     pages = {f"man{page.suffix[1:]}/{page.name}.gz" for page in (PROJECT / "man").iterdir()}
     assert files_in(root / "usr/share/man") == pages
     assert str(root) not in (root / "usr/libexec/corefs-open").read_text()
