@@ -46,6 +46,11 @@ static inline bool range_fits(uint64_t offset, uint64_t size, uint64_t total)
     return offset <= total && size <= total - offset;
 }
 
+static inline uint64_t round_up(uint64_t value, uint64_t unit)
+{
+    return (value + unit - 1) / unit * unit;
+}
+
 static inline uint16_t load_u16(const uint8_t *at, enum byte_order order)
 {
     uint16_t value;

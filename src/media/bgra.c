@@ -13,7 +13,7 @@ static bool read_swapped(struct stream *stream, uint64_t offset, void *to, size_
 {
     struct stream *rgba = ((struct swapped *)stream)->rgba;
     size_t skipped = offset % RGBA_SIZE;
-    size_t whole = (skipped + size + RGBA_SIZE - 1) / RGBA_SIZE * RGBA_SIZE;
+    size_t whole = round_up(skipped + size, RGBA_SIZE);
     SCOPED_FREE uint8_t *pixels = memory_new(whole);
     if (!pixels)
         return error_no_memory(error);

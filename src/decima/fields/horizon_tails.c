@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "decima/core/location.h"
 #include "decima/fields/media_tails.h"
+#include "decima/fields/mesh_tails.h"
 #include "decima/fields/tails.h"
 #include "decima/fields/text.h"
 
@@ -15,8 +16,6 @@ enum {
     MIN_SOURCE_SIZE = 20, /* Horizon's, with an empty location */
     SOUND_ENTRY_SIZE = 28,
     HASH_SIZE = 16,
-    MIN_VERTEX_STREAM_SIZE = 28,
-    VERTEX_ELEMENT_SIZE = 4,
 };
 
 static void begin_list(struct decoder *decoder, const char *key)
@@ -298,43 +297,18 @@ static void decode_source_if_any(struct decoder *decoder)
         tail_source(decoder, "stream", decoder->tail_count);
 }
 
-/* In Death Stranding the source of streamed data is in the mesh, not here. */
-static void read_mesh_data(struct decoder *decoder, bool is_streamed, uint64_t size)
-{
-    tail_bytes(decoder, "hash", HASH_SIZE);
-    if (!is_streamed)
-        tail_bytes(decoder, "data", size);
-    else if (decoder->game == GAME_HORIZON)
-        tail_source(decoder, "stream", size);
-}
-
 static void decode_vertices(struct decoder *decoder)
 {
-    struct cursor *in = decoder->in;
-    uint64_t count = tail_number(decoder, "count", 4);
-    size_t left = cursor_count(in, cursor_u32(in), MIN_VERTEX_STREAM_SIZE, "vertex streams");
-    bool is_streamed = tail_number(decoder, "streamed", 1) != 0;
+    struct vertex_array array = tail_read_vertex_array(decoder);
     begin_list(decoder, "vertex_streams");
-    for (; left > 0 && cursor_ok(in); left--) {
-        tail_begin(decoder, NULL);
-        tail_number(decoder, "flags", 4);
-        uint64_t stride = tail_number(decoder, "stride", 4);
-        tail_bytes(decoder, "elements", (uint64_t)cursor_u32(in) * VERTEX_ELEMENT_SIZE);
-        read_mesh_data(decoder, is_streamed, count * stride);
-        tail_end(decoder);
-    }
+    for (size_t i = 0; i < array.stream_count && cursor_ok(decoder->in); i++)
+        tail_read_vertex_stream(decoder, &array, &(struct vertex_stream){0});
     end_list(decoder);
 }
 
 static void decode_indices(struct decoder *decoder)
 {
-    uint64_t count = tail_number(decoder, "count", 4);
-    if (count == 0 && cursor_remaining(decoder->in) == 0)
-        return;
-    tail_number(decoder, "flags", 4);
-    bool is_wide = tail_number(decoder, "format", 4) != 0;
-    bool is_streamed = tail_number(decoder, "streamed", 4) != 0;
-    read_mesh_data(decoder, is_streamed, count * (is_wide ? 4 : 2));
+    tail_read_index_array(decoder, &(struct index_array){0});
 }
 
 static void decode_data_buffer(struct decoder *decoder)

@@ -1,16 +1,19 @@
-/* Which objects have pictures or sound, and under what names. */
+/* Which objects have pictures, sound or models, and under what names. */
 #include "base/memory.h"
 #include "decima/fields/tails.h"
 #include "decima/media/pictures.h"
 #include "decima/media/sounds.h"
+#include "decima/models/scene.h"
 #include "decima/views/object.h"
 #include "decima/views/views.h"
 #include "media/image_view.h"
+#include "media/model/glb.h"
 #include "wwise/bank.h"
 
 /* clang-format off */
 #define OWN_VIEWS PAYLOAD_VIEW, JSON_VIEW
 #define MEDIA(name, opener) {.suffix = (name), .listing = LIST_MEDIA, .open = (opener)}
+#define MODEL_VIEW {".glb", LIST_MEDIA, .open = scene_open_glb, .exists = glb_always_exists}
 #define LARGE_IMAGE_VIEWS(opener)                               \
     {".large.dds", LIST_MEDIA, IMAGE_AS_DDS, .open = (opener)}, \
     {".large.png", LIST_MEDIA, IMAGE_AS_PNG, .open = (opener)}
@@ -42,6 +45,9 @@ static const struct view
     texture_list[] = {OWN_VIEWS, IMAGE_VIEWS(picture_open_first_listed),
                       {".images", LIST_MEDIA, .open = texture_list_open_frame, .folder = &texture_list_reader},
                       {0}},
+
+    model[] = {OWN_VIEWS, MODEL_VIEW, {0}},
+    streamed_model[] = {OWN_VIEWS, STREAM_VIEW, MODEL_VIEW, {0}},
 
     killzone_3_sound[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".xvag", sound_open_xvag), {0}},
     wave[] = {OWN_VIEWS, STREAM_VIEW, MEDIA(".wav", sound_open_wave), MEDIA(".at9", sound_open_wave),
@@ -102,6 +108,8 @@ const struct view *media_views_of(const struct core *core, const struct object *
         return core->order == ORDER_BIG && group_is(group, "Texture") ? killzone_texture : NULL;
     if (core->version == VERSION_KILLZONE_2)
         return group_is(group, "Texture") ? killzone_2_texture : NULL;
+    if (scene_is_in_group(core, group))
+        return streams_may_hold(core, object) ? streamed_model : model;
     const struct tail *tail = tail_of_group(core, group);
     if (tail && tail->game == GAME_HORIZON &&
         strcmp(tail->class_name, "LocalizedSimpleSoundResource") == 0)

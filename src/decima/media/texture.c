@@ -44,7 +44,7 @@ static struct range locate_surface(const struct decima_texture *texture, uint32_
     if (alignment == 0)
         return (struct range){before * image_layer_count(image) + layer * size, size};
     uint64_t layer_size = size_of_mips(texture, MIN(MAX(image->mips, 1), MAX_IMAGE_MIPS));
-    uint64_t stride = (layer_size + alignment - 1) / alignment * alignment;
+    uint64_t stride = round_up(layer_size, alignment);
     return (struct range){layer * stride + before, size};
 }
 

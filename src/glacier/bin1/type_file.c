@@ -186,11 +186,6 @@ static unsigned alignment_of(const struct type_file *file, struct bytes name,
     return defined ? defined->alignment : MIN(bin1_field_size(field), MAX_ALIGNMENT);
 }
 
-static unsigned round_up(unsigned size, unsigned alignment)
-{
-    return (size + alignment - 1) / alignment * alignment;
-}
-
 static void define_pair(struct type_file *file, struct defined_type *type,
                         const struct bytes names[2], unsigned depth)
 {
@@ -201,12 +196,13 @@ static void define_pair(struct type_file *file, struct defined_type *type,
         if (!fields[i].type)
             return;
         unsigned alignment = alignment_of(file, names[i], &fields[i]);
-        fields[i].offset = round_up(size, alignment);
+        fields[i].offset = (unsigned)round_up(size, alignment);
         size = fields[i].offset + bin1_field_size(&fields[i]);
         type->alignment = MAX(type->alignment, alignment);
     }
     if (fields && size < MAX_TYPE_SIZE)
-        type->record = (struct record_type){BIN1_PAIR, round_up(size, type->alignment), fields};
+        type->record =
+            (struct record_type){BIN1_PAIR, (unsigned)round_up(size, type->alignment), fields};
 }
 
 /* Its `type` is NULL if it cannot be laid out. */

@@ -6,6 +6,7 @@
 #include "format/formats.h"
 #include "format/record.h"
 #include "glacier/resource_json.h"
+#include "media/model/glb.h"
 
 enum {
     BLOCK_KIND = 2,
@@ -145,4 +146,4 @@ static void write_model(struct document *document)
 }
 
 RESOURCE_READER_WITH(glacier_prim_reader, ".prim", NULL, {".json", LIST_JSON, .write = write_model},
-                     {".glb", LIST_MEDIA, .open = prim_open_model, .exists = prim_model_exists});
+                     {".glb", LIST_MEDIA, .open = prim_open_model, .exists = glb_always_exists});

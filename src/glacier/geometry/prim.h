@@ -51,8 +51,7 @@ bool prim_read(struct document *document, struct prim *prim);
 struct prim_mesh prim_read_mesh(const struct document *document, const struct prim *prim,
                                 size_t number);
 
-/* The `open` and the `exists` of its .glb. */
+/* The `open` of its .glb. */
 struct stream *prim_open_model(const struct subject *subject, struct error *error);
-enum presence prim_model_exists(const struct subject *subject, struct bytes head);
 
 #endif

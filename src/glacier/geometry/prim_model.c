@@ -153,10 +153,3 @@ struct stream *prim_open_model(const struct subject *subject, struct error *erro
 {
     return glb_open_document(subject, read_model, error);
 }
-
-/* The header is at the end, and a listing must not decompress every model of a game. */
-enum presence prim_model_exists(const struct subject *subject, struct bytes head)
-{
-    (void)subject, (void)head;
-    return VIEW_PRESENT;
-}

@@ -194,3 +194,9 @@ struct stream *glb_open_document(const struct subject *subject, model_reader *re
     model_free(model);
     return NULL;
 }
+
+enum presence glb_always_exists(const struct subject *subject, struct bytes head)
+{
+    (void)subject, (void)head;
+    return VIEW_PRESENT;
+}

@@ -17,4 +17,7 @@ typedef void model_reader(struct document *document, struct model *model);
 struct stream *glb_open_document(const struct subject *subject, model_reader *read,
                                  struct error *error);
 
+/* A view's `exists`, where a listing would otherwise have to read every model of a game. */
+enum presence glb_always_exists(const struct subject *subject, struct bytes head);
+
 #endif

@@ -10,11 +10,6 @@ enum {
     PITCH_ALIGNMENT = 32,
 };
 
-static uint64_t round_up(uint64_t value, uint64_t unit)
-{
-    return (value + unit - 1) / unit * unit;
-}
-
 /* A byte's offset is row_offset plus column_offset. */
 static uint64_t row_offset(const struct tiling *tiling, uint64_t y)
 {

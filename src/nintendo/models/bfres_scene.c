@@ -192,7 +192,7 @@ static void locate_attribute(const struct builder *builder, uint64_t set, uint64
     for (uint64_t i = 0; i < buffer; i++) {
         offset += document_u32(document,
                                document_u64(document, set + BUFFER_SIZES) + i * BUFFER_FIELD_SIZE);
-        offset = (offset + alignment - 1) / alignment * alignment;
+        offset = round_up(offset, alignment);
     }
     attribute->stream = builder->model->file;
     attribute->offset = offset + document_u16(document, at + ATTRIBUTE_OFFSET);
@@ -284,8 +284,7 @@ static uint64_t find_base(const struct bfres *bfres)
     const struct document *document = bfres->document;
     uint64_t size = document_u32(document, SWITCH_SIZE_OFFSET);
     if (bfres->flags & BFRES_HAS_EXTERNAL_GEOMETRY)
-        return document_u32(document,
-                            (size + USUAL_ALIGNMENT - 1) / USUAL_ALIGNMENT * USUAL_ALIGNMENT);
+        return document_u32(document, round_up(size, USUAL_ALIGNMENT));
     uint64_t record =
         document_u64(document, bfres->version < 9 ? EARLY_BUFFER_RECORD : BUFFER_RECORD);
     return record != 0 ? document_u64(document, record + sizeof(uint64_t)) : document->file.size;

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "base/bounds.h"
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "tool/output.h"
 
@@ -15,7 +16,7 @@ void *large_array_new(size_t count, size_t size)
     size *= count;
     if (size < HUGE_PAGE_SIZE / 2)
         return allocated(memory_new(size));
-    size = (size + HUGE_PAGE_SIZE - 1) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
+    size = round_up(size, HUGE_PAGE_SIZE);
     void *array = allocated(aligned_alloc(HUGE_PAGE_SIZE, size));
     madvise(array, size, MADV_HUGEPAGE); /* only a wish */
     return array;
