@@ -17,7 +17,7 @@ enum {
 
 static float float_of_half(uint32_t bits)
 {
-    int exponent = bits >> HALF_FRACTION_BITS & HALF_EXPONENT_MASK;
+    int exponent = (int)(bits >> HALF_FRACTION_BITS & HALF_EXPONENT_MASK);
     uint32_t unit = 1 << HALF_FRACTION_BITS;
     float magnitude = ldexpf((float)(bits % unit + (exponent > 0 ? unit : 0)),
                              MAX(exponent, 1) - HALF_BIAS - HALF_FRACTION_BITS);

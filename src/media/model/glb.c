@@ -107,7 +107,7 @@ static void write_matrices(const struct model *model, uint8_t *out)
         for (size_t column = 0; column <= AXES; column++) {
             for (size_t row = 0; row < AXES; row++)
                 out = put_float(out, (float)matrix.rows[row][column]);
-            out = put_float(out, column == AXES);
+            out = put_float(out, column == AXES ? 1.0F : 0.0F);
         }
     }
 }

@@ -136,7 +136,7 @@ static void add_materials(struct builder *builder, struct bfres_list materials)
 static bool find_target(struct bytes name, struct attribute *attribute)
 {
     static const struct {
-        char letter;
+        uint8_t letter;
         unsigned field, size, set_count;
     } kinds[] = {
         {'p', AT_POSITION, AXES, 1},

@@ -284,5 +284,7 @@ def stages():
         **{kind.lower(): {f"source/{1:016}.{kind}": content} for kind, content in alone.items()},
         "matt": Resource(1, "MATT", matt(entries), [4, 2, 5, 6]).loose("source/")
         | {f"source/{2:016}.MATB": matb(entries)},
+        "skinned": Resource(1, "PRIM", prim([{"material": 1}], 8, 0), [2, 3]).loose("source/")
+        | {f"source/{2:016}.BORG": borg({"a": -1}), f"source/{3:016}.MATI": alone["MATI"]},
         "ecpt": Resource(1, "ECPT", b"?", [2]).loose("source/"),
     }

@@ -1,5 +1,6 @@
 """BFRES with a model, collision shapes, and weapons' trails."""
 
+import math
 import struct
 
 from builders.nintendo.archives import mcpk
@@ -72,6 +73,42 @@ def model_file(version=10, bones=BONES, flags=0, animations=("Walk",)):
     return bytes(image.put(0xEE, "B", flags))
 
 
+def add_geometry(image, version, weight_count):
+    """A shape of one triangle, and its indices and two vertex buffers."""
+    positions = struct.pack("<9e", 0, 0, 0, 1, 0, 0, 0, 1, 0)
+    rest = struct.pack("<I2H4B", 511 << 20, 65535, 0, 1, 0, 204, 51) * 3
+    attributes = [("_p0", 0x1505, 0, 0), ("_n0", 0x0E02, 0, 1), ("_u0", 0x1201, 4, 1),
+                  ("_i0", 0x0903, 8, 1), ("_w0", 0x0901, 10, 1)]
+    vertices = image.place(block(
+        image, version, b"FVTX", "Q32x2Q8xI2B2xI4x", image.array("QIHBx", attributes),
+        image.array("I12x", [18, 36]), image.array("I12x", [6, 12]), 8, 5, 2, 3))
+    shape = block(image, version, b"FSHP", f"3Q{50 if version >= 9 else 54}x2H4x2B", "Body",
+                  vertices, image.add("32x5I4x", 0, 3, 1, 3, 0), 0, 1, weight_count, 1)
+    return image.place(shape), struct.pack("<3H2x", 0, 1, 2) + positions + bytes(6) + rest
+
+
+def scene_file(version=10, weight_count=2, flags=0):
+    """Head is 2 above Root, and turned a quarter about Z. The matrix list is Root, Head."""
+    image = SwitchImage(0xF0, b"FRES    ", version << 16, "Wolf")
+    names = image.dictionary
+    size = {5: 0x50, 10: 0x58}[version]
+    bones = image.array(f"Q{size - 0x40}xHh8xI10f", [
+        ("Root", 0, -1, 0, 1, 1, 1, 0, 0, 0, 1, 0, 1, 0),
+        ("Head", 1, 0, 0, 1, 1, 1, 0, 0, math.pi / 2, 1, 0, 2, 0)])
+    matrices = image.add("2H", 0, 1)
+    skeleton = (image.add("4s20x2Q16xI3H", b"FSKL", bones, matrices, 1 << 12, 2, 2, 0)
+                if version == 5 else
+                image.add("4sI8x2Q24x3H", b"FSKL", 1 << 12, bones, matrices, 2, 2, 0))
+    shape, buffers = add_geometry(image, version, weight_count)
+    model = image.place(block(image, version, b"FMDL", "Q8xQ8x4Q64x", "Wolf", skeleton, shape,
+                              names(["Body"]), add_material(image, version, "color"),
+                              names(["Fur"])))
+    image.put(0x28, "2Q", model, names(["Wolf"]))
+    image.data += bytes(-len(image.data) % 8)
+    image.put(0xB0 if version >= 9 else 0x90, "Q", image.add("8xQ", image.place(buffers)))
+    return bytes(image.put(0xEE, "B", flags))
+
+
 def external_names(names):
     """From {key: name}, ascending."""
     image = SwitchImage(0xF0, b"FRES    ", 10 << 16, "ExternalBinaryString")
@@ -106,6 +143,7 @@ def wbr():
 def stages():
     return {
         "model": {"source/a.bfres": model_file()}, "old-model": {"source/a.bfres": model_file(5)},
+        "scene": {"source/a.bfres": scene_file()},
         "external-names": {
             "source/a.bfres": model_file(flags=2),
             "source/Shader/ExternalBinaryString.bfres.mc": external_names({EXTERNAL_KEY: "a"})},

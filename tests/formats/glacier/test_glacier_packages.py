@@ -50,7 +50,8 @@ def test_empty_packages(mount, deletions):
 def test_references_keep_their_order_and_repeats(mount, old_layout):
     resource = prim(1, references=[(7, 0x81), (2, 0x5F), (7, 0x1F)], old_layout=old_layout)
     folder = mount({"a.rpkg": package([resource])}) / "a.rpkg"
-    assert names(folder / "PRIM") == [resource.name + end for end in ("", ".json", ".meta.json")]
+    endings = "", ".glb", ".json", ".meta.json"
+    assert names(folder / "PRIM") == [resource.name + end for end in endings]
     assert (folder / f"{resource.path}.meta").read_bytes() == resource.meta(len(tables([resource])))
     assert read_json(folder / f"{resource.path}.meta.json") == {
         "hash_value": "0000000000000001",
