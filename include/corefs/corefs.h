@@ -20,7 +20,7 @@
 extern "C" {
 #endif
 
-#define COREFS_VERSION "0.1.0"
+#define COREFS_VERSION "0.2.0"
 
 struct corefs;
 
