@@ -51,7 +51,8 @@ enum find_scope {
     FIND_BESIDE,            /* in the folder that holds this file */
     FIND_BESIDE_OR_IN_BASE, /* there, else in the folder of the same path in base= */
     FIND_IN_BASE,           /* from the root of base= */
-    FIND_FROM_ROOT /* from the nearest folder above this file where it resolves, else from base= */
+    FIND_NEARBY,            /* from the nearest folder above this file where it resolves */
+    FIND_FROM_ROOT          /* the same, else from base= */
 };
 
 /*

@@ -125,3 +125,13 @@ def test_a_mods_model_with_no_meta_keeps_the_games_references(folder):
     assert [change["field"] for change in report("diff", "--mod", game, mod, status=1)] == [
         "meshes[0].$murmur3"
     ]
+
+
+def test_one_file_uses_the_blueprint_beside_it(folder, names):
+    old, new = (folder(e.loose()) / TEMP for e in (scene(), scene(power=2, inserted=True)))
+    game = folder({"chunk0.rpkg": package([scene().temp(), scene().tblu()])})
+    for sides in (old, new), ("--mod", game, new):
+        assert {c["label"] for c in report("diff", "--labels", names, *sides, status=1)} == {
+            f"entities[New {0x99:016x}]", f"{LAMP}.properties.m_nPower.value"
+        }
+    assert '"name": "New",' in map(str.strip, lines("cat", new, f"{TEMP}.entity.json"))

@@ -261,19 +261,22 @@ static void run(struct file_search *search, enum find_scope scope)
     corefs_node id;
     if (!find_start(search->context, &id, search->error))
         return;
-    if (scope != FIND_FROM_ROOT && id == COREFS_ROOT && tree->beside)
-        id = id_of_root(tree->beside);
     if (scope == FIND_BESIDE || scope == FIND_BESIDE_OR_IN_BASE) {
+        if (id == COREFS_ROOT && tree->beside)
+            id = id_of_root(tree->beside);
         if (!look_in_node(search, &(corefs_node){id}) && search->path)
             run_in_twin_folders(search, id);
         return;
     }
-    for (corefs_node last = 0; scope == FIND_FROM_ROOT && id != last;) {
+    for (corefs_node last = 0; scope != FIND_IN_BASE && id != last;) {
         last = id;
         if (look_in_node(search, &id))
             return;
+        if (last == COREFS_ROOT && tree->beside)
+            id = id_of_root(tree->beside);
     }
-    if (tree->base && (scope == FIND_IN_BASE || id != id_of_root(tree->base))) {
+    if (tree->base && scope != FIND_NEARBY &&
+        (scope == FIND_IN_BASE || id != id_of_root(tree->base))) {
         id = id_of_root(tree->base);
         look_in_node(search, &id);
     }
