@@ -21,7 +21,6 @@ struct subject;
 struct settings {
     bool titles; /* names=title */
     bool verify;
-    bool merge;
     bool has_mods;
     const struct oodle_library *oodle; /* NULL: the built-in decoder */
     bool for_diff;                     /* no option sets it; see struct json */

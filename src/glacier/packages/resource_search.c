@@ -9,6 +9,7 @@
 #include "base/string_set.h"
 #include "format/formats.h"
 #include "format/overlay.h"
+#include "format/related.h"
 #include "glacier/packages/mod_names.h"
 #include "glacier/packages/package_views.h"
 #include "glacier/packages/partition.h"
@@ -25,6 +26,9 @@ struct search {
     struct buffer *link;   /* NULL if it is not wanted */
     enum find_scope scope; /* of other packages */
     const char *folder;    /* the same: empty, or RUNTIME_FOLDER */
+    /* Of the package that the requester is in. Empty and 0 if it is loose or merged. */
+    char own_partition[NAME_SIZE];
+    uint64_t own_patch;
 };
 
 static bool collect_package(void *packages, const char *name)
@@ -53,13 +57,42 @@ static bool deletes(const struct package *package, uint64_t id)
     return false;
 }
 
-static bool is_ignored_by_game(const struct search *search, const char *name, const char *partition)
+static void find_own_package(struct search *search)
 {
+    SCOPED(buffer_free) struct buffer path = buffer_empty(SIZE_MAX);
+    related_append_path(search->context, related_self(search->context), &path, search->error);
+    buffer_string(&path);
+    char *rest = buffer_check(&path, search->error) ? (char *)path.data : NULL;
+    for (const char *name; (name = strsep(&rest, "/")) && rest;) {
+        char partition[NAME_SIZE];
+        if (strlen(name) < NAME_SIZE && partition_name(name, partition)) {
+            snprintf(search->own_partition, NAME_SIZE, "%s", partition);
+            search->own_patch = partition_patch_number(name);
+        }
+    }
+}
+
+static bool is_own_partition(const struct search *search, const char *name)
+{
+    char partition[NAME_SIZE];
+    return search->scope == FIND_NEARBY && partition_name(name, partition) &&
+           strcmp(partition, search->own_partition) == 0;
+}
+
+/*
+ * A later patch has what was made for its own version of the requester. One that the game ignores
+ * is still used by its fellows of the same mod.
+ */
+static bool is_left_out(const struct search *search, const char *name, const char *partition)
+{
+    uint64_t patch = partition_patch_number(name);
+    if (patch <= (search->scope == FIND_NEARBY ? search->own_patch : 0))
+        return false;
     char path[sizeof RUNTIME_FOLDER "/" DEFINITION_NAME];
     snprintf(path, sizeof path, "%s/" DEFINITION_NAME, search->folder);
     struct error ignored = {0}; /* the merged folder reports it */
-    return context_settings(search->context).merge &&
-           partition_patch_number(name) >
+    return is_own_partition(search, name) ||
+           patch >
                definition_patch_level(search->context, search->scope, path, partition, &ignored);
 }
 
@@ -81,7 +114,7 @@ static struct stream *open_in_package(const struct search *search, const char *n
 {
     char partition[NAME_SIZE] = "";
     partition_name(name, partition);
-    if (is_ignored_by_game(search, name, partition))
+    if (is_left_out(search, name, partition))
         return NULL;
     char path[sizeof RUNTIME_FOLDER + NAME_SIZE];
     snprintf(path, sizeof path, "%s/%s", search->folder, name);
@@ -104,10 +137,9 @@ static struct stream *open_in_package(const struct search *search, const char *n
     return NULL;
 }
 
-static struct stream *open_in_packages(const struct search *search)
+static struct stream *open_in_packages(const struct search *search, struct overlay *partitions)
 {
     SCOPED(string_set_free) struct string_set packages = {0};
-    SCOPED(overlay_free) struct overlay partitions = {0};
     struct stream *stream = NULL;
     if (search->folder[0] == '\0')
         context_list(search->context, search->scope, collect_package, &packages, search->error);
@@ -116,18 +148,35 @@ static struct stream *open_in_packages(const struct search *search)
                             &packages, search->error);
     if (packages.count > 0)
         qsort(packages.strings, packages.count, sizeof *packages.strings, compare_latest_first);
-    for (size_t i = 0; i < packages.count && !stream && search->error->code == 0; i++)
-        stream = open_in_package(search, (const char *)packages.strings[i].data, &partitions);
+    for (int pass = 0; pass < 2; pass++) { /* its own partition, and then the others */
+        for (size_t i = 0; i < packages.count && !stream && search->error->code == 0; i++) {
+            const char *name = (const char *)packages.strings[i].data;
+            if (is_own_partition(search, name) == (pass == 0))
+                stream = open_in_package(search, name, partitions);
+        }
+    }
     return stream;
 }
 
+/* Those nearby lie over those of base=, and each place has its own definition. */
 static struct stream *open_in_other_packages(struct search search, enum find_scope scope)
 {
-    search.scope = scope;
-    search.folder = "";
-    struct stream *stream = open_in_packages(&search);
-    search.folder = RUNTIME_FOLDER;
-    return stream || search.error->code != 0 ? stream : open_in_packages(&search);
+    static const struct {
+        enum find_scope scope;
+        const char *folder;
+    } places[] = {{FIND_NEARBY, ""},
+                  {FIND_NEARBY, RUNTIME_FOLDER},
+                  {FIND_IN_BASE, ""},
+                  {FIND_IN_BASE, RUNTIME_FOLDER}};
+    SCOPED(overlay_free) struct overlay partitions = {0};
+    struct stream *stream = NULL;
+    for (size_t i = 0; i < COUNT_OF(places) && !stream && search.error->code == 0; i++) {
+        search.scope = places[i].scope;
+        search.folder = places[i].folder;
+        if (scope == FIND_FROM_ROOT || scope == search.scope)
+            stream = open_in_packages(&search, &partitions);
+    }
+    return stream;
 }
 
 /* A mod's file with no .meta keeps the references of the resource that it replaces. */
@@ -173,7 +222,7 @@ static struct stream *open_in_other_partitions(const struct search *search)
     return stream;
 }
 
-static struct stream *run(const struct search *search)
+static struct stream *run(struct search *search)
 {
     const char *const folders[] = {".by-id", "", search->type};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
@@ -181,7 +230,8 @@ static struct stream *run(const struct search *search)
         if (stream || search->error->code != 0)
             return stream;
     }
-    return context_settings(search->context).has_mods
+    find_own_package(search);
+    return context_settings(search->context).has_mods && search->own_partition[0] == '\0'
                ? open_in_other_partitions(search)
                : open_in_other_packages(*search, FIND_FROM_ROOT);
 }

@@ -7,7 +7,8 @@
 /*
  * Another resource's bytes: from the same package or merged folder, from a loose file here or in a
  * folder named `type`, or from the other packages nearby and in base= or their Runtime folders,
- * latest patch first. NULL with no error means that there is none, or that a patch deleted it.
+ * latest patch first. Patches that the game ignores are left out, and so are those after the
+ * requester's own package. NULL with no error means that there is none, or that a patch deleted it.
  *
  * Its own references are put in `references`, unless that is NULL. Free them in any case.
  */

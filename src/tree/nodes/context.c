@@ -19,7 +19,6 @@ struct settings context_settings(const struct context *context)
     return (struct settings){
         .titles = tree->options.titles,
         .verify = tree->options.verify,
-        .merge = tree->options.merge,
         .has_mods = tree->mods != NULL,
         .oodle = tree->oodle.decompress ? &tree->oodle : NULL,
         .for_diff = tree->options.for_diff,

@@ -3,7 +3,7 @@
 import pytest
 from builders.glacier import documents
 from builders.glacier.rpkg import Resource, package
-from support import names, read_json, wait_until
+from support import names, read_json, wait_until, write_files
 
 THIRD = """// @partition name=old patchlevel=0\r
 @partition name=super parent=none type=standard patchlevel=2\r
@@ -67,17 +67,55 @@ def test_a_partition_of_only_ignored_patches_says_so(mount):
     assert read_json(mounted / "chunk0/info.json")["ignored"][0]["name"] == "chunk0patch9.rpkg"
 
 
-def test_an_ignored_patch_is_not_used_for_other_views(mount):
-    def table(text):
-        return Resource(1, "LOCR", documents.locr([[("KEY", text)]]))
+LINE = Resource(2, "LINE", documents.line("KEY"), [1])
 
-    line = Resource(2, "LINE", documents.line("KEY"), [1])
-    mounted = mount({
-        "chunk0.rpkg": package([table("game")]), "chunk1.rpkg": package([line]),
-        "chunk0patch9.rpkg": package([table("mod")], deletions=[]),
-        "packagedefinition.txt": THIRD.encode(),
-    }, "merge")
-    assert read_json(mounted / f"chunk1/{line.path}.json")["languages"] == {"xx": "game"}
+
+def table(text, *, is_patch=True):
+    resource = Resource(1, "LOCR", documents.locr([[("KEY", text)]]))
+    return package([resource], deletions=[] if is_patch else None)
+
+
+def text_in(folder):
+    return read_json(folder / f"{LINE.path}.json")["languages"]["xx"]
+
+
+def switched_off(folder=""):
+    return {
+        f"{folder}chunk0.rpkg": table("game", is_patch=False),
+        f"{folder}chunk0patch9.rpkg": table("ignored"),
+        f"{folder}packagedefinition.txt": THIRD.encode(),
+    }
+
+
+def test_an_ignored_patch_is_used_only_for_the_views_of_its_like(mount):
+    source = switched_off() | {
+        "chunk1.rpkg": package([LINE]), "chunk1patch9.rpkg": package([LINE], deletions=[])
+    }
+    assert text_in(mount(source, "merge") / "chunk1") == "game"
+    mounted = mount(source)
+    assert text_in(mounted / "chunk1.rpkg") == "game"
+    assert text_in(mounted / "chunk1patch9.rpkg") == "ignored"
+
+
+@pytest.mark.parametrize("runtime", ["", "Runtime/"])
+def test_the_level_of_the_base_holds_for_its_own_patches_alone(mount, tmp_path, runtime):
+    base = f"base={write_files(tmp_path / 'game', switched_off(runtime))}"
+    mod = {"chunk1patch9.rpkg": package([LINE], deletions=[]), LINE.path: LINE.data,
+           f"{LINE.path}.meta": LINE.meta()}
+    mounted = mount(mod, base)
+    assert text_in(mounted.path) == text_in(mounted / "chunk1patch9.rpkg") == "game"
+    mounted = mount(mod | {"chunk0patch8.rpkg": table("mod")}, base, "merge")
+    assert text_in(mounted / "chunk1") == "mod"
+
+
+def test_a_patch_uses_the_earlier_packages_of_its_partition(mount):
+    source = {
+        "chunk0.rpkg": table("first", is_patch=False), "chunk0patch1.rpkg": table("earlier"),
+        "chunk0patch2.rpkg": package([LINE], deletions=[]), "chunk0patch3.rpkg": table("later"),
+        "chunk1patch2.rpkg": table("other"),
+    }
+    assert text_in(mount(source) / "chunk0patch2.rpkg") == "earlier"
+    assert text_in(mount(source, "merge") / "chunk0") == "later"
 
 
 def test_a_damaged_definition_is_reported_and_all_patches_apply(mount):
