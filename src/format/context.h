@@ -28,6 +28,9 @@ struct settings {
 
 struct settings context_settings(const struct context *context);
 
+/* Logs something about this file that the user should know, but that is no fault. */
+void context_notice(const struct context *context, const struct error *notice);
+
 /* For making block streams. */
 struct cache *context_cache(const struct context *context);
 

@@ -1,4 +1,6 @@
 /* An RPKG, or a partition's packages merged, as a folder. */
+#include <inttypes.h>
+
 #include "base/memory.h"
 #include "format/formats.h"
 #include "glacier/names/resource_id.h"
@@ -39,6 +41,17 @@ static uint64_t read_patch_level(struct container *container)
     return level;
 }
 
+static bool ignore_part(struct container *container, struct inventory *inventory, const char *name)
+{
+    struct error notice = {0};
+    format_error(&notice, NO_OFFSET,
+                 "%s is left out, as in the game: " DEFINITION_NAME " has patchlevel=%" PRIu64,
+                 name, inventory->patch_level);
+    error_remedy(&notice, "raise that to %" PRIu64, partition_patch_number(name));
+    context_notice(container->context, &notice);
+    return string_set_add(&inventory->ignored, bytes_of_string(name)) != STRING_SET_NONE;
+}
+
 static bool read_partition(struct container *container, struct inventory *inventory,
                            struct error *error)
 {
@@ -52,7 +65,7 @@ static bool read_partition(struct container *container, struct inventory *invent
     for (size_t i = 0; i < container->part_count; i++) {
         if (partition_patch_number(names[i]) <= inventory->patch_level)
             read_part(container, inventory, names[i]);
-        else if (string_set_add(&inventory->ignored, bytes_of_string(names[i])) == STRING_SET_NONE)
+        else if (!ignore_part(container, inventory, names[i]))
             return error_no_memory(error);
     }
     mod_layers_add(container, inventory);

@@ -12,6 +12,7 @@
 #include "text/lines.h"
 
 #define LEVEL_KEY "patchlevel="
+#define BAD_LEVEL (NO_PATCH_LEVEL - 1)
 
 enum family {
     CHUNK,
@@ -46,16 +47,19 @@ static bool starts_with_word(struct bytes line, const char *word)
            (line.size == length || isblank(line.data[length]));
 }
 
-/* The line is in a terminated text, and no digit follows it. */
 static uint64_t level_in(struct bytes line)
 {
     size_t length = strlen(LEVEL_KEY);
-    for (size_t i = 0; i + length < line.size; i++) {
-        const char *at = (const char *)line.data + i;
-        if (strncasecmp(at, LEVEL_KEY, length) == 0 && isdigit(line.data[i + length]))
-            return strtoull(at + length, NULL, 10);
-    }
-    return NO_PATCH_LEVEL;
+    size_t at = length;
+    while (at < line.size &&
+           strncasecmp((const char *)line.data + at - length, LEVEL_KEY, length) != 0)
+        at++;
+    size_t start = at;
+    uint64_t level = 0;
+    for (; at < line.size && isdigit(line.data[at]); at++)
+        level = MIN(level * 10 + (uint64_t)(line.data[at] - '0'), UINT32_MAX);
+    bool is_whole = at >= line.size || strchr(" \t/#", line.data[at]); /* or a comment follows */
+    return at > start && is_whole ? level : BAD_LEVEL;
 }
 
 static bool read_line(struct definition *definition, struct bytes line)
@@ -94,6 +98,12 @@ static void *load(struct buffer *content, size_t *size, struct error *error)
             return NULL;
         }
     }
+    if (definition && definition->games == 0) {
+        free_definition(definition);
+        format_error(error, NO_OFFSET, "it lists no partition");
+        error_remedy(error, "restore the file");
+        return NULL;
+    }
     *size = sizeof *definition;
     for (size_t i = 0; definition && i < FAMILY_COUNT; i++)
         *size += definition->levels[i].capacity * sizeof(uint64_t);
@@ -122,8 +132,12 @@ uint64_t definition_patch_level(struct context *context, enum find_scope scope, 
         const char *digits = partition + strlen(names[i]);
         char *end;
         unsigned long number = strtoul(digits, &end, 10);
-        if (isdigit((unsigned char)*digits) && *end == '\0' && number < levels->count)
+        if (!isdigit((unsigned char)*digits) || *end != '\0' || number >= levels->count)
+            continue;
+        if (levels->all[number] != BAD_LEVEL)
             return levels->all[number];
+        format_error(error, NO_OFFSET, "its line for %s has no " LEVEL_KEY "NUMBER", partition);
+        error_remedy(error, "write it with digits only, and no spaces around the =");
     }
     return NO_PATCH_LEVEL;
 }
@@ -136,7 +150,7 @@ game_set definition_games(struct context *context)
         struct error ignored = {0}; /* its own view reports it */
         const struct definition *definition =
             context_load(context, FIND_FROM_ROOT, paths[i], &definitions, &hold, &ignored);
-        if (definition && definition->games != 0)
+        if (definition)
             return definition->games;
     }
     return FROM_HITMAN;

@@ -10,7 +10,7 @@
 
 /*
  * The highest patch that the game loads for a partition such as "chunk0", by the definition at
- * `path`. NO_PATCH_LEVEL if there is none, or it does not say, or after an error.
+ * `path`. NO_PATCH_LEVEL if there is none, or it lacks the partition, or after an error.
  */
 uint64_t definition_patch_level(struct context *context, enum find_scope scope, const char *path,
                                 const char *partition, struct error *error);

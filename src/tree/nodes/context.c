@@ -25,6 +25,11 @@ struct settings context_settings(const struct context *context)
     };
 }
 
+void context_notice(const struct context *context, const struct error *notice)
+{
+    node_notice(context->node, notice);
+}
+
 struct cache *context_cache(const struct context *context)
 {
     return context->node->tree->cache;

@@ -50,6 +50,7 @@ def test_a_patch_above_the_level_is_left_out_and_named(mount, definition):
     assert info["patchlevel"] == 2 and "raise that to 300" in info["ignored"][1]["reason"]
     assert read_json(mounted / "chunk1/info.json")["ignored"] == []
     assert winner(mounted / "chunk0patch300.rpkg") == "chunk0patch300"
+    assert "chunk0: chunk0patch300.rpkg is left out" in mounted.log()
 
 
 def test_partitions_are_counted_by_family_and_an_unlisted_one_takes_all(mount):
@@ -123,6 +124,25 @@ def test_a_damaged_definition_is_reported_and_all_patches_apply(mount):
     mounted = mount(packages("chunk0", "chunk0patch9") | damaged, "merge")
     assert winner(mounted / "chunk0") == "chunk0patch9"
     assert "packagedefinition.txt is damaged" in (mounted / "chunk0/ERROR.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    "level", ["patchlevel=abc", "patchlevel = 2", "patchlevel= 2", "patchlevel=31O", "patchlvl=2",
+              "patchlevel=", "patchlevel=-1"]
+)
+def test_a_mistyped_level_is_reported_for_its_partition(mount, level):
+    definition = f"@partition {level}\n@partition patchlevel=2// as sold\n".encode()
+    source = packages("chunk0", "chunk0patch99", "chunk1", "chunk1patch99")
+    mounted = mount(source | {"packagedefinition.txt": definition}, "merge")
+    assert [winner(mounted / name) for name in ("chunk0", "chunk1")] == ["chunk0patch99", "chunk1"]
+    assert "for chunk0 has no patchlevel=NUMBER" in (mounted / "chunk0/ERROR.txt").read_text()
+    assert "ERROR.txt" not in names(mounted / "chunk1")
+
+
+@pytest.mark.parametrize("definition", [b"", b"// nothing\n", documents.settings("")])
+def test_a_definition_with_no_partition_is_reported(mount, definition):
+    mounted = mount(packages("chunk0") | {"packagedefinition.txt": definition}, "merge")
+    assert "lists no partition" in (mounted / "chunk0/ERROR.txt").read_text()
 
 
 def test_raising_the_level_takes_effect_in_the_mount(mount):
