@@ -36,4 +36,7 @@ enum {
     NEEDS_DICTIONARY = 1 << 30,
 };
 
+/* The view of a HITMAN entity, which diff compares in place of the plain one. */
+#define ENTITY_SUFFIX ".entity.json"
+
 #endif

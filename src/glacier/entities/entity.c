@@ -10,20 +10,14 @@
 #include "glacier/bin1/root.h"
 #include "glacier/entities/blueprint.h"
 #include "glacier/entities/factory.h"
+#include "glacier/packages/related_resource.h"
 #include "glacier/packages/resource_search.h"
 #include "glacier/resource_json.h"
-
-#define ENTITY_SUFFIX ".entity.json"
 
 /* The TBLU of a TEMP. Starts zeroed, and must not move once it is open. */
 struct linked_blueprint {
     struct blueprint blueprint;
-    uint64_t id;
-    struct references references;
-    struct subject subject;
-    struct document document;
-    struct loan loan;
-    struct error error;
+    struct related_resource resource;
 };
 
 struct entity {
@@ -49,37 +43,40 @@ static bool read_references(struct document *document, struct references *refere
 }
 
 /* Errors go to `linked`. */
-static bool open_linked(struct linked_blueprint *linked, const struct document *temp, uint64_t id)
+static bool open_blueprint_of(struct part *factory, struct linked_blueprint *linked)
 {
-    linked->id = id;
-    linked->subject = *temp->subject;
-    linked->subject.content =
-        resource_open(temp->subject->context, id, "TBLU", &linked->references, &linked->error);
-    linked->document =
-        (struct document){&linked->subject, &linked->references, .error = &linked->error,
-                          .json = temp->json, .out = temp->out};
-    if (!linked->subject.content) {
-        format_error(&linked->error, NO_OFFSET, "it is not found");
-        return error_remedy(&linked->error, "put it beside the TEMP, or give -o base=");
-    }
-    return document_load(&linked->document, &linked->loan) &&
-           blueprint_open(&linked->blueprint, &linked->document);
+    const struct document *temp = factory->document;
+    struct related_document *file = &linked->resource.file;
+    uint32_t index = part_u32(factory, BLUEPRINT_INDEX);
+    if (!related_resource_open(&linked->resource, temp, index, "TBLU"))
+        return false;
+    factory->is_used[index] = true;
+    file->document.json = temp->json;
+    file->document.out = temp->out;
+    file->subject.status = temp->subject->status;
+    return blueprint_open(&linked->blueprint, &file->document);
 }
 
 static void close_linked(struct linked_blueprint *linked)
 {
     blueprint_close(&linked->blueprint);
-    loan_return(&linked->loan);
-    stream_release(linked->subject.content);
-    references_free(&linked->references);
+    related_resource_close(&linked->resource);
+}
+
+static void blame_blueprint(const struct linked_blueprint *linked, struct error *error)
+{
+    if (linked->resource.id != 0)
+        error_prefix(error, "its TBLU, %016" PRIX64 ": ", linked->resource.id);
+    else
+        error_prefix(error, "its TBLU: ");
 }
 
 static void pass_on_error(const struct linked_blueprint *linked, struct error *error)
 {
-    if (linked->error.code == 0 || error->code != 0)
+    if (linked->resource.file.error.code == 0 || error->code != 0)
         return;
-    error_copy(error, &linked->error);
-    error_prefix(error, "its TBLU, %016" PRIX64 ": ", linked->id);
+    error_copy(error, &linked->resource.file.error);
+    blame_blueprint(linked, error);
 }
 
 static bool entity_ok(const struct entity *entity)
@@ -155,36 +152,38 @@ static void write_blueprint(struct document *document)
     json_end_object(document->json);
 }
 
-static bool open_blueprint_of(struct part *factory, struct linked_blueprint *linked)
+/* Both parts hold the tree of sub-entities, so a TBLU of another version seldom passes. */
+static bool check_match(const struct part *factory, const struct part *blueprint,
+                        struct error *error)
 {
-    struct document *document = factory->document;
-    const struct references *references = document->parsed;
-    uint32_t index = part_u32(factory, BLUEPRINT_INDEX);
-    if (index >= references->count) {
-        format_error(document->error, NO_OFFSET, "its TBLU is reference %d, and it has %zu",
-                     (int32_t)index, references->count);
-        return error_remedy(document->error, "use the .meta that was made with it");
+    if (factory->entities.count != blueprint->entities.count)
+        return format_error(error, NO_OFFSET, "it has %zu sub-entities, and the TEMP has %zu",
+                            blueprint->entities.count, factory->entities.count);
+    if (part_root_index(factory) != part_root_index(blueprint))
+        return format_error(error, NO_OFFSET, "its root is sub-entity %d, and the TEMP's is %d",
+                            (int32_t)part_root_index(blueprint), (int32_t)part_root_index(factory));
+    for (size_t i = 0; i < factory->entities.count; i++) {
+        if (part_parent_index(factory, i) != part_parent_index(blueprint, i))
+            return format_error(error, NO_OFFSET,
+                                "its sub-entity %zu has another parent than in the TEMP", i);
     }
-    factory->is_used[index] = true;
-    return open_linked(linked, document, references->ids[index]);
+    return true;
 }
 
 /* Each part tells the other what it knows. */
 static bool join(struct part *factory, struct linked_blueprint *linked)
 {
     struct part *other = &linked->blueprint.part;
-    if (factory->entities.count != other->entities.count) {
-        format_error(&linked->error, NO_OFFSET, "it has %zu sub-entities, and the TEMP has %zu",
-                     other->entities.count, factory->entities.count);
-        return error_remedy(&linked->error, "put the TBLU that was made with the TEMP beside it");
-    }
+    if (!check_match(factory, other, other->document->error))
+        return error_remedy(other->document->error,
+                            "put the TBLU that was made with the TEMP beside it");
     game_set games = factory->layout.games & other->layout.games;
     if (games != 0)
         factory->writer.evidence.games = other->writer.evidence.games = games;
     factory->ids = other->ids;
-    factory->document->allowance = linked->document.allowance += factory->document->allowance;
-    if (!require_references(&linked->references, &linked->blueprint.fault))
-        error_prefix(&linked->blueprint.fault, "its TBLU, %016" PRIX64 ": ", linked->id);
+    factory->document->allowance = other->document->allowance += factory->document->allowance;
+    if (!require_references(&linked->resource.references, &linked->blueprint.fault))
+        blame_blueprint(linked, &linked->blueprint.fault);
     return true;
 }
 
@@ -203,7 +202,7 @@ static void write_joined(struct document *document)
             resource_id_write_json(json, id);
         }
         json_key(json, "tbluHash");
-        resource_id_write_json(json, linked.id);
+        resource_id_write_json(json, linked.resource.id);
         if (json->for_diff)
             error_clear(&linked.blueprint.fault);
         put_entity(&(struct entity){document, &factory, &linked.blueprint, !json->for_diff});

@@ -85,6 +85,11 @@ void part_write_flagged_resource(struct part *part, uint32_t index)
     json_end_object(json);
 }
 
+uint32_t part_parent_index(const struct part *part, size_t number)
+{
+    return part_u32(part, part_entity(part, number) + LINK_INDEX);
+}
+
 bool part_find_linked(const struct part *part, uint64_t link, uint32_t *index)
 {
     char digits[ENTITY_ID_DIGITS];
@@ -171,7 +176,7 @@ void part_put_variant(struct part *part, uint64_t at)
 void part_put_root_entity(const struct part *part)
 {
     json_key(part->document->json, "rootEntity");
-    part_write_id(part, part_u32(part, part->format->root_index));
+    part_write_id(part, part_root_index(part));
 }
 
 void part_put_scenes_and_kind(struct part *part)

@@ -56,6 +56,14 @@ static inline uint64_t part_entity(const struct part *part, size_t number)
     return part->entities.start + number * part->entities.item_size;
 }
 
+static inline uint32_t part_root_index(const struct part *part)
+{
+    return part_u32(part, part->format->root_index);
+}
+
+/* As stored, so it may stand for none or for a link by id. */
+uint32_t part_parent_index(const struct part *part, size_t number);
+
 struct bytes entity_id_text(uint64_t id, char digits[ENTITY_ID_DIGITS]);
 
 /* The id of a sub-entity, or the index if there is none. */

@@ -3,12 +3,11 @@
 #include <limits.h>
 #include <stdio.h>
 
+#include "format/games.h"
 #include "text/text.h"
 #include "tool/diff/value_diff.h"
 #include "tool/output.h"
 #include "tool/tree_files.h"
-
-#define ENTITY_SUFFIX ".entity.json"
 
 /* A failure is left for the comparison of the plain views to report. */
 static bool load_entity(struct corefs *tree, const struct kept_entry *plain, struct buffer *content)

@@ -235,6 +235,18 @@ def test_what_is_missing_is_named(mount, changes, key, cause):
     assert key == "$error" or shown["entities"][A]["name"] == "Lamp"
 
 
+@pytest.mark.parametrize(
+    "other, cause",
+    [
+        (Entity([SubEntity(1, "A"), SubEntity(2, "B", 0)], root=1), "its root is sub-entity 1"),
+        (Entity([SubEntity(1, "A"), SubEntity(2, "B")]), "its sub-entity 1 has another parent"),
+    ],
+)
+def test_a_blueprint_of_the_same_size_but_another_tree_is_refused(mount, other, cause):
+    factory = Entity([SubEntity(1, "A"), SubEntity(2, "B", 0)]).temp()
+    assert cause in read_json(mount(factory.loose() | other.tblu().loose()) / VIEW)["$error"]
+
+
 def test_a_repeated_id_stays_distinct(joined):
     shown = joined(Entity([SubEntity(0xA, "One", 1), SubEntity(0xA, "Two")]))["entities"]
     assert {id: entity["parent"] for id, entity in shown.items()} == {A: f"{A}~2", f"{A}~2": None}
