@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "glacier/entities/value_forms.h"
+#include "glacier/names/hash_list.h"
 #include "glacier/resource_json.h"
 #include "text/text.h"
 
@@ -90,14 +91,15 @@ uint32_t part_parent_index(const struct part *part, size_t number)
     return part_u32(part, part_entity(part, number) + LINK_INDEX);
 }
 
-bool part_find_linked(const struct part *part, uint64_t link, uint32_t *index)
+bool part_find_linked(struct part *part, uint64_t link, uint32_t *index)
 {
     char digits[ENTITY_ID_DIGITS];
     *index = part_u32(part, link + LINK_INDEX);
     if (*index == BY_ID)
         *index = string_set_find(&part->ids->keys,
                                  entity_id_text(bin1_u64(&part->writer.file, link), digits));
-    return part_u32(part, link + LINK_SCENE) == NO_INDEX && *index < part->entities.count;
+    return part_u32(part, link + LINK_SCENE) == NO_INDEX && *index < part->entities.count &&
+           part_string(part, link + LINK_EXPOSED_NAME).size == 0;
 }
 
 static void write_linked_id(const struct part *part, uint64_t link)
@@ -141,13 +143,14 @@ void part_write_link(struct part *part, uint64_t link)
     json_end_object(json);
 }
 
-/* Its high half is 0 and its low half an index, unless all of it is ones. */
-static bool write_runtime_id(struct part *part, uint64_t at)
+/* With a high half of 0, or all ones, its low half is an index. Otherwise it is the id itself. */
+static void write_runtime_id(struct part *part, uint64_t at)
 {
-    bool is_index = part_u32(part, at) == 0 || bin1_u64(&part->writer.file, at) == UINT64_MAX;
-    if (is_index)
-        part_write_flagged_resource(part, part_u32(part, at + sizeof(uint32_t)));
-    return is_index;
+    uint64_t id = bin1_resource_id(&part->writer.file, at);
+    if (id <= UINT32_MAX || id == UINT64_MAX)
+        part_write_flagged_resource(part, (uint32_t)id);
+    else
+        hash_list_write_name(part->document->json, part->document->subject->context, id);
 }
 
 /* Indices are replaced at any depth, but QuickEntity has its own forms only for the outermost. */
@@ -158,8 +161,10 @@ static bool convert(struct bin1_writer *writer, const struct record_type *type, 
         part_write_link(part, at);
         return true;
     }
-    if (type == &bin1_runtime_id_type)
-        return write_runtime_id(part, at);
+    if (type == &bin1_runtime_id_type) {
+        write_runtime_id(part, at);
+        return true;
+    }
     if (writer->nesting > 0 || part->keeps_plain_form)
         return false;
     struct cursor in = writer->records.in;

@@ -69,8 +69,8 @@ struct bytes entity_id_text(uint64_t id, char digits[ENTITY_ID_DIGITS]);
 /* The id of a sub-entity, or the index if there is none. */
 void part_write_id(const struct part *part, uint32_t index);
 
-/* The sub-entity that an SEntityTemplateReference names, if it is in no external scene. */
-bool part_find_linked(const struct part *part, uint64_t link, uint32_t *index);
+/* The sub-entity that an SEntityTemplateReference names, with no scene or exposed entity. */
+bool part_find_linked(struct part *part, uint64_t link, uint32_t *index);
 /* Writes it as a ref. */
 void part_write_link(struct part *part, uint64_t link);
 

@@ -9,6 +9,7 @@
 
 #define GIMBAL_LOCK 0.9999999
 #define LEAST_SCALING 0.005
+#define LEAST_SHEAR 0.001
 #define LEAST_CHANGE 0.0001 /* for diff: above the noise of a float's last digits */
 #define DEGREES (180 / M_PI)
 
@@ -51,6 +52,17 @@ static bool take_out_scale(double m[AXES][AXES], double scale[AXES])
     return true;
 }
 
+/* The largest cosine between two columns, which have length 1. */
+static double shear_of(double m[AXES][AXES])
+{
+    double shear = 0;
+    for (size_t j = 0; j < AXES; j++) {
+        size_t k = (j + 1) % AXES;
+        shear = fmax(shear, fabs(m[X][j] * m[X][k] + m[Y][j] * m[Y][k] + m[Z][j] * m[Z][k]));
+    }
+    return shear;
+}
+
 static bool write_transform(struct json *json, struct cursor *in)
 {
     double m[AXES][AXES];
@@ -62,7 +74,7 @@ static bool write_transform(struct json *json, struct cursor *in)
     }
     for (size_t i = 0; i < AXES; i++)
         position[i] = cursor_f32(in);
-    if (!take_out_scale(m, scale))
+    if (!take_out_scale(m, scale) || shear_of(m) >= (json->for_diff ? LEAST_CHANGE : LEAST_SHEAR))
         return false;
 
     bool is_locked = fabs(m[X][Z]) >= GIMBAL_LOCK;

@@ -140,6 +140,7 @@ def test_forms_of_values(values):
         (resource_value(-1), None),
         (resource_value(2), f"{71:016}"),
         (resource_value(9), {"$reference": 9}),
+        (variant("ZRuntimeResourceID", 8, u32(0xAB, 2)), "000000AB00000002"),
         (variant("SColorRGB", 12, f32(1, 0.5, 0)), "#ff8000"),
         (variant("SColorRGBA", 16, f32(0, 0, 0.2, 1)), "#000033ff"),
         (variant("SColorRGB", 12, f32(4, 0, 0)), {"r": 4, "g": 0, "b": 0}),
@@ -181,6 +182,20 @@ def test_transforms(values):
             assert list(transform.pop("scale").values()) == pytest.approx(scale)
         assert transform == {"position": {"x": 1, "y": 2, "z": 3}}
     assert flat["ZAxis"] == {"x": 0, "y": 0, "z": 0}
+
+
+def test_a_sheared_matrix_keeps_its_plain_form(values):
+    [shown] = values(variant("SMatrix43", 48, f32(1, 0, 0, 0.5, 1, 0, 0, 0, 1, 0, 0, 0)))
+    assert shown["YAxis"] == {"x": 0.5, "y": 1, "z": 0}
+
+
+def test_an_override_from_an_exposed_entity_is_no_event(joined):
+    shown = joined(replace(SIMPLE, pin_overrides=[(link(0, exposed="Bulb"), "O", link(0), "I")]))
+    assert "events" not in shown["entities"][A]
+    assert shown["pinConnectionOverrides"] == [{
+        "fromEntity": {"ref": A, "externalScene": None, "exposedEntity": "Bulb"},
+        "fromPin": "O", "toEntity": A, "toPin": "I",
+    }]
 
 
 def test_the_blueprint_is_found_with_its_references_wherever_it_is(mount, tmp_path):
