@@ -7,7 +7,7 @@ from builders.glacier.documents import f32, variant
 from builders.glacier.entities import Entity, SubEntity, link_value, number
 from builders.glacier.resources import prim, u64
 from builders.glacier.rpkg import Resource, package
-from tool.running import lines, report
+from tool.running import complaint, lines, report, tool
 
 TEMP, TBLU = f"{0xA1:016X}.TEMP", f"{0xB1:016X}.TBLU"
 LAMP = f"entities[Lamp {0x15:016x}]"
@@ -135,3 +135,25 @@ def test_one_file_uses_the_blueprint_beside_it(folder, names):
             f"entities[New {0x99:016x}]", f"{LAMP}.properties.m_nPower.value"
         }
     assert '"name": "New",' in map(str.strip, lines("cat", new, f"{TEMP}.entity.json"))
+
+
+def test_a_glob_matches_the_path_that_is_printed(folder, names):
+    old, new = (folder(entity.loose()) for entity in (scene(), scene(power=2, pin="Hide")))
+    for glob, files in ("*.entity.json", {TEMP, TBLU}), (f"/{TBLU}.entity.json", {TBLU}):
+        changes = report("diff", "--labels", old, new, glob, status=1)
+        assert {change["path"] for change in changes} == {f"{f}.entity.json" for f in files}
+    game = folder({"chunk0.rpkg": package([scene().temp(), scene().tblu()])})
+    assert len(lines("diff", "--labels", "--mod", game, new, "*.TEMP.entity.json", status=1)) == 1
+    assert lines("diff", "--labels", game, game, "*.entity.json") == []
+    assert "nothing matches" in complaint("diff", old, new, "*.entity.json")
+
+
+@pytest.mark.parametrize("globs", [[], ["*.entity.json"]])
+def test_falling_back_to_indices_is_told_with_its_cause(folder, globs):
+    game = folder({"chunk0.rpkg": package([scene().temp(), scene().tblu()])})
+    mod = folder(scene(inserted=True).temp().loose())
+    done = tool("diff", "--labels", "--mod", game, mod, *globs, status=1)
+    assert f"{TEMP}.json: rootEntityIndex: 0 -> 1" in done.stdout.decode().splitlines()
+    [warning] = done.stderr.decode().splitlines()
+    assert f"{TEMP}.json: it is compared by its indices, since in the mod: its TBLU" in warning
+    assert "it has 20 sub-entities, and the TEMP has 21" in warning

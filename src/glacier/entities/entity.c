@@ -211,16 +211,17 @@ static void write_joined(struct document *document)
     pass_on_error(&linked, document->error);
 }
 
-/* For diff, one that cannot be written is null, and the plain views are compared instead. */
+/* For diff, one that cannot be written is a string with the cause, and no fault. */
 static void write_entity(struct document *document)
 {
     struct json_mark start = json_mark(document->json);
     (document->subject->view->variant == BIN1_TEMP ? write_joined : write_blueprint)(document);
     document->parsed = NULL;
     if (document->json->for_diff && is_format_error(document->error)) {
-        error_clear(document->error);
+        char cause[ERROR_TEXT_SIZE];
         json_rewind(document->json, &start);
-        json_null(document->json);
+        json_string(document->json, error_describe(document->error, cause));
+        error_clear(document->error);
     }
 }
 

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "tool/diff/entity_diff.h"
 #include "tool/diff/mod_diff.h"
 #include "tool/diff/sides.h"
 #include "tool/walk.h"
@@ -61,9 +62,12 @@ static bool asks_for_titles(const struct invocation *invocation)
     return false;
 }
 
-static enum walk_verdict match_glob(void *globs, const struct step *step)
+static enum walk_verdict match_glob(void *argument, const struct step *step)
 {
-    if (globs_pick(globs, step->path))
+    const struct changes_style *style = argument;
+    const struct globs *globs = &style->globs;
+    if (globs_pick(globs, step->path) ||
+        (style->wants_entities && entity_is_picked(globs, step->path)))
         return WALK_STOP;
     return globs_may_pick_below(globs, step->path) ? WALK_ON : WALK_PAST;
 }
@@ -87,8 +91,9 @@ static void check_globs(const struct invocation *invocation, const struct tree_d
     const struct globs *globs = &diff->changes.style.globs;
     for (size_t i = 0; i < globs->count; i++) {
         struct glob *glob = &globs->all[i];
-        struct walker walker = {
-            .visit = match_glob, .argument = &(struct globs){glob, 1}, .fail = ignore_failure};
+        struct changes_style style = diff->changes.style;
+        style.globs = (struct globs){glob, 1};
+        struct walker walker = {.visit = match_glob, .argument = &style, .fail = ignore_failure};
         if (!glob->has_matched)
             walk_side(new, &walker);
         if (!glob->has_matched && !invocation->is_mod)

@@ -1,46 +1,68 @@
 #include "tool/diff/entity_diff.h"
 
-#include <limits.h>
-#include <stdio.h>
-
 #include "format/games.h"
 #include "text/text.h"
 #include "tool/diff/value_diff.h"
+#include "tool/diff/values/json_text.h"
 #include "tool/output.h"
 #include "tool/tree_files.h"
 
-/* A failure is left for the comparison of the plain views to report. */
+static bool is_plain_view(const char *path)
+{
+    return text_ends_with_nocase(path, ".temp.json") || text_ends_with_nocase(path, ".tblu.json");
+}
+
+static const char *entity_path_of(const char *plain, struct buffer *path)
+{
+    buffer_append(path, plain, strlen(plain) - strlen(".json"));
+    buffer_append_string(path, ENTITY_SUFFIX);
+    const char *text = buffer_string(path);
+    need_memory(!path->failed);
+    return text;
+}
+
+bool entity_is_picked(const struct globs *globs, const char *path)
+{
+    SCOPED(buffer_free) struct buffer storage = buffer_empty(SIZE_MAX);
+    return is_plain_view(path) && globs_pick(globs, entity_path_of(path, &storage));
+}
+
+/* A failure to read is left for the comparison of the plain views to report. */
 static bool load_entity(struct corefs *tree, const struct kept_entry *plain, struct buffer *content)
 {
-    if (!text_ends_with_nocase(plain->name, ".temp.json") &&
-        !text_ends_with_nocase(plain->name, ".tblu.json"))
-        return false;
-    struct bytes stem = entry_stem(plain);
-    char name[NAME_MAX + sizeof ENTITY_SUFFIX];
-    snprintf(name, sizeof name, "%.*s" ENTITY_SUFFIX, (int)stem.size, stem.data);
+    SCOPED(buffer_free) struct buffer name = buffer_empty(SIZE_MAX);
     corefs_node folder;
     struct corefs_stat view;
-    return corefs_parent(tree, plain->node, &folder) == 0 &&
-           corefs_lookup(tree, folder, name, &view) == 0 &&
-           file_load(tree, view.node, content) == 0 &&
-           !bytes_start_with(buffer_bytes(content), "null");
+    return is_plain_view(plain->name) && corefs_parent(tree, plain->node, &folder) == 0 &&
+           corefs_lookup(tree, folder, entity_path_of(plain->name, &name), &view) == 0 &&
+           file_load(tree, view.node, content) == 0;
+}
+
+/* In place of an entity that cannot be written, the view is a string with the cause. */
+static bool check_entity(struct tree_diff *diff, const char *side, const struct buffer *content)
+{
+    if (!bytes_start_with(buffer_bytes(content), "\""))
+        return true;
+    struct bytes cause = json_string_body(bytes_of(content->data, content->size - strlen("\n")));
+    if (diff->changes.scope.is_picked)
+        warn_user("%s: it is compared by its indices, since in %s: %.*s", tree_diff_path(diff),
+                  side, (int)cause.size, cause.data);
+    return false;
 }
 
 bool entity_diff(struct tree_diff *diff, struct entry_pair pair)
 {
+    const struct globs *globs = &diff->changes.style.globs;
+    const char *plain = tree_diff_path(diff);
     if (!load_entity(diff->old_tree, pair.old, &diff->old_content) ||
         !load_entity(diff->new_tree, pair.new, &diff->new_content))
         return false;
+    diff->changes.scope.is_picked |= globs_pick(globs, plain) || entity_is_picked(globs, plain);
+    if (!check_entity(diff, diff->is_mod ? "the game" : "OLD", &diff->old_content) ||
+        !check_entity(diff, diff->is_mod ? "the mod" : "NEW", &diff->new_content))
+        return false;
     SCOPED(buffer_free) struct buffer path = buffer_empty(SIZE_MAX);
-    buffer_append(&path, diff->path.data, diff->path.size - strlen(".json"));
-    buffer_append_string(&path, ENTITY_SUFFIX);
-    const char *entity_path = buffer_string(&path);
-    need_memory(!path.failed);
-    struct changes_scope *scope = &diff->changes.scope;
-    bool was_picked = scope->is_picked;
-    scope->is_picked |= globs_pick(&diff->changes.style.globs, tree_diff_path(diff));
-    value_diff(&diff->changes, entity_path, buffer_bytes(&diff->old_content),
+    value_diff(&diff->changes, entity_path_of(plain, &path), buffer_bytes(&diff->old_content),
                buffer_bytes(&diff->new_content), NAMES_ENTITIES);
-    scope->is_picked = was_picked;
     return true;
 }

@@ -141,6 +141,7 @@ static bool is_plain_json(struct entry_pair pair, const struct findings *finding
 
 void file_diff(struct tree_diff *diff, struct entry_pair pair, struct findings *findings)
 {
+    bool was_picked = diff->changes.scope.is_picked; /* which entity_diff may set */
     const char *suffix = pair.new->origin.suffix ? pair.new->origin.suffix : "";
     if (text_ends_with_nocase(suffix, ".json"))
         compare_json(diff, pair, findings);
@@ -150,4 +151,5 @@ void file_diff(struct tree_diff *diff, struct entry_pair pair, struct findings *
         compare_payloads(diff, pair, findings);
     else if (!entry_is_stored(pair.new) || !findings->has_changed_values)
         file_diff_bytes(diff, pair);
+    diff->changes.scope.is_picked = was_picked;
 }

@@ -1,6 +1,7 @@
 #include "tool/diff/tree_diff.h"
 
 #include "text/text.h"
+#include "tool/diff/entity_diff.h"
 #include "tool/diff/file_diff.h"
 #include "tool/diff/item_pairs.h"
 #include "tool/diff/titles.h"
@@ -33,6 +34,7 @@ static bool is_picked(struct tree_diff *diff, const struct kept_entry *entry, bo
     size_t mark = path_push(&diff->path, entry->name);
     const char *path = tree_diff_path(diff);
     bool result = globs_pick(globs, path) || diff->changes.scope.is_picked ||
+                  (diff->changes.style.wants_entities && entity_is_picked(globs, path)) ||
                   (or_below && entry->type == COREFS_FOLDER && globs_may_pick_below(globs, path));
     buffer_rewind(&diff->path, mark);
     return result;
