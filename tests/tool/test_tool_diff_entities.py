@@ -157,3 +157,18 @@ def test_falling_back_to_indices_is_told_with_its_cause(folder, globs):
     [warning] = done.stderr.decode().splitlines()
     assert f"{TEMP}.json: it is compared by its indices, since in the mod: its TBLU" in warning
     assert "it has 20 sub-entities, and the TEMP has 21" in warning
+
+
+def test_refs_takes_references_and_their_targets_from_the_base(folder):
+    entity = scene()
+    game = folder({"Runtime/chunk0.rpkg": package([entity.temp(), entity.tblu()])})
+    bare = {TEMP: entity.temp().data}
+    unknown = f"missing\t{0xF1:016X}"
+    assert lines("refs", f"-obase={game}", folder(bare), TEMP) == [
+        f"at\t{TEMP}", f"in_base\tRuntime/chunk0/TBLU/{TBLU}", unknown
+    ]
+    assert lines("refs", f"-obase={game}", folder(bare | entity.tblu().loose()), TBLU)[-1] == (
+        f"used_by\t{TEMP}"
+    )
+    loose_game, mod = folder(entity.loose()), folder(entity.temp().loose())
+    assert report("refs", f"-obase={loose_game}", mod, TEMP)["in_base"] == [TBLU]

@@ -103,7 +103,6 @@ const struct reader glacier_meta_reader = {
     .extensions = EXTENSIONS(META_SUFFIX),
     .accepts_name = accepts_name,
     .views = VIEWS({".json", LIST_JSON, .write = write_loose_meta}),
-    .file_references = references_of_file,
     .file_title = hash_list_title_of_file,
     .reference_rules = &resource_reference_rules,
     .is_fully_decoded = true,

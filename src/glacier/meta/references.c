@@ -9,7 +9,6 @@
 #include "glacier/meta/meta_json.h"
 #include "glacier/names/hash_list.h"
 #include "stream/stream_cursor.h"
-#include "text/text.h"
 
 bool references_parse(struct bytes meta, struct references *references, struct error *error)
 {
@@ -116,26 +115,6 @@ bool references_visit_preloaded(struct context *context, struct reference_sink *
             references_visit_target(context, sink, id);
     }
     return cursor_ok(in);
-}
-
-bool references_of_file(const struct subject *subject, struct reference_sink *sink,
-                        struct error *error)
-{
-    uint64_t id;
-    if (!resource_name_is_valid(subject->name) ||
-        !resource_name_parse(bytes_of_string(subject->name), &id) ||
-        !references_visit_self(subject->context, sink, id))
-        return true;
-    SCOPED(references_free) struct references references = {0};
-    if (!references_read(subject->context, FIND_BESIDE, subject->name, &references, error))
-        return false;
-    for (size_t i = 0; i < references.count; i++)
-        references_visit_target(subject->context, sink, references.ids[i]);
-    if (!text_ends_with_nocase(subject->name, ".prel"))
-        return true;
-    SCOPED_STREAM struct stream *list =
-        context_open(subject->context, FIND_BESIDE, subject->name, error);
-    return list && references_visit_preloaded(subject->context, sink, list, error);
 }
 
 /* Tries the name, and then the name without each suffix in turn. */

@@ -32,10 +32,6 @@ void references_visit_target(struct context *context, struct reference_sink *sin
 bool references_visit_preloaded(struct context *context, struct reference_sink *sink,
                                 struct stream *list, struct error *error);
 
-/* A reference_lister for a loose file named ID.TYPE. */
-bool references_of_file(const struct subject *subject, struct reference_sink *sink,
-                        struct error *error);
-
 /* Takes a resource's path in the game, or the name of its file or of a view, for its id. */
 extern const struct reference_rules resource_reference_rules;
 

@@ -10,6 +10,7 @@
 #include "glacier/packages/partition.h"
 #include "glacier/packages/payload.h"
 #include "glacier/packages/placement.h"
+#include "glacier/packages/resource_search.h"
 #include "glacier/packages/rpkg.h"
 #include "glacier/settings/definition.h"
 
@@ -146,6 +147,7 @@ const struct reader glacier_package_reader = {
     .member_size = member_size,
     .open_member = open_member,
     .member_references = resource_list_references,
+    .file_references = resource_list_references_of_file,
     .find_id = find_id,
     .merged_name = partition_name,
     .member_package = member_package,

@@ -260,3 +260,23 @@ bool resource_read_references(const struct subject *subject, struct references *
         type[i] = (char)toupper((unsigned char)extension[i]);
     return read_references(&search, FIND_BESIDE, subject->name);
 }
+
+bool resource_list_references_of_file(const struct subject *subject, struct reference_sink *sink,
+                                      struct error *error)
+{
+    uint64_t id;
+    if (!resource_name_is_valid(subject->name) ||
+        !resource_name_parse(bytes_of_string(subject->name), &id) ||
+        !references_visit_self(subject->context, sink, id))
+        return true;
+    SCOPED(references_free) struct references references = {0};
+    if (!resource_read_references(subject, &references, error))
+        return false;
+    for (size_t i = 0; i < references.count; i++)
+        references_visit_target(subject->context, sink, references.ids[i]);
+    if (!text_ends_with_nocase(subject->name, ".prel"))
+        return true;
+    SCOPED_STREAM struct stream *list =
+        context_open(subject->context, FIND_BESIDE, subject->name, error);
+    return list && references_visit_preloaded(subject->context, sink, list, error);
+}

@@ -23,4 +23,8 @@ struct stream *resource_open_and_link(struct context *context, uint64_t id, cons
 bool resource_read_references(const struct subject *subject, struct references *references,
                               struct error *error);
 
+/* A reference_lister for a loose file named ID.TYPE, which reads them in that way. */
+bool resource_list_references_of_file(const struct subject *subject, struct reference_sink *sink,
+                                      struct error *error);
+
 #endif

@@ -15,6 +15,7 @@ struct mention {
     struct corefs_reference names;
     struct bytes container; /* the path in the tree of the container that it was found in */
     bool has_any_path;      /* the game's path for that container is not known */
+    bool is_in_base;        /* for a reference: its target is only there */
     bool is_found;          /* for a reference: its target is in the tree */
 };
 
@@ -170,11 +171,63 @@ void id_search_relate(struct id_search *search, const struct step *step,
     }
 }
 
+/* Unlike an object, a resource is named by its id alone. */
+static bool is_lacking_resource(const struct mention *mention)
+{
+    const struct corefs_reference *names = &mention->names;
+    return !names->is_self && !mention->is_found && names->file[0] == '\0' &&
+           names->type[0] == '\0';
+}
+
+bool id_search_lacks_resources(const struct id_search *search)
+{
+    for (size_t i = 0; i < search->count; i++) {
+        if (is_lacking_resource(&search->mentions[i]))
+            return true;
+    }
+    return false;
+}
+
+static void note_in_base(struct id_search *search, struct mention *mention, const char *path)
+{
+    pthread_mutex_lock(&search->lock);
+    mention->is_in_base = true;
+    relations_add(search->relations, RELATION_IN_BASE, bytes_of_string(path));
+    pthread_mutex_unlock(&search->lock);
+}
+
+static bool note_if_lacking(void *argument, const struct corefs_reference *self)
+{
+    const struct id_visit *visit = argument;
+    struct id_search *search = visit->search;
+    for (size_t i = 0; i < search->count && self->kind == COREFS_BY_ID; i++) {
+        struct mention *mention = &search->mentions[i];
+        if (is_lacking_resource(mention) && strcasecmp(mention->names.id, self->id) == 0)
+            note_in_base(search, mention, visit->path);
+    }
+    return false;
+}
+
+void id_search_locate_in_base(struct id_search *search, const struct step *step)
+{
+    if (step_is_stored_file(step))
+        corefs_references(step->tree, step->entry->node, note_if_lacking,
+                          &(struct id_visit){search, step->path});
+    bool is_archive = step_is_container(step) && step->origin.flags & COREFS_ARCHIVE;
+    for (size_t i = 0; i < search->count && is_archive; i++) {
+        char path[PATH_MAX];
+        struct mention *mention = &search->mentions[i];
+        if (is_lacking_resource(mention) && follow_id(step, mention->names.id, "", path))
+            note_in_base(search, mention, path);
+    }
+}
+
 void id_search_finish(struct id_search *search)
 {
     for (size_t i = 0; i < search->count; i++) {
-        if (!search->mentions[i].names.is_self && !search->mentions[i].is_found)
-            relations_add_missing(search->relations, &search->mentions[i].names);
+        const struct mention *mention = &search->mentions[i];
+        if (!mention->names.is_self && !mention->is_found && !mention->is_in_base)
+            relations_add_missing(search->relations, &mention->names);
     }
     arena_free(&search->texts);
     free(search->mentions);

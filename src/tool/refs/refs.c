@@ -5,12 +5,14 @@
 #include <errno.h>
 #include <stdatomic.h>
 
+#include "base/memory.h"
 #include "tool/command.h"
 #include "tool/refs/id_search.h"
 #include "tool/refs/path_search.h"
 #include "tree/identify.h"
 
 struct refs_search {
+    const struct invocation *invocation;
     struct id_search *by_id;
     struct path_search *by_path; /* NULL if the user named no file */
     /* Those whose references cannot be seen. */
@@ -61,6 +63,34 @@ static enum walk_verdict examine(void *argument, const struct step *step)
     return WALK_ON;
 }
 
+static enum walk_verdict locate_in_base(void *by_id, const struct step *step)
+{
+    id_search_locate_in_base(by_id, step);
+    return step_is_container(step) ? WALK_PAST : WALK_ON;
+}
+
+/* It is read as the game would, and the mods do not lie over it. */
+static void search_base(const struct refs_search *search)
+{
+    const struct word_list *given = &search->invocation->options;
+    SCOPED_FREE const char **options = allocated(memory_zeroed(given->count, sizeof *options));
+    struct invocation own = {.options = {options}};
+    const char *base = NULL;
+    for (size_t i = 0; i < given->count; i++) {
+        if (bytes_start_with(bytes_of_string(given->all[i]), "base="))
+            base = given->all[i] + strlen("base=");
+        else if (!bytes_start_with(bytes_of_string(given->all[i]), "mod="))
+            options[own.options.count++] = given->all[i];
+    }
+    if (!base || !id_search_lacks_resources(search->by_id))
+        return;
+    struct corefs *tree =
+        open_tree(&own, base, &(struct tree_needs){.forced_options = {"views=raw", "merge"}});
+    if (tree)
+        walk_tree(tree, &(struct walker){.visit = locate_in_base, .argument = search->by_id});
+    corefs_close(tree);
+}
+
 /* The rules of the first engine that takes `text` for its own, or NULL. */
 static const struct reference_rules *parse(const char *text, struct buffer *parsed)
 {
@@ -88,6 +118,7 @@ static void find_relations(struct refs_search *search, struct corefs *tree, cons
         path_search_prepare(search->by_path);
     walk_tree(tree,
               &(struct walker){.visit = examine, .argument = search, .guesses_folders = true});
+    search_base(search);
     id_search_finish(search->by_id);
     if (search->by_path)
         path_search_finish(search->by_path);
@@ -101,7 +132,7 @@ enum exit_status run_refs(const struct invocation *invocation)
         open_tree(invocation, source, &(struct tree_needs){.forced_options = {"views=raw:json"}});
     if (!tree)
         return EXIT_ERROR;
-    struct refs_search search = {0};
+    struct refs_search search = {invocation};
     SCOPED(relations_free) struct relations relations = {0};
     find_relations(&search, tree, text, &relations);
     corefs_close(tree);

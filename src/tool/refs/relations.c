@@ -6,7 +6,7 @@
 #include "text/text.h"
 #include "tool/output.h"
 
-static const char *const names[RELATION_COUNT] = {"at", "uses", "missing", "used_by"};
+static const char *const names[RELATION_COUNT] = {"at", "uses", "in_base", "missing", "used_by"};
 
 void relations_add(struct relations *relations, enum relation relation, struct bytes path)
 {
@@ -34,6 +34,8 @@ static void write_json(const struct relations *relations, struct buffer *out)
     struct json json = json_writer(out);
     json_begin_object(&json);
     for (size_t relation = 0; relation < RELATION_COUNT; relation++) {
+        if (relation == RELATION_IN_BASE && relations->sets[relation].count == 0)
+            continue;
         json_put_array(&json, names[relation]);
         for (size_t i = 0; i < relations->sets[relation].count; i++)
             json_text(&json, relations->sets[relation].strings[i]);

@@ -8,6 +8,7 @@
 enum relation {
     RELATION_AT,
     RELATION_USES,
+    RELATION_IN_BASE, /* used, and in base= alone, so named by its path there */
     RELATION_MISSING, /* used, but not in the tree, so named as it is referred to */
     RELATION_USED_BY,
     RELATION_COUNT,
