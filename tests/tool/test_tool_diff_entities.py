@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 from builders.glacier.documents import f32, variant
-from builders.glacier.entities import Entity, SubEntity, link_value, number
-from builders.glacier.resources import prim, u64
+from builders.glacier.entities import Entity, SubEntity, link_value, number, resource_value
+from builders.glacier.resources import mati, prim, texture_slot, u64
 from builders.glacier.rpkg import Resource, package
 from tool.running import complaint, lines, report, tool
 
@@ -172,3 +172,47 @@ def test_refs_takes_references_and_their_targets_from_the_base(folder):
     )
     loose_game, mod = folder(entity.loose()), folder(entity.temp().loose())
     assert report("refs", f"-obase={loose_game}", mod, TEMP)["in_base"] == [TBLU]
+
+
+def entity_that_uses(target):
+    lamp = SubEntity(0x15, "Lamp", values={"m_Tint": resource_value(2)})
+    entity = Entity([lamp], references=[target])
+    return [entity.temp(), entity.tblu()]
+
+
+def material_that_uses(target):
+    return [Resource(0xA1, "MATI", mati("coat", [texture_slot("skin", 1)]), [5, target])]
+
+
+def loose(resources):
+    return {name: data for resource in resources for name, data in resource.loose().items()}
+
+
+@pytest.mark.parametrize(
+    "make, label",
+    [
+        (entity_that_uses, f"{LAMP}.properties.m_Tint.value"),
+        (material_that_uses, "properties.skin.texture"),
+    ],
+)
+def test_a_change_of_references_alone_shows_at_its_value(folder, names, make, label):
+    game = folder({"chunk0.rpkg": package(make(7))})
+    mods = [folder(loose(make(8))), folder({"chunk0patch1.rpkg": package(make(9), deletions=[])})]
+    for sides, target in (
+        ((folder(loose(make(7))), mods[0]), 8),
+        ((game, folder({"chunk0.rpkg": package(make(8))})), 8),
+        (("--mod", game, mods[0]), 8),
+        (("--mod", game, mods[1]), 9),
+    ):
+        changes = report("diff", "--labels", names, *sides, status=1)
+        assert [(c["label"], c["old"], c["new"]) for c in changes if ".meta" not in c["path"]] == [
+            (label, f"{7:016}", f"{target:016}")
+        ]
+    conflicts = report("conflicts", names, game, *mods, status=1)
+    [value] = [conflict for conflict in conflicts if conflict["kind"] == "value"]
+    assert (value["label"], [mod["new"] for mod in value["mods"]]) == (
+        label, [f"{8:016}", f"{9:016}"]
+    )
+    bare = folder({resource.name: resource.data for resource in make(7)})
+    for source in game, game / "chunk0.rpkg":
+        assert lines("diff", "--labels", "--mod", source, bare) == []

@@ -12,6 +12,7 @@ struct entry_pair {
 /* What is known of an item so far, which decides whether to compare its bytes too. */
 struct findings {
     bool is_stored, is_stored_equal;
+    bool has_new_references; /* which show in its .json though its bytes are equal */
     bool has_json_view, has_changed_values;
     bool has_fields, has_extra;
 };

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "tool/diff/overlaps.h"
+#include "tool/diff/references.h"
 #include "tool/diff/value_diff.h"
 #include "tool/output.h"
 #include "tool/tree_files.h"
@@ -106,7 +107,8 @@ static void compare_file(const struct mod_diff *request, const struct mod_file *
         corefs_compare_stored(diff->old_tree, original->node, diff->new_tree, file->node,
                               &are_equal);
     /* A package's member also has views that are not made from its bytes. */
-    if (are_equal && !(mod_file_is_member(file) && new.all->type == COREFS_FILE))
+    if (are_equal && !(mod_file_is_member(file) && new.all->type == COREFS_FILE) &&
+        !references_differ(diff, original->node, new.all))
         return;
     if (has_original &&
         !succeeded(entries_read_item(&old, diff->old_tree, original->node), original->path))

@@ -4,6 +4,7 @@
 #include "tool/diff/entity_diff.h"
 #include "tool/diff/file_diff.h"
 #include "tool/diff/item_pairs.h"
+#include "tool/diff/references.h"
 #include "tool/diff/titles.h"
 #include "tool/output.h"
 #include "tool/tree_files.h"
@@ -153,11 +154,16 @@ static size_t enter(struct tree_diff *diff, const struct kept_entry *entry,
     return mark;
 }
 
+static bool is_known_equal(const struct kept_entry *entry, const struct findings *findings)
+{
+    return findings->is_stored_equal && entry_is_stored(entry) &&
+           !(findings->has_new_references && entry->origin.role == COREFS_ROLE_DOCUMENT);
+}
+
 static void compare_entry(struct tree_diff *diff, struct entry_pair pair, struct findings *findings)
 {
     const struct kept_entry *entry = pair.new ? pair.new : pair.old;
-    if (!entry || repeats_another_view(diff, entry) ||
-        (findings->is_stored_equal && entry_is_stored(entry)))
+    if (!entry || repeats_another_view(diff, entry) || is_known_equal(entry, findings))
         return;
     size_t mark = enter(diff, entry, findings);
     compare_pair(diff, pair, findings);
@@ -217,6 +223,8 @@ static void compare_subjects(struct tree_diff *diff, struct item old, struct ite
     } else {
         findings->is_stored_equal = have_equal_stored_bytes(diff, subjects);
         findings->has_json_view = item_find(new, ".json") != NULL;
+        findings->has_new_references = findings->is_stored_equal && findings->has_json_view &&
+                                       references_differ(diff, subjects.old->node, subjects.new);
         compare_views(diff, old, new, findings);
     }
 }
