@@ -69,6 +69,8 @@ void bin1_write_root(struct bin1_writer *writer, enum bin1_root_kind kind)
         document_put_error(document, writer->references.fault);
     if (root->has_outline)
         document_recover(document, &mark);
+    if (writer->guess)
+        json_put_string(document->json, "$guessed", writer->guess);
     type_choice_put_lack(&writer->choice, document->json);
     json_end_object(document->json);
 }

@@ -20,6 +20,7 @@ struct bin1_writer {
     struct type_choice choice;     /* made when first needed; zero `has_choice` to make it anew */
     bool has_choice;
     struct references references; /* read when first needed, unless the document has them */
+    const char *guess;            /* optional: why the layout of the root may be the wrong one */
     enum enum_form enum_form;
     unsigned nesting; /* how many structures and variants hold the value in hand */
     /* Optional: writes a value in another form, and returns whether it did. */

@@ -10,6 +10,10 @@
 #include "text/json_reindent.h"
 #include "text/key_set.h"
 
+enum {
+    SHARED_ENVIRONMENTS_SIZE = 5 * 4 * BIN1_STRING_SIZE,
+};
+
 /* The games' JSON is often one long line. `text` is a part of the document's file. */
 static void reindent(const struct document *document, struct bytes text)
 {
@@ -49,7 +53,21 @@ static void write_online_table(const struct document *document, struct bin1 *fil
     json_end_object(document->json);
 }
 
-/* Five environments of the older games pass for four of the third, so the game is asked for. */
+/* Five environments of the older games pass for four of the third, and the reverse. */
+static bool fits_all_games(struct document *document, struct bin1_writer *writer)
+{
+    struct json_mark start = json_mark(document->json);
+    struct bin1_array items;
+    bool fits = bin1_array(&writer->file, 0, SHARED_ENVIRONMENTS_SIZE, &items) && items.count > 0;
+    if (fits)
+        bin1_write_root(writer, BIN1_OLDER_ORES);
+    fits &= document->error->code == 0;
+    if (is_format_error(document->error))
+        error_clear(document->error);
+    json_rewind(document->json, &start);
+    return fits;
+}
+
 static void write_online_array(struct document *document, struct bin1_writer *writer)
 {
     struct json_mark start = json_mark(document->json);
@@ -58,8 +76,11 @@ static void write_online_array(struct document *document, struct bin1_writer *wr
         return;
     error_clear(document->error);
     json_rewind(document->json, &start);
-    bool is_older = !(definition_games(document->subject->context) & FROM_HITMAN_3);
-    bin1_write_root(writer, is_older ? BIN1_OLDER_ORES : BIN1_ORES);
+    game_set games = definition_games(document->subject->context);
+    if (games == FROM_HITMAN && fits_all_games(document, writer))
+        writer->guess = "it is read as HITMAN 3's, but fits the older games too; put the "
+                        "game's " DEFINITION_NAME " beside it, or give -o base=";
+    bin1_write_root(writer, games & FROM_HITMAN_3 ? BIN1_ORES : BIN1_OLDER_ORES);
 }
 
 static void write_online(struct document *document)

@@ -208,6 +208,15 @@ def test_the_arrays_of_ores(view, mount):
     assert len(read_json(older / f"{1:016}.ORES.json")["Environments"]) == 5
 
 
+def test_environments_that_fit_every_game_are_marked_as_a_guess(view, mount):
+    for count, fields, is_guessed in (5, 4, True), (4, 5, True), (3, 4, False), (3, 5, False):
+        assert ("$guessed" in view("ORES", types.environments(count, fields))) == is_guessed
+    known = mount({
+        f"{1:016}.ORES": types.environments(4, 5), "packagedefinition.txt": DEFINITIONS[3].encode()
+    })
+    assert list(read_json(known / f"{1:016}.ORES.json")) == ["Environments"]
+
+
 def test_sound_definitions(view):
     content = types.sdef({0: -1, 1: 0, 7: 1})
     data = {"a.json": type_file(3, {"EActorSoundDefs": (4, {"_NoSound": 0, "Dth": 1})})}
