@@ -41,7 +41,7 @@ struct graph {
     struct document *document;
     struct node *nodes;
     size_t count, written_count;
-    uint32_t first_root;
+    uint32_t first_root, last_root;
     struct hash_index by_id, by_offset;
 };
 
@@ -64,6 +64,8 @@ static void link_nodes(struct graph *graph)
         if (parent == NO_ITEM)
             continue;
         uint32_t *first = distance == 0 ? &graph->first_root : &graph->nodes[parent].first_child;
+        if (distance == 0 && *first == NO_ITEM)
+            graph->last_root = (uint32_t)i;
         node->next_sibling = *first;
         *first = (uint32_t)i;
     }
@@ -92,17 +94,17 @@ static bool read_graph(struct graph *graph)
     return document_ok(document);
 }
 
-static void write_name(const struct document *document, const struct node *node)
+static void write_name(const struct document *document, uint64_t node)
 {
     json_text(document->json,
-              document_string(document, node->at + document_u64(document, node->at + NAME)));
+              document_string(document, node + document_u64(document, node + NAME)));
 }
 
 static void write_name_of_id(const struct graph *graph, uint32_t id)
 {
     uint32_t number = key_index_find(&graph->by_id, KEY_COLUMN(graph->nodes, id), id);
     if (number != NO_ITEM)
-        write_name(graph->document, &graph->nodes[number]);
+        write_name(graph->document, graph->nodes[number].at);
     else
         json_number(graph->document->json, id);
 }
@@ -126,24 +128,46 @@ static void write_type(struct json *json, uint32_t type)
     json_number(json, type);
 }
 
-static void put_nodes(struct graph *graph, const char *key, uint32_t first)
+/* Puts the children of a node that is too deep to nest them at the end of the roots. */
+static void defer_children(struct graph *graph, const struct node *node)
+{
+    uint32_t *end = &graph->nodes[graph->last_root].next_sibling;
+    for (*end = node->first_child; *end != NO_ITEM; end = &graph->nodes[*end].next_sibling)
+        graph->last_root = *end;
+}
+
+/* Damage here costs no other node. */
+static void put_own_keys(struct document *document, uint64_t at, bool is_outermost)
+{
+    struct json *json = document->json;
+    struct json_mark mark = json_mark(json);
+    uint64_t distance = document_u64(document, at + PARENT);
+    json_key(json, "name");
+    write_name(document, at);
+    json_key(json, "type");
+    write_type(json, document_u32(document, at + TYPE));
+    if (is_outermost && distance != 0) {
+        json_key(json, "parent");
+        write_name(document, at + distance);
+    }
+    document_recover(document, &mark);
+}
+
+static void put_nodes(struct graph *graph, uint32_t first, bool is_outermost)
 {
     struct document *document = graph->document;
     struct json *json = document->json;
-    if (json->depth > MAX_VALUE_DEPTH)
-        format_error(document->error, NO_OFFSET, "nodes are nested past the limit");
-    json_put_array(json, key);
+    json_put_array(json, is_outermost ? "nodes" : "children");
     for (uint32_t i = first; i != NO_ITEM && document_ok(document);
          i = graph->nodes[i].next_sibling) {
         const struct node *node = &graph->nodes[i];
         graph->written_count++;
         (node->first_child == NO_ITEM ? json_begin_line_object : json_begin_object)(json);
-        json_key(json, "name");
-        write_name(document, node);
-        json_key(json, "type");
-        write_type(json, document_u32(document, node->at + TYPE));
-        if (node->first_child != NO_ITEM)
-            put_nodes(graph, "children", node->first_child);
+        put_own_keys(document, node->at, is_outermost);
+        if (json->depth > MAX_VALUE_DEPTH)
+            defer_children(graph, node);
+        else if (node->first_child != NO_ITEM)
+            put_nodes(graph, node->first_child, false);
         json_end_object(json);
     }
     json_end_array(json);
@@ -183,7 +207,7 @@ static void write_graph(struct document *document)
     json_key(document->json, "root");
     write_name_of_id(&graph, document_u32(document, ROOT_ID));
     put_parameters(&graph);
-    put_nodes(&graph, "nodes", graph.first_root);
+    put_nodes(&graph, graph.first_root, true);
     if (document_ok(document)) {
         mark = json_mark(document->json);
         put_requests(document);

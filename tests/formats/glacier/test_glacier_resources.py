@@ -230,6 +230,20 @@ def test_damage_costs_only_a_part(view, kind, content, cause, kept):
     assert cause in shown["error"] and shown[kept]
 
 
+def test_a_deep_graph_keeps_every_node(view):
+    parents = [None, *range(99), 31, None]
+    shown = view("MRTN", build.mrtn([(str(n), 1, parent) for n, parent in enumerate(parents)]))
+
+    def links(nodes, parent):
+        for node in nodes:
+            yield int(node["name"]), int(node["parent"]) if "parent" in node else parent
+            yield from links(node.get("children", []), int(node["name"]))
+
+    assert sorted(links(shown["nodes"], None)) == list(enumerate(parents))
+    assert [node["name"] for node in shown["nodes"]] == ["0", "101", "32", "100", "64", "96"]
+    assert "error" not in shown
+
+
 def test_a_damaged_meta_costs_only_the_references(mount):
     shown = read_json(mount({"a.prim": build.prim(rig=1), "a.prim.meta": b"?"}) / "a.prim.json")
     assert "its .meta file" in shown["error"]
