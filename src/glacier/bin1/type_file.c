@@ -286,6 +286,25 @@ static struct type_file *compile(const cJSON *enums, const cJSON *structures, st
     return file;
 }
 
+/* For a list of types, or of the members of `owner`. */
+static bool check_numbers(const cJSON *list, const cJSON *owner, struct error *error)
+{
+    static const char *const keys[] = {"size", "alignment", "offset", "value"};
+    for (const cJSON *item = list ? list->child : NULL; item; item = item->next) {
+        for (size_t i = 0; i < COUNT_OF(keys); i++) {
+            if (!data_json_string(item, keys[i]))
+                continue;
+            format_error(error, NO_OFFSET, "in %s, \"%s\" is text and not a number",
+                         (const char *)name_of(owner ? owner : item, "name").data, keys[i]);
+            return error_remedy(error, "take the quotes off, or download ZHMTypes.json again");
+        }
+        if (!owner && !(check_numbers(data_json_array(item, "values"), item, error) &&
+                        check_numbers(data_json_array(item, "fields"), item, error)))
+            return false;
+    }
+    return true;
+}
+
 static void *load(struct buffer *content, size_t *size, struct error *error)
 {
     if (content->size > MAX_TYPE_FILE)
@@ -293,7 +312,9 @@ static void *load(struct buffer *content, size_t *size, struct error *error)
     cJSON *root = error->code == 0 ? data_json_parse(content, error) : NULL;
     const cJSON *enums = data_json_array(root, "enums");
     const cJSON *structures = data_json_array(root, "structs");
-    struct type_file *file = enums && structures ? compile(enums, structures, error) : NULL;
+    bool is_sound = enums && structures && check_numbers(enums, NULL, error) &&
+                    check_numbers(structures, NULL, error);
+    struct type_file *file = is_sound ? compile(enums, structures, error) : NULL;
     cJSON_Delete(root);
     if (!file) {
         format_error(error, NO_OFFSET, "it lacks the array \"%s\"", enums ? "structs" : "enums");

@@ -1,5 +1,7 @@
 """ZHMTypes.json, and the BIN1 resources that are not entities."""
 
+import re
+
 import pytest
 from builders.glacier import documents, types
 from builders.glacier.documents import (
@@ -153,6 +155,15 @@ def test_a_damaged_type_file_is_named_and_the_others_work(mount):
     mounted = mount({f"{1:016}.TEMP": temp([{"a": MODE}])}, data=data)
     assert values_in(read_json(mounted / f"{1:016}.TEMP.json"))[0]["$name"] == "OFF"
     assert "a.json" in mounted.log() and "not valid JSON" in mounted.log()
+
+
+@pytest.mark.parametrize("key, owner", [("size", "EMode"), ("value", "EMode"), ("offset", "SOne")])
+def test_a_number_written_as_text_is_named(mount, key, owner):
+    sound = type_file(3, ENUMS, {"SOne": (4, [("a", "int32", 0)])})
+    data = {"a.json": re.sub(rb'("%s": *)(\d+)' % key.encode(), rb'\1"\2"', sound)}
+    mounted = mount({f"{1:016}.TEMP": temp([{"a": MODE}])}, data=data)
+    read_json(mounted / f"{1:016}.TEMP.json")
+    assert f'in {owner}, "{key}" is text' in mounted.log()
 
 
 def test_a_built_in_field_gets_its_name(view):
