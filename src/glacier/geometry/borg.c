@@ -83,7 +83,7 @@ static void read_names(struct document *document, struct key_set *names)
             names, document_padded_string(document, bones + i * BONE_SIZE + NAME, BONE_NAME_SIZE));
 }
 
-static void put_bones(struct document *document, const struct key_set *names)
+static void put_bones(struct document *document)
 {
     static const struct record_field transform[] = {
         {"position", 16, &record_vector3}, {"rotation", 0, &record_vector4}, {0}};
@@ -91,13 +91,15 @@ static void put_bones(struct document *document, const struct key_set *names)
                                                 {"size", 16, &record_vector3},
                                                 {"body_part", 62, &record_u8},
                                                 {0}};
+    SCOPED(key_set_free) struct key_set names = {0};
+    read_names(document, &names);
     struct json *json = document->json;
     json_put_object(json, "bones");
-    for (size_t i = 0; i < names->keys.count && document_ok(document); i++) {
+    for (size_t i = 0; i < names.keys.count && document_ok(document); i++) {
         uint64_t bone = header_field(document, BONES) + i * BONE_SIZE;
-        json_key_text(json, key_set_at(names, i));
+        json_key_text(json, key_set_at(&names, i));
         json_begin_object(json);
-        resource_json_put_parent(json, names, (int32_t)document_u32(document, bone + PARENT));
+        resource_json_put_parent(json, &names, (int32_t)document_u32(document, bone + PARENT));
         record_put(document, transform, header_field(document, BIND_POSE) + i * TRANSFORM_SIZE);
         record_put(document, shape, bone);
         json_end_object(json);
@@ -140,8 +142,10 @@ static void put_look_at(struct document *document, const struct key_set *names, 
     record_put(document, fields, at);
 }
 
-static void put_constraints(struct document *document, const struct key_set *names)
+static void put_constraints(struct document *document)
 {
+    SCOPED(key_set_free) struct key_set names = {0};
+    read_names(document, &names);
     struct json *json = document->json;
     uint64_t at = header_field(document, CONSTRAINTS);
     uint32_t count = at != 0 ? document_u32(document, at) : 0;
@@ -150,12 +154,12 @@ static void put_constraints(struct document *document, const struct key_set *nam
     for (at += sizeof count; count > 0 && document_ok(document); count--) {
         uint8_t kind = document_u8(document, at);
         uint8_t bone = document_u8(document, at + 1);
-        key_set_write_name_or_number(&keys, json, key_set_at(names, bone), bone);
+        key_set_write_name_or_number(&keys, json, key_set_at(&names, bone), bone);
         json_begin_object(json);
         if (kind == LOOK_AT) {
-            put_look_at(document, names, at);
+            put_look_at(document, &names, at);
         } else if (kind == TWIST) {
-            put_bone(document, names, "reference_bone", at + 2);
+            put_bone(document, &names, "reference_bone", at + 2);
             json_put_float(json, "weight", document_f32(document, at + 4));
         } else {
             format_error(document->error, at, "a constraint is of the unknown kind %u", kind);
@@ -176,8 +180,10 @@ static void write_bone_list(struct document *document, const struct key_set *nam
     json_end_array(document->json);
 }
 
-static void put_poses(struct document *document, const struct key_set *names)
+static void put_poses(struct document *document)
 {
+    SCOPED(key_set_free) struct key_set names = {0};
+    read_names(document, &names);
     struct json *json = document->json;
     uint64_t offsets = pose_field(document, NAME_OFFSETS);
     size_t count = document_count(document, offsets, pose_field(document, POSE_COUNT),
@@ -188,35 +194,27 @@ static void put_poses(struct document *document, const struct key_set *names)
         uint64_t name = (uint64_t)pose_field(document, POSE_NAMES) + item_of(document, offsets, i);
         uint64_t first = item_of(document, pose_field(document, FIRST_ENTRIES), i);
         key_set_write(&keys, json, document_string(document, name));
-        write_bone_list(document, names,
+        write_bone_list(document, &names,
                         pose_field(document, ENTRY_BONES) + first * sizeof(uint32_t),
                         item_of(document, pose_field(document, ENTRY_COUNTS), i));
     }
     json_end_object(json);
     json_key(json, "face_bones");
-    write_bone_list(document, names, pose_field(document, FACE_BONES),
+    write_bone_list(document, &names, pose_field(document, FACE_BONES),
                     pose_field(document, FACE_BONE_COUNT));
     struct bytes transforms =
         document_bytes(document, pose_field(document, ENTRIES),
                        (uint64_t)pose_field(document, ENTRY_COUNT) * POSE_ENTRY_SIZE);
     struct bytes matrices = document_bytes(document, header_field(document, INVERSE_MATRICES),
-                                           (uint64_t)names->keys.count * MATRIX_SIZE);
+                                           (uint64_t)names.keys.count * MATRIX_SIZE);
     resource_json_put_digest(document, matrices, transforms);
 }
 
 static void write_skeleton(struct document *document)
 {
-    static void (*const parts[])(struct document *,
-                                 const struct key_set *) = {put_bones, put_constraints, put_poses};
-    SCOPED(key_set_free) struct key_set names = {0};
+    static document_writer *const parts[] = {put_bones, put_constraints, put_poses};
     json_begin_object(document->json);
-    struct json_mark mark = json_mark(document->json);
-    read_names(document, &names);
-    for (size_t i = 0; i < COUNT_OF(parts) && document_ok(document); i++) {
-        mark = json_mark(document->json);
-        parts[i](document, &names);
-    }
-    document_recover(document, &mark);
+    document_put_parts(document, parts, COUNT_OF(parts));
     json_end_object(document->json);
 }
 
