@@ -123,8 +123,8 @@ static void put_factory(struct document *document)
     if (!has_names)
         json_put_string(document->json, "no_names",
                         blueprint ? "its MATB does not list the same properties"
-                                  : "its MATB is not found; put that and the MATT's .meta beside "
-                                    "it, or give -o base=");
+                                  : "its MATB is not found; give -o base=, or put that and the "
+                                    "MATT's .meta beside it, where all but corefs-tool show look");
     struct cursor names = cursor_over(loan.bytes, ORDER_LITTLE, &ignored);
     put_properties(document, has_names ? &names : NULL);
 }
