@@ -38,5 +38,6 @@ enum {
 
 /* The view of a HITMAN entity, which diff compares in place of the plain one. */
 #define ENTITY_SUFFIX ".entity.json"
+#define ENTITY_MISMATCH_KEY "$mismatch"
 
 #endif

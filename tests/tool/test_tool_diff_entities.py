@@ -216,3 +216,14 @@ def test_a_change_of_references_alone_shows_at_its_value(folder, names, make, la
     bare = folder({resource.name: resource.data for resource in make(7)})
     for source in game, game / "chunk0.rpkg":
         assert lines("diff", "--labels", "--mod", source, bare) == []
+
+
+def test_a_parent_changed_in_the_factory_alone_is_one_line_and_a_warning(folder):
+    moved = scene()
+    moved.entities[5].parent = 0
+    old, new = folder(scene().loose()), folder(scene().loose() | moved.temp().loose())
+    done = tool("diff", "--labels", old, new, status=1)
+    assert done.stdout.decode().splitlines() == [
+        f'{TEMP}.entity.json: {LAMP}.parent: "{0x14:016x}" -> "{0x10:016x}"'
+    ]
+    assert "in NEW, its TBLU gives other parents to 1 of 20" in done.stderr.decode()

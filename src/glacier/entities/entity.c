@@ -4,6 +4,7 @@
  * so that each file tells its own changes, also when the other is not compared.
  */
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "format/document_errors.h"
 #include "format/formats.h"
@@ -152,7 +153,6 @@ static void write_blueprint(struct document *document)
     json_end_object(document->json);
 }
 
-/* Both parts hold the tree of sub-entities, so a TBLU of another version seldom passes. */
 static bool check_match(const struct part *factory, const struct part *blueprint,
                         struct error *error)
 {
@@ -162,12 +162,23 @@ static bool check_match(const struct part *factory, const struct part *blueprint
     if (part_root_index(factory) != part_root_index(blueprint))
         return format_error(error, NO_OFFSET, "its root is sub-entity %d, and the TEMP's is %d",
                             (int32_t)part_root_index(blueprint), (int32_t)part_root_index(factory));
-    for (size_t i = 0; i < factory->entities.count; i++) {
-        if (part_parent_index(factory, i) != part_parent_index(blueprint, i))
-            return format_error(error, NO_OFFSET,
-                                "its sub-entity %zu has another parent than in the TEMP", i);
-    }
     return true;
+}
+
+/* This is no fault, since a mod may move a sub-entity in the TEMP alone. */
+static void put_mismatch(const struct part *factory, const struct part *blueprint)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < factory->entities.count; i++)
+        count += part_parent_index(factory, i) != part_parent_index(blueprint, i);
+    if (count == 0)
+        return;
+    char text[ERROR_PART_SIZE];
+    snprintf(text, sizeof text,
+             "its TBLU gives other parents to %zu of %zu sub-entities; if that is of another "
+             "version, ids and names may be wrong",
+             count, factory->entities.count);
+    json_put_string(factory->document->json, ENTITY_MISMATCH_KEY, text);
 }
 
 /* Each part tells the other what it knows. */
@@ -203,6 +214,7 @@ static void write_joined(struct document *document)
         }
         json_key(json, "tbluHash");
         resource_id_write_json(json, linked.resource.id);
+        put_mismatch(&factory, &linked.blueprint.part);
         if (json->for_diff)
             error_clear(&linked.blueprint.fault);
         put_entity(&(struct entity){document, &factory, &linked.blueprint, !json->for_diff});

@@ -38,11 +38,23 @@ static bool load_entity(struct corefs *tree, const struct kept_entry *plain, str
            file_load(tree, view.node, content) == 0;
 }
 
-/* In place of an entity that cannot be written, the view is a string with the cause. */
-static bool check_entity(struct tree_diff *diff, const char *side, const struct buffer *content)
+static void take_mismatch(struct tree_diff *diff, const char *side, struct buffer *content)
 {
-    if (!bytes_start_with(buffer_bytes(content), "\""))
+    struct bytes note = json_string_body(json_member(buffer_bytes(content), ENTITY_MISMATCH_KEY));
+    if (note.size == 0)
+        return;
+    if (diff->changes.scope.is_picked)
+        warn_user("%s: in %s, %.*s", tree_diff_path(diff), side, (int)note.size, note.data);
+    json_remove_member(content, ENTITY_MISMATCH_KEY);
+}
+
+/* In place of an entity that cannot be written, the view is a string with the cause. */
+static bool check_entity(struct tree_diff *diff, const char *side, struct buffer *content)
+{
+    if (!bytes_start_with(buffer_bytes(content), "\"")) {
+        take_mismatch(diff, side, content);
         return true;
+    }
     struct bytes cause = json_string_body(bytes_of(content->data, content->size - strlen("\n")));
     if (diff->changes.scope.is_picked)
         warn_user("%s: it is compared by its indices, since in %s: %.*s", tree_diff_path(diff),

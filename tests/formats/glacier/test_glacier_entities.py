@@ -250,16 +250,16 @@ def test_what_is_missing_is_named(mount, changes, key, cause):
     assert key == "$error" or shown["entities"][A]["name"] == "Lamp"
 
 
-@pytest.mark.parametrize(
-    "other, cause",
-    [
-        (Entity([SubEntity(1, "A"), SubEntity(2, "B", 0)], root=1), "its root is sub-entity 1"),
-        (Entity([SubEntity(1, "A"), SubEntity(2, "B")]), "its sub-entity 1 has another parent"),
-    ],
-)
-def test_a_blueprint_of_the_same_size_but_another_tree_is_refused(mount, other, cause):
-    factory = Entity([SubEntity(1, "A"), SubEntity(2, "B", 0)]).temp()
-    assert cause in read_json(mount(factory.loose() | other.tblu().loose()) / VIEW)["$error"]
+def test_a_blueprint_of_the_same_size_but_another_tree(mount):
+    entity = Entity([SubEntity(0xA, "A"), SubEntity(0xB, "B", 0)])
+
+    def joined_with(other):
+        return read_json(mount(entity.temp().loose() | other.tblu().loose()) / VIEW)
+
+    assert "its root is sub-entity 1" in joined_with(replace(entity, root=1))["$error"]
+    shown = joined_with(Entity([SubEntity(0xA, "A"), SubEntity(0xB, "B")]))
+    assert "other parents to 1 of 2" in shown["$mismatch"]
+    assert shown["entities"][B]["parent"] == A
 
 
 def test_a_repeated_id_stays_distinct(joined):
