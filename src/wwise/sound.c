@@ -1,5 +1,7 @@
 #include "wwise/sound.h"
 
+#include <limits.h>
+
 #include "base/memory.h"
 #include "format/formats.h"
 #include "media/wav.h"
@@ -37,7 +39,7 @@ static struct stream *open_wav(struct cache *cache, struct stream *file, struct 
     struct wem wem;
     if (!wem_read(file, &wem, error) || wem.why_no_sound)
         return NULL;
-    struct pcm_format format = {wem.rate, wem.channels, wem.codec == WEM_PCM ? wem.bits : 16};
+    struct pcm_format format = {wem.rate, wem.channels, WEM_SAMPLE_SIZE * CHAR_BIT};
     SCOPED_STREAM struct stream *samples = open_samples(cache, file, &wem, error);
     return samples ? wav_stream(&format, samples, error) : NULL;
 }
@@ -93,14 +95,6 @@ static void put_loop(struct json *json, struct cursor *in, struct range loop)
 
 bool wem_write_json(const struct subject *subject, struct json *json, struct error *error)
 {
-    static const char *const codecs[] = {
-        [WEM_PCM] = "pcm",
-        [WEM_IMA_ADPCM] = "ima-adpcm",
-        [WEM_PLATINUM_ADPCM] = "platinum-adpcm",
-        [WEM_VORBIS] = "vorbis",
-        [WEM_OPUS] = "opus",
-        [WEM_OGG_OPUS] = "opus",
-    };
     struct wem wem;
     if (!wem_read(subject->content, &wem, error))
         return false;
@@ -108,10 +102,10 @@ bool wem_write_json(const struct subject *subject, struct json *json, struct err
     if (wem.channels > 0) {
         SCOPED(stream_cursor_close) struct stream_cursor window;
         struct cursor *in = stream_cursor_open(&window, subject->content, ORDER_LITTLE, error);
-        if (wem.codec == WEM_UNKNOWN)
-            json_put_number(json, "codec", wem.codec_number);
+        if (wem.codec_name)
+            json_put_string(json, "codec", wem.codec_name);
         else
-            json_put_string(json, "codec", codecs[wem.codec]);
+            json_put_number(json, "codec", wem.codec_number);
         json_put_number(json, "channels", wem.channels);
         json_put_number(json, "rate", wem.rate);
         if (wem.frame_count > 0 || !wem.why_no_sound)

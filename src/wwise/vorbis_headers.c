@@ -144,5 +144,6 @@ bool vorbis_headers_read(const struct wem *wem, struct bytes setup, vorbis_info 
               libvorbis.oggpack_bytes(&in) == (long)setup.size && end_header(&out, info, &comment);
     libvorbis.vorbis_comment_clear(&comment);
     libvorbis.oggpack_writeclear(&out);
-    return is_read || format_error(error, NO_OFFSET, "its Vorbis setup is damaged");
+    return is_read ||
+           format_error(error, NO_OFFSET, "its Vorbis setup is damaged, or from before 2012");
 }

@@ -91,7 +91,7 @@ static bool is_long(const struct vorbis_decoder *decoder, uint8_t first_byte)
 static struct bytes read_packet(struct cursor *in)
 {
     if (cursor_remaining(in) == 0)
-        cursor_fail(in, "the packets end before the frames that the header states");
+        cursor_fail(in, WEM_TOO_FEW_PACKETS);
     struct bytes packet = cursor_bytes(in, cursor_u16(in));
     if (packet.size == 0)
         cursor_fail(in, "a Vorbis packet is empty");

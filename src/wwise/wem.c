@@ -1,5 +1,8 @@
 #include "wwise/wem.h"
 
+#include <inttypes.h>
+#include <limits.h>
+
 #include "base/memory.h"
 #include "stream/stream_cursor.h"
 #include "wwise/adpcm.h"
@@ -14,25 +17,34 @@ enum {
     OPUS_MAPPING_FAMILY = 35,
     OPUS_RATE = 48000,
     MAX_CHANNELS = 32,
-    MAX_OPUS_CHANNELS = 2,
+    MAX_RATE = 1000000,
 };
 
-static enum wem_codec codec_of(uint16_t number)
+static void identify_codec(struct wem *wem)
 {
     static const struct {
         uint16_t number;
         enum wem_codec codec;
+        const char *name;
     } codecs[] = {
-        {0x0001, WEM_PCM},       {0xFFFE, WEM_PCM},
-        {0x0002, WEM_IMA_ADPCM}, {0x8311, WEM_PLATINUM_ADPCM},
-        {0xFFFF, WEM_VORBIS},    {0x3041, WEM_OPUS},
-        {0x3040, WEM_OGG_OPUS},
+        {0x0001, WEM_PCM, "pcm"},
+        {0xFFFE, WEM_PCM, "pcm"},
+        {0x0002, WEM_IMA_ADPCM, "ima-adpcm"},
+        {0x8311, WEM_PLATINUM_ADPCM, "platinum-adpcm"},
+        {0xFFFF, WEM_VORBIS, "vorbis"},
+        {0x3041, WEM_OPUS, "opus"},
+        {0x3040, WEM_OGG_OPUS, "opus"},
+        {0x3039, WEM_UNDECODED, "switch-opus"},
+        {0xFFFC, WEM_UNDECODED, "atrac9"},
+        {0x0165, WEM_UNDECODED, "xma"},
+        {0x0166, WEM_UNDECODED, "xma"},
     };
     for (size_t i = 0; i < COUNT_OF(codecs); i++) {
-        if (codecs[i].number == number)
-            return codecs[i].codec;
+        if (codecs[i].number == wem->codec_number) {
+            wem->codec = codecs[i].codec;
+            wem->codec_name = codecs[i].name;
+        }
     }
-    return WEM_UNKNOWN;
 }
 
 /* The data keeps the size that it claims. */
@@ -59,14 +71,15 @@ static void find_chunks(struct cursor *in, struct wem *wem, struct range *format
     }
 }
 
+/* Returns why there is no sound, or NULL. */
 static const char *count_frames(struct wem *wem, uint64_t format_size)
 {
     uint64_t block_count = wem->block_size > 0 ? wem->data.size / wem->block_size : 0;
     uint64_t count = load_u32(wem->format + FRAME_COUNT, ORDER_LITTLE);
     switch (wem->codec) {
     case WEM_PCM:
-        if (wem->bits == 0 || wem->block_size * 8U != (unsigned)wem->channels * wem->bits)
-            return "its PCM is not in plain frames";
+        if (wem->bits != WEM_SAMPLE_SIZE * CHAR_BIT || wem->block_size != wem_frame_size(wem))
+            return "its PCM is not in frames of 16-bit samples";
         count = block_count;
         break;
     case WEM_IMA_ADPCM:
@@ -82,7 +95,7 @@ static const char *count_frames(struct wem *wem, uint64_t format_size)
     case WEM_OPUS:
     case WEM_OGG_OPUS:
         wem->rate = OPUS_RATE;
-        if (wem->channels > MAX_OPUS_CHANNELS ||
+        if (wem->channels > WEM_MAX_OPUS_CHANNELS ||
             (wem->codec == WEM_OPUS && wem->format[OPUS_MAPPING_FAMILY] != 0))
             return "Opus is decoded only in mono and stereo";
         if (format_size <
@@ -93,7 +106,10 @@ static const char *count_frames(struct wem *wem, uint64_t format_size)
         return "its codec is not decoded; vgmstream may play it";
     }
     wem->frame_count = (uint32_t)MIN(count, UINT32_MAX);
-    return NULL;
+    /* Even opening it takes memory in proportion to its frames. */
+    return count > wem->data.size * WEM_MAX_PACKET_FRAMES
+               ? "it states more frames than its data can hold"
+               : NULL;
 }
 
 static void read_format(struct cursor *in, struct range format, struct wem *wem)
@@ -103,7 +119,7 @@ static void read_format(struct cursor *in, struct range format, struct wem *wem)
     struct cursor fields =
         cursor_over(bytes_of(wem->format, sizeof wem->format), ORDER_LITTLE, in->error);
     wem->codec_number = cursor_u16(&fields);
-    wem->codec = codec_of(wem->codec_number);
+    identify_codec(wem);
     wem->channels = cursor_u16(&fields);
     wem->rate = cursor_u32(&fields);
     cursor_skip(&fields, sizeof(uint32_t));
@@ -112,6 +128,8 @@ static void read_format(struct cursor *in, struct range format, struct wem *wem)
     if (wem->channels == 0 || wem->channels > MAX_CHANNELS)
         format_error(in->error, format.offset, "a sound of %u channels is not within 1 to %d",
                      wem->channels, MAX_CHANNELS);
+    if (wem->rate == 0 || wem->rate > MAX_RATE)
+        format_error(in->error, format.offset, "no sound has a rate of %" PRIu32 " Hz", wem->rate);
 }
 
 bool wem_read(struct stream *stream, struct wem *wem, struct error *error)

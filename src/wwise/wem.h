@@ -13,8 +13,10 @@
 
 #include "format/view.h"
 
+#define WEM_TOO_FEW_PACKETS "the packets end before the frames that the header states"
+
 enum wem_codec {
-    WEM_UNKNOWN,
+    WEM_UNDECODED,
     WEM_PCM,
     WEM_IMA_ADPCM,
     WEM_PLATINUM_ADPCM,
@@ -27,10 +29,13 @@ enum {
     WEM_FORMAT_SIZE = 66, /* the longest that is read */
     WEM_BLOCK_FRAMES = 1 << 17,
     WEM_SAMPLE_SIZE = 2,
+    WEM_MAX_PACKET_FRAMES = 5760, /* that is Opus's; Vorbis has fewer */
+    WEM_MAX_OPUS_CHANNELS = 2,
 };
 
 struct wem {
     enum wem_codec codec;
+    const char *codec_name; /* NULL if it is not known */
     uint16_t codec_number, channels, block_size, bits;
     uint32_t rate, frame_count;
     uint8_t format[WEM_FORMAT_SIZE]; /* the start of that chunk, padded with zeros */
