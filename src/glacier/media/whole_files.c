@@ -77,8 +77,8 @@ const struct reader glacier_video_reader = {
 const struct reader glacier_sound_reader = {
     .name = "Glacier sound",
     .extensions = EXTENSIONS(".wwem", ".wwes"),
-    .views = VIEWS({".wem", LIST_MEDIA, .open = wem_open_document},
-                   {".json", LIST_JSON, .json = wem_write_json},
+    .views = VIEWS({".json", LIST_JSON, .json = wem_write_json},
+                   {".wem", LIST_MEDIA, .open = wem_open_document},
                    {".wav", LIST_MEDIA, .open = wem_open_document}),
 };
 
