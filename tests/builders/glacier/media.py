@@ -9,6 +9,7 @@ import lz4.block
 
 from builders.glacier.rpkg import Resource
 from builders.wwise import banks
+from builders.wwise.sounds import BEEP
 
 RGBA8, BC1 = 0x1C, 0x49
 
@@ -84,15 +85,15 @@ def event(embedded, streamed=(), effect=None):
 def stages():
     compressed = Texture(3, side=8, first_inline=1, lz4=True)
     older = Texture(1, side=8, first_inline=1)
-    sounds = event([(7, b"RIFF"), (8, b"RIFX")], [(0, 9, b"RI")])
+    sounds = event([(7, BEEP), (8, b"RIFX")], [(0, 9, b"RI")])
     stage_files = {
         "text": compressed.text().loose() | {compressed.texd().name: compressed.texd().data},
         "cube": {"a.TEXT": Texture(3, side=4, first_inline=0, lz4=True, faces=6).text().data},
         "old-text": older.text().loose() | {older.texd().name: older.texd().data},
         "event": Resource(1, "WWEV", sounds, [2]).loose(),
-        "effect": {"a.WWEV": event([(7, b"RIFF")], effect=1)},
+        "effect": {"a.WWEV": event([(7, BEEP)], effect=1)},
         "bank": {"a.WBNK": bank(banks.bank(135, {7: banks.wem(b"")}))},
-        "sound": {"a.WWEM": b"RIFF"},
+        "sound": {"a.WWEM": BEEP},
         "image": {"a.GFXI": b"\x89PNG"},
         "video": {"a.GFXV": b"CRID"},
     }

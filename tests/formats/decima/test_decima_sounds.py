@@ -7,6 +7,7 @@ import pytest
 from builders.decima import media as build
 from builders.decima.media import KEY
 from builders.wwise import banks
+from builders.wwise.sounds import OPUS_SILENCE, opus, pcm
 from support import read_json
 
 SAMPLES = build.noise(40)
@@ -119,13 +120,32 @@ def test_wwise_files(mount):
     assert sounds(mount, build.STRANDING, build.bank(b"BKHD", 5)) == {}
 
 
+def test_wwise_sounds_are_decoded(mount):
+    whole = opus(2, [OPUS_SILENCE], 10)
+    streamed = build.wem(whole[:-1], build.source("ds", "sound", 2, len(whole)))
+    for core in build.wem(whole), streamed:
+        found = sounds(mount, build.STRANDING, core, {"sound.core.stream": b".." + whole + b".."})
+        assert found[".wem"] == whole and read_wav(found[".wav"]) == (2, 2, 48000, bytes(40))
+
+
+@pytest.mark.parametrize("make", [build.stranding_speech, build.localized_wem])
+def test_stranding_speech_is_decoded(mount, make):
+    voices = {"english": 1, "english_uk": 2}
+    streams = {f"voice/line.{name}.core.stream": pcm([[voices[name]]]) for name in voices}
+    found = sounds(mount, build.STRANDING, make([*voices, "polish"]), streams)
+    assert len(found) == 4
+    for name, sample in voices.items():
+        assert read_wav(found[f".{name}.wav"]) == (1, 2, 48000, bytes([sample, 0]))
+
+
 def test_a_bank_opens(mount):
-    content = banks.bank(132, {7: banks.wem(b"")}, [banks.event(132, 1, [2])])
+    content = banks.bank(132, {7: pcm([[1]])}, [banks.event(132, 1, [2])])
     data = {"types.json": build.STRANDING.text()}
     mounted = mount({"a.core": build.bank(content + b"slack", len(content))}, data=data)
     [view] = (mounted / "a.core/groups").glob("*/*.bnk.json")
     assert read_json(view)["objects"] == {"1": {"type": "event", "actions": [2]}}
-    assert (view.with_suffix(".sounds") / "7.wem").read_bytes() == banks.wem(b"")
+    assert (view.with_suffix(".sounds") / "7.wem").read_bytes() == pcm([[1]])
+    assert read_wav((view.with_suffix(".sounds") / "7.wav").read_bytes())[3] == b"\1\0"
 
 
 def test_killzone_3_sound(mount):

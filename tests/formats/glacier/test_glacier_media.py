@@ -107,7 +107,7 @@ def test_whole_files_get_their_true_extensions(mount):
     files |= {"g.WBNK": bank(b"BKHD.") + b"rest", "h.GFXI": b"odd", "i.WBNK": bank(b"BKHD.")[:-1]}
     views["g.WBNK.bnk"] = b"BKHD."
     root = mount(files)
-    listed = [name for name in names(root.path) if not name.endswith("WBNK.json")]
+    listed = [name for name in names(root.path) if not name.endswith(".json")]
     assert {name: (root / name).read_bytes() for name in listed} == files | views
 
 

@@ -90,7 +90,9 @@ def test_a_type_of_only_references(files):
 def test_the_sounds_of_banks_are_whole(files):
     for bank in "v113/SoundBank.bnk", "v135/3291379323.bnk":
         media = read_json(files / f"wwise/{bank}.json")["media"]
-        assert names(files / f"wwise/{bank}.sounds") == sorted(f"{id}.wem" for id in media)
+        assert names(files / f"wwise/{bank}.sounds") == sorted(
+            f"{id}.{extension}" for id in media for extension in ("wav", "wem")
+        )
         for id, size in media.items():
             sound = (files / f"wwise/{bank}.sounds/{id}.wem").read_bytes()
             assert (len(sound), sound[:8]) == (size, b"RIFF" + struct.pack("<I", size - 8))

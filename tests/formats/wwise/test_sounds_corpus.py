@@ -3,9 +3,12 @@
 import array
 import json
 import math
+import struct
 import wave
+import zlib
 
-from support import read_json
+from builders.wwise.vorbis import Bits, copy_book
+from support import PROJECT, read_json
 
 
 def wav_of(name):
@@ -31,3 +34,16 @@ def test_every_sound_has_the_expected_loudness(mount, corpus):
             expected = json.loads((corpus / f"glacier-more/expected/{name}.json").read_text())
             assert read_json(files / f"{name}.json") == expected
     assert files.faults() == ""
+
+
+def test_the_unit_test_of_the_codebooks_expects_the_real_library(corpus):
+    library = (corpus / "glacier-more/files/wwise/packed_codebooks_aoTuV_603.bin").read_bytes()
+    [table] = struct.unpack("<I", library[-4:])
+    offsets = array.array("I", library[table:])
+    checksum = 0
+    for start, end in zip(offsets, offsets[1:]):
+        book = Bits()
+        copy_book(Bits(library[start:end]), book, packed=True)
+        checksum = zlib.crc32(book.content() + bytes([book.count % 8]), checksum)
+    assert len(offsets) - 1 == 598
+    assert f"0x{checksum:08X}" in (PROJECT / "tests/unit/test_codebooks.c").read_text()
