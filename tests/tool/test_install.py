@@ -94,6 +94,7 @@ def test_the_package(fuse, folder, tmp_path):
     [package] = tmp_path.glob("corefs_*.deb")
     depends = shell('dpkg-deb -f "$1" Depends', package).strip()
     assert {"fuse3", "libc6", "liblz4-1", "libzstd1"} < {d.split()[0] for d in depends.split(",")}
+    assert "libvorbisenc2" in depends  # dpkg cannot see what is loaded later
     assert "libfuse3" in depends and "-dev" not in depends
     shell('dpkg-checkbuilddeps -I -d "$1" <(printf "Source: corefs\\n")', depends)
 
