@@ -25,12 +25,22 @@ struct channel {
     size_t stride;
 };
 
+static uint32_t piece_size(const struct wem *wem)
+{
+    return (uint32_t)wem->block_size / wem->channels;
+}
+
+bool adpcm_has_known_blocks(const struct wem *wem)
+{
+    uint32_t size = piece_size(wem);
+    return size * wem->channels == wem->block_size &&
+           (size == SHORT_PIECE || (size == LONG_PIECE && wem->codec == WEM_PLATINUM_ADPCM));
+}
+
 uint32_t adpcm_block_frames(const struct wem *wem)
 {
-    uint32_t size = wem->block_size % wem->channels == 0 ? wem->block_size / wem->channels : 0;
-    if (wem->codec == WEM_IMA_ADPCM)
-        return size == SHORT_PIECE ? IMA_FRAMES : 0;
-    return size == SHORT_PIECE || size == LONG_PIECE ? 2 + 2 * (size - PLATINUM_HEADER_SIZE) : 0;
+    return wem->codec == WEM_IMA_ADPCM ? IMA_FRAMES
+                                       : 2 + 2 * (piece_size(wem) - PLATINUM_HEADER_SIZE);
 }
 
 static int clamp(int value, int low, int high)
@@ -100,7 +110,7 @@ static bool decode(const struct block_job *job, struct error *error)
     size_t frame_count = adpcm_block_frames(wem);
     uint8_t *out = job->out;
     for (size_t at = 0; at < job->stored.size; out += frame_count * wem_frame_size(wem)) {
-        for (size_t i = 0; i < wem->channels; i++, at += wem->block_size / wem->channels)
+        for (size_t i = 0; i < wem->channels; i++, at += piece_size(wem))
             (wem->codec == WEM_IMA_ADPCM ? decode_ima : decode_platinum)(
                 job->stored.data + at, frame_count,
                 (struct channel){out + i * WEM_SAMPLE_SIZE, wem_frame_size(wem)});

@@ -6,7 +6,9 @@
 
 struct cache;
 
-/* 0 if the blocks have no size that the codec uses. */
+/* Whether their size is one that the codec uses. The other functions need that. */
+bool adpcm_has_known_blocks(const struct wem *wem);
+
 uint32_t adpcm_block_frames(const struct wem *wem);
 
 /* `data` is that chunk. The result is interleaved 16-bit samples. */

@@ -84,7 +84,7 @@ static const char *count_frames(struct wem *wem, uint64_t format_size)
         break;
     case WEM_IMA_ADPCM:
     case WEM_PLATINUM_ADPCM:
-        if (adpcm_block_frames(wem) == 0)
+        if (!adpcm_has_known_blocks(wem))
             return "its ADPCM blocks have a size that is not known";
         count = block_count * adpcm_block_frames(wem);
         break;
