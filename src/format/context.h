@@ -31,6 +31,9 @@ struct settings context_settings(const struct context *context);
 /* Logs something about this file that the user should know, but that is no fault. */
 void context_notice(const struct context *context, const struct error *notice);
 
+/* Logs a fault that a view has gone on past, and has no place to show. */
+void context_log(const struct context *context, const struct error *fault);
+
 /* For making block streams. */
 struct cache *context_cache(const struct context *context);
 
@@ -69,13 +72,13 @@ struct stream *context_open(struct context *context, enum find_scope scope, cons
                             struct error *error);
 
 /*
- * Appends the path from the subject's folder to a file that FIND_FROM_ROOT finds, for a view that
- * refers to another. With an `id`, that file is a container, or NULL for the subject's own, and the
- * path leads to the stem of its entry. False if there is none, or if it is outside the tree, as
- * those in base= are. Only for views.
+ * For a view that refers to another: appends the path from the subject's folder to a view of a file
+ * that FIND_FROM_ROOT finds. With an `id`, that file is a container, or NULL for the subject's own,
+ * and the view is its entry's. The suffix of a folder may go on with "/NAME". False if there is no
+ * such view, or if it is outside the tree, as those in base= are.
  */
-bool context_link(struct context *context, const char *path, const char *id, struct buffer *link,
-                  struct error *error);
+bool context_link(struct context *context, const char *path, const char *id, const char *suffix,
+                  struct buffer *link, struct error *error);
 
 /* For `index`: the stored bytes of one of the container's `mod_parts`. NULL after an error. */
 struct stream *context_open_mod_part(struct context *context, const struct mod_part *part,

@@ -63,7 +63,7 @@ def test_views_meta_adds_the_binary_meta_of_each_resource(folder, out):
     }
     tool("extract", "-o", "views=all", source, out / "all")
     assert names(out / "all/a.rpkg/PRIM") == [
-        resource.name + end for end in ("", ".json", ".meta.json")
+        resource.name + end for end in ("", ".glb", ".json", ".meta.json")
     ]
 
 

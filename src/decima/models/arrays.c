@@ -73,7 +73,8 @@ static struct stream *open_source(struct model *model, struct value owner,
     SCOPED_STREAM struct stream *stream =
         source->is_present ? streams_open_source(walk->subject, source, walk->error) : NULL;
     if (!stream)
-        value_fail(owner, "its stream file %s is missing", source->is_present ? source->path : "");
+        value_fail(owner, "its stream file %s is missing" MERGE_ADVICE,
+                   source->is_present ? source->path : "");
     return model_keep(model, stream);
 }
 

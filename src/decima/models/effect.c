@@ -66,10 +66,9 @@ static bool link_picture(struct value texture, struct buffer *link)
     *core_key_write(key, texture.object) = '\0';
     snprintf(file, sizeof file, "%s.core", texture.path ? texture.path : "");
     struct walk *walk = texture.walk;
-    if (!context_link(walk->subject->context, texture.path ? file : NULL, key, link, walk->error))
-        return value_fail(texture, "it is outside this tree");
-    buffer_append_string(link, ".png");
-    return true;
+    return context_link(walk->subject->context, texture.path ? file : NULL, key, ".png", link,
+                        walk->error) ||
+           value_fail(texture, "it has no PNG in this tree");
 }
 
 static int32_t add_material(struct model *model, struct value effect)

@@ -113,8 +113,9 @@ struct value value_target(struct value reference)
     if (!link.object) {
         char uuid[KEY_SIZE];
         *uuid_write(uuid, link.uuid) = '\0';
-        value_fail(reference, "it refers to %s%s%s, which is missing", uuid,
-                   link.path ? " of " : "", link.path ? link.path : "");
+        value_fail(reference, "it refers to %s%s%s, which is missing%s", uuid,
+                   link.path ? " of " : "", link.path ? link.path : "",
+                   link.path ? MERGE_ADVICE : "");
         return nothing(reference);
     }
     return at_start((struct value){reference.walk, .decoder = link.decoder, link.object,

@@ -8,6 +8,8 @@
 
 #include "decima/views/links.h"
 
+#define MERGE_ADVICE "; if it is in another pack, use -o merge"
+
 /* Starts zeroed but for `subject`, `error` and the context of `links`, which the caller closes. */
 struct walk {
     const struct subject *subject;

@@ -34,6 +34,8 @@ enum {
     USAGE = 52,
     EDGE_COUNT = 56,
     EDGE_COUNT_MASK = 0x7F,
+    UP_AXIS = 68,
+    Z_AXIS = 2,
     AREA_SIZE = 72,
     USAGE_FLAT = 1,
     USAGE_STEPS = 8,
@@ -201,6 +203,8 @@ static void add_graph(struct document *document, struct range graph, struct mode
     mesh.name = bytes_of_string("graph");
     mesh.generate = generate_areas;
     mesh.at = graph.offset;
+    if (document_u32(document, graph.offset + UP_AXIS) != Z_AXIS)
+        model_note(model, "a graph's up axis is not Z, so it may not stand upright");
     for (struct range area = {0}; next_area(document, graph, &area);) {
         mesh.vertex_count += corner_count(area);
         mesh.index_count += 3 * (MAX(corner_count(area), 2) - 2);

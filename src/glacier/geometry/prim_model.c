@@ -1,4 +1,5 @@
 /* A PRIM's finest level of detail as a model. */
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/memory.h"
@@ -64,16 +65,17 @@ static void add_attributes(const struct builder *builder, const struct prim_mesh
     if (builder->model->bone_count > 0)
         add_skin(builder->model, mesh, at);
     at += builder->prim.is_weighted ? (uint64_t)stored->vertex_count * PRIM_SKIN_SIZE : 0;
-    mesh_add_attribute(mesh, &(struct attribute){AT_NORMAL,
-                                                 AXES,
-                                                 COMPONENT_UNORM,
-                                                 8,
-                                                 file,
-                                                 at,
-                                                 stored->frame_size,
-                                                 true,
-                                                 {2, 2, 2},
-                                                 {-1, -1, -1}});
+    const struct attribute normal = {.target = AT_NORMAL,
+                                     .count = AXES,
+                                     .type = COMPONENT_UNORM,
+                                     .bits = 8,
+                                     .stream = file,
+                                     .offset = at,
+                                     .stride = stored->frame_size,
+                                     .is_scaled = true,
+                                     .scale = {2, 2, 2},
+                                     .bias = {-1, -1, -1}};
+    mesh_add_attribute(mesh, &normal);
     at += PRIM_FRAME_SIZE;
     for (unsigned set = 0; set < MIN(stored->uv_sets, MAX_UV_SETS); set++, at += PRIM_UV_SIZE)
         add_scaled(builder, mesh,
@@ -93,8 +95,13 @@ static int32_t material_of(const struct builder *builder, uint32_t index)
 
 static void add_mesh(const struct builder *builder, const struct prim_mesh *stored, size_t number)
 {
-    char name[sizeof "mesh " + 20];
-    snprintf(name, sizeof name, "mesh %zu", number);
+    char name[sizeof "mesh , variant 255" + 20];
+    if (stored->variant == 0) {
+        snprintf(name, sizeof name, "mesh %zu", number);
+    } else {
+        snprintf(name, sizeof name, "mesh %zu, variant %u", number, stored->variant);
+        model_note(builder->model, "it has all variants, of which the game shows one at a time");
+    }
     struct mesh mesh = mesh_default();
     mesh.name = bytes_of_string(name);
     mesh.vertex_count = stored->vertex_count;
@@ -116,7 +123,9 @@ static void add_skeleton(const struct builder *builder)
         borg_add_bones(&rig.file.document, builder->model);
     if (rig.file.error.code != 0)
         builder->model->bone_count = 0;
-    model_note_error(builder->model, "there is no skin, for want of its BORG", &rig.file.error);
+    if (rig.id != 0)
+        error_prefix(&rig.file.error, "%016" PRIX64 ": ", rig.id);
+    model_note_error(builder->model, "there is no skin without its BORG", &rig.file.error);
 }
 
 static unsigned finest_level(const struct builder *builder)
@@ -140,6 +149,8 @@ static void read_model(struct document *document, struct model *model)
         return;
     if (builder.prim.is_weighted && builder.prim.rig != NO_REFERENCE)
         add_skeleton(&builder);
+    else if (builder.prim.is_weighted)
+        model_note(model, "there is no skin, since it names no BORG");
     unsigned level = finest_level(&builder);
     for (size_t i = 0; i < builder.prim.mesh_count && document_ok(document); i++) {
         struct prim_mesh mesh = prim_read_mesh(document, &builder.prim, i);

@@ -129,7 +129,7 @@ static struct stream *open_in_package(const struct search *search, const char *n
         char id[ID_DIGITS + 1] = "";
         resource_id_write(id, search->id);
         if (search->link)
-            context_link(search->context, path, id, search->link, search->error);
+            context_link(search->context, path, id, ".png", search->link, search->error);
         return open_resource(search, inventory, resource);
     }
     if (inventory && inventory->package_count > 0 && deletes(inventory->packages, search->id))
@@ -200,7 +200,7 @@ static struct stream *open_in_folder(const struct search *search, const char *fo
     if (!stream || (search->references && !read_references(search, FIND_FROM_ROOT, path)))
         return NULL;
     if (search->link)
-        context_link(search->context, path, NULL, search->link, search->error);
+        context_link(search->context, path, NULL, ".png", search->link, search->error);
     return stream_retain(stream);
 }
 
@@ -211,7 +211,7 @@ static bool collect_partition(void *partitions, const char *name)
            string_set_add(partitions, bytes_of_string(partition)) != STRING_SET_NONE;
 }
 
-/* Only the merged folders have the mods in them. */
+/* Only the merged folders have the mods in them, and are listed in place of the packages. */
 static struct stream *open_in_other_partitions(const struct search *search)
 {
     SCOPED(string_set_free) struct string_set partitions = {0};
@@ -231,9 +231,13 @@ static struct stream *run(struct search *search)
             return stream;
     }
     find_own_package(search);
-    return context_settings(search->context).has_mods && search->own_partition[0] == '\0'
-               ? open_in_other_partitions(search)
-               : open_in_other_packages(*search, FIND_FROM_ROOT);
+    bool has_mods = context_settings(search->context).has_mods;
+    if (search->own_partition[0] == '\0' && (has_mods || search->link)) {
+        struct stream *stream = open_in_other_partitions(search);
+        if (stream || has_mods || search->error->code != 0)
+            return stream;
+    }
+    return open_in_other_packages(*search, FIND_FROM_ROOT);
 }
 
 struct stream *resource_open(struct context *context, uint64_t id, const char *type,

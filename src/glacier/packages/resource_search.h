@@ -15,7 +15,7 @@
 struct stream *resource_open(struct context *context, uint64_t id, const char *type,
                              struct references *references, struct error *error);
 
-/* The same, and appends to `link` as context_link does. */
+/* The same, and appends to `link` the path of its PNG, if context_link finds one. */
 struct stream *resource_open_and_link(struct context *context, uint64_t id, const char *type,
                                       struct buffer *link, struct error *error);
 

@@ -13,6 +13,7 @@
 #include "media/model/gltf_json.h"
 #include "media/model/gltf_layout.h"
 #include "stream/blocks.h"
+#include "stream/compose.h"
 
 enum {
     HEADER_SIZE = 12,
@@ -172,6 +173,19 @@ struct stream *glb_stream(struct cache *cache, struct model *model, struct error
     return block_stream_new(cache, &table, error);
 }
 
+/* Each generated mesh borrows the whole file, which is free only from memory. */
+static void keep_file_in_memory(struct model *model, struct bytes file, struct error *error)
+{
+    size_t i = 0;
+    while (i < model->mesh_count && !model->meshes[i].generate)
+        i++;
+    if (i == model->mesh_count || error->code != 0)
+        return;
+    SCOPED_STREAM struct stream *copy = stream_copy_of(file, error);
+    if (copy && !(model->file = model_keep(model, copy)))
+        error_no_memory(error);
+}
+
 struct stream *glb_open_document(const struct subject *subject, model_reader *read,
                                  struct error *error)
 {
@@ -184,12 +198,14 @@ struct stream *glb_open_document(const struct subject *subject, model_reader *re
     model->file = model_keep(model, subject->content);
     if (model->file && document_load(&document, &loan))
         read(&document, model);
+    bool is_empty = model->mesh_count + model->bone_count + model->notes.count == 0;
     model_note_error(model, "it is not whole", error);
+    keep_file_in_memory(model, loan.bytes, error);
     bool is_promised =
         subject->view->exists &&
         subject->view->exists(
             subject, bytes_of(loan.bytes.data, MIN(loan.bytes.size, PEEK_SIZE))) == VIEW_PRESENT;
-    if (error->code == 0 && (model->mesh_count + model->bone_count > 0 || is_promised))
+    if (error->code == 0 && (!is_empty || is_promised))
         return glb_stream(context_cache(subject->context), model, error);
     model_free(model);
     return NULL;

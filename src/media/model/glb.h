@@ -11,8 +11,8 @@ struct stream *glb_stream(struct cache *cache, struct model *model, struct error
 typedef void model_reader(struct document *document, struct model *model);
 
 /*
- * For a view's `open`. A format error becomes a note, since the JSON view reports it. With no mesh
- * and no bone there is no view, unless the view's `exists` has promised one.
+ * For a view's `open`. A format error becomes a note, since the JSON view reports it. With no mesh,
+ * bone or other note there is no view, unless the view's `exists` has promised one.
  */
 struct stream *glb_open_document(const struct subject *subject, model_reader *read,
                                  struct error *error);

@@ -178,9 +178,7 @@ static void write_primitive(const struct writer *writer, size_t number, int64_t 
     }
     json_end_object(json);
     json_put_number(json, "indices", (*accessor)++);
-    /* A texture needs coordinates. */
-    if (mesh->material != NONE &&
-        (mesh_has(mesh, AT_UVS) || writer->model->materials[mesh->material].picture.size == 0))
+    if (mesh->material != NONE)
         json_put_number(json, "material", mesh->material);
     json_end_object(json);
 }
@@ -343,6 +341,7 @@ static void put_image(struct json *json, const struct material *material, int64_
         else
             buffer_printf(&uri, "%%%02X", byte);
     }
+    json->out->failed |= uri.failed;
     json_put_text(json, "uri", buffer_bytes(&uri));
 }
 

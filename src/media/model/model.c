@@ -9,7 +9,7 @@
 #include "base/memory.h"
 
 #define MAX_MESH_VERTICES (2 * MIB)
-#define MAX_MODEL_ITEMS (32 * MIB) /* vertices and indices, which meshes may share */
+#define MAX_MODEL_ITEMS (16 * MIB) /* vertices and indices, which meshes may share */
 
 enum {
     MAX_MESHES = 1 << 14,
@@ -109,6 +109,8 @@ static bool check_mesh(const struct model *model, const struct mesh *mesh, struc
         return format_error(error, NO_OFFSET, "it has triangles but no positions");
     for (size_t i = 0; i < mesh->attribute_count; i++) {
         const struct attribute *attribute = &mesh->attributes[i];
+        if (attribute->target == AT_POSITION && attribute->stride < attribute_extent(attribute, 1))
+            return format_error(error, attribute->offset, "its positions overlap");
         if (!check_range(attribute->stream, attribute->offset,
                          attribute_extent(attribute, mesh->vertex_count), error))
             return false;
@@ -116,6 +118,16 @@ static bool check_mesh(const struct model *model, const struct mesh *mesh, struc
     const struct index_list *indices = &mesh->indices;
     return mesh->generate || check_range(indices->stream, indices->offset,
                                          (uint64_t)mesh->index_count * indices->width, error);
+}
+
+/* A texture needs coordinates. */
+static int32_t without_picture(struct model *model, int32_t number)
+{
+    if (number == NONE || model->materials[number].picture.size == 0)
+        return number;
+    struct material plain = model->materials[number];
+    plain.picture.size = 0;
+    return model_add_material(model, &plain);
 }
 
 bool model_add_mesh(struct model *model, const struct mesh *mesh, struct error *error)
@@ -129,6 +141,8 @@ bool model_add_mesh(struct model *model, const struct mesh *mesh, struct error *
     struct mesh *added = &model->meshes[model->mesh_count++];
     *added = *mesh;
     added->name = keep_name(model, mesh->name);
+    if (!mesh_has(mesh, AT_UVS))
+        added->material = without_picture(model, mesh->material);
     added->index_count -= added->index_count % 3;
     model->item_count += (uint64_t)mesh->vertex_count + mesh->index_count;
     return true;

@@ -10,30 +10,17 @@
 #include "format/document_errors.h"
 #include "format/formats.h"
 #include "media/image_view.h"
-#include "media/model/glb.h"
-#include "nintendo/media/bntx.h"
+#include "nintendo/media/bfres_glb.h"
+#include "nintendo/media/bntx_search.h"
 #include "nintendo/models/bfres.h"
-#include "nintendo/models/bfres_scene.h"
 #include "nintendo/signature.h"
 #include "nintendo/switch_header.h"
-#include "stream/compose.h"
 #include "stream/stream_cursor.h"
-
-#define SEARCH_STEP (256 * KIB)
 
 enum {
     WII_U_VERSION_OFFSET = 4,
     WII_U_MARK_OFFSET = 8,
-
-    EMBEDDED_FILE_SIZE = 16, /* a pointer, a u32 size and padding */
-    MIN_BNTX_SIZE = 0x78,    /* one texture's record */
 };
-
-/* Where the header of a Switch BFRES has its embedded files: a u64 pointer and a u16 count. */
-static const struct {
-    uint16_t first_version, last_version;
-    uint8_t pointer_offset, count_offset;
-} embedded_lists[] = {{5, 8, 0x98, 0xC8}, {9, 10, 0xB8, 0xEC}};
 
 static bool probe_bfres(struct bytes head, uint64_t size)
 {
@@ -43,66 +30,12 @@ static bool probe_bfres(struct bytes head, uint64_t size)
             load_u16(head.data + WII_U_MARK_OFFSET, ORDER_BIG) == BYTE_ORDER_MARK);
 }
 
-static bool has_only_small_files(struct cursor *in, uint8_t pointer_offset, uint8_t count_offset)
-{
-    unsigned count = cursor_u16_at(in, count_offset);
-    cursor_seek(in, pointer_offset);
-    uint64_t list = cursor_u64(in);
-    for (uint64_t i = 0; i < count && cursor_ok(in); i++) {
-        cursor_seek(in, list + i * EMBEDDED_FILE_SIZE + sizeof(uint64_t));
-        if (cursor_u32(in) >= MIN_BNTX_SIZE)
-            return false;
-    }
-    return cursor_ok(in) && (list == 0) == (count == 0);
-}
-
-/* Whether `head` starts a whole BFRES header that lists no embedded file as large as a BNTX. */
-static bool rules_out_textures(struct bytes head)
-{
-    struct cursor in = cursor_over(head, ORDER_LITTLE, &(struct error){0});
-    if (!signature_read(&in, BFRES_SWITCH_MAGIC, SWITCH_MARK_OFFSET))
-        return false;
-    bool states_size = cursor_u32_at(&in, SWITCH_SIZE_OFFSET) != 0;
-    uint16_t version = cursor_u16_at(&in, SWITCH_MAJOR_VERSION_OFFSET);
-    for (size_t i = 0; states_size && i < COUNT_OF(embedded_lists); i++) {
-        if (version >= embedded_lists[i].first_version && version <= embedded_lists[i].last_version)
-            return has_only_small_files(&in, embedded_lists[i].pointer_offset,
-                                        embedded_lists[i].count_offset);
-    }
-    return false;
-}
-
-/* Where the BNTX starts, or the end. Windows overlap, so that one of them has its whole header. */
-static uint64_t find_bntx(struct cursor *in)
-{
-    for (uint64_t start = 0; start < in->end && cursor_ok(in); start += SEARCH_STEP) {
-        cursor_seek(in, start);
-        struct bytes window = cursor_bytes(in, MIN(cursor_remaining(in), SEARCH_STEP + PROBE_SIZE));
-        for (size_t at = 0; at + BNTX_MAGIC_SIZE <= window.size; at += BNTX_MAGIC_SIZE) {
-            if (memcmp(window.data + at, BNTX_MAGIC, BNTX_MAGIC_SIZE) == 0 &&
-                bntx_probe(bytes_of(window.data + at, window.size - at), in->end))
-                return start + at;
-        }
-    }
-    return in->end;
-}
-
-/* A BFRES with no BNTX gives an empty set. */
 static bool parse_set(const struct subject *subject, void *state, size_t *size, struct error *error)
 {
-    struct stream *file = subject->content;
-    SCOPED(stream_cursor_close) struct stream_cursor window;
-    struct cursor *in = stream_cursor_open(&window, file, ORDER_LITTLE, error);
-    struct bytes head = cursor_bytes(in, MAX(MIN(file->size, PEEK_SIZE), BNTX_MAGIC_SIZE));
-    uint64_t start = 0;
-    if (bytes_start_with(head, "FRES"))
-        start = rules_out_textures(head) ? file->size : find_bntx(in);
-    if (!cursor_ok(in) || start == file->size)
-        return cursor_ok(in);
     struct bntx *set = state;
-    set->content = stream_slice(file, start, file->size - start, error);
-    *size = file->footprint;
-    return set->content && bntx_read(set->content, set, error);
+    bool is_read = bntx_search(subject->content, set, error);
+    *size = set->content ? subject->content->footprint : 0;
+    return is_read;
 }
 
 static void clear_set(void *set)
@@ -115,12 +48,12 @@ static const struct parser set_parser = {sizeof(struct bntx), parse_set, clear_s
 static enum presence picture_exists(const struct subject *subject, struct bytes head)
 {
     (void)subject;
-    return rules_out_textures(head) ? VIEW_ABSENT : VIEW_UNKNOWN;
+    return bntx_is_ruled_out(head) ? VIEW_ABSENT : VIEW_UNKNOWN;
 }
 
 static enum presence folder_exists(const struct subject *subject, struct bytes head)
 {
-    if (rules_out_textures(head))
+    if (bntx_is_ruled_out(head))
         return VIEW_ABSENT;
     const struct bntx *set = context_parsed(subject, &(struct error){0});
     if (!set)
@@ -205,71 +138,6 @@ static struct stream *open_folder(const struct subject *subject, struct error *e
     return set && set->texture_count > 1 ? stream_retain(set->content) : NULL;
 }
 
-/* `path` is that of the file which holds the set. */
-static bool link_in_set(struct context *context, const char *path, const struct bntx *set,
-                        const char *name, struct buffer *link)
-{
-    static const char safe[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.^";
-    for (uint32_t i = 0; i < set->texture_count && name[strspn(name, safe)] == '\0'; i++) {
-        struct error ignored = {0}; /* the texture's own views report it */
-        struct bntx_texture texture;
-        if (!bntx_read_texture(set, i, &texture, &ignored) || strcmp(texture.name, name) != 0 ||
-            !bntx_check_texture(&texture, &ignored) ||
-            !context_link(context, path, NULL, link, &ignored))
-            continue;
-        if (set->texture_count > 1)
-            buffer_printf(link, ".textures/%s", name);
-        return true;
-    }
-    return false;
-}
-
-/* The older games keep them in X.Tex.bfres beside X.bfres. */
-static bool link_in_companion(const struct subject *model, const char *name, struct buffer *link)
-{
-    char path[NAME_SIZE + sizeof ".Tex"];
-    int stem = (int)strcspn(model->name, ".");
-    snprintf(path, sizeof path, "%.*s.Tex%s", stem, model->name, model->name + stem);
-    struct error ignored = {0};
-    SCOPED_STREAM struct stream *file = context_open(model->context, FIND_BESIDE, path, &ignored);
-    struct bntx set = {0};
-    bool is_linked = file &&
-                     parse_set(&(struct subject){.content = file}, &set, &(size_t){0}, &ignored) &&
-                     link_in_set(model->context, path, &set, name, link);
-    clear_set(&set);
-    return is_linked;
-}
-
-static bool link_texture(const struct document *document, const char *name, struct buffer *link)
-{
-    const struct subject *subject = document->subject;
-    char path[2 * NAME_SIZE];
-    snprintf(path, sizeof path, "TexToGo/%s.txtg", name);
-    bool is_linked = link_in_set(subject->context, subject->name, document->parsed, name, link) ||
-                     context_link(subject->context, path, NULL, link, &(struct error){0}) ||
-                     link_in_companion(subject, name, link);
-    buffer_append_string(link, ".png");
-    return is_linked;
-}
-
-static void read_models(struct document *document, struct model *model)
-{
-    if (bfres_has_models(document->file))
-        bfres_read_scene(document, model, link_texture);
-}
-
-static struct stream *open_models(const struct subject *subject, struct error *error)
-{
-    return glb_open_document(subject, read_models, error);
-}
-
-static enum presence models_exist(const struct subject *subject, struct bytes head)
-{
-    (void)subject;
-    return bfres_has_models(head) ? VIEW_PRESENT : VIEW_ABSENT;
-}
-
 static void put_wii_u_header(struct cursor *in, struct json *json)
 {
     signature_read(in, "FRES", WII_U_MARK_OFFSET);
@@ -345,7 +213,7 @@ static const struct view views[] = {
     IMAGE_VIEWS(open_only_texture, .exists = picture_exists),
     {".textures", LIST_MEDIA, .open = open_folder, .exists = folder_exists,
      .folder = &folder_reader},
-    {".glb", LIST_MEDIA, .open = open_models, .exists = models_exist},
+    {".glb", LIST_MEDIA, .open = bfres_open_glb, .exists = bfres_glb_exists},
     {0},
 };
 

@@ -108,12 +108,13 @@ static void link_colour(const struct builder *builder, uint64_t at, struct mater
             document_u8(document, document_u64(document, samplers) + number * SAMPLER_SIZE + i);
         material->wrap[i] = MIN(wrap, WRAP_CLAMP);
     }
-    if (builder->link_texture(document, name, link))
+    if (builder->link_texture(document->subject, name, link))
         material->picture = buffer_bytes(link);
     else
-        model_note(
-            builder->model,
-            "the texture %s is not in the mount; for a mod, mount the game with -o mod=", name);
+        model_note(builder->model,
+                   "the texture %s has no picture in the mount; open the whole game, with -o mod= "
+                   "for a mod",
+                   name);
 }
 
 static void add_materials(struct builder *builder, struct bfres_list materials)
@@ -211,8 +212,13 @@ static void add_attributes(const struct builder *builder, const struct bfres_sha
         if (!find_target(switch_name(document, at), &attribute) ||
             (shape->weight_count == 0 && attribute.target >= AT_JOINTS))
             continue;
-        if (!read_format(format, &attribute))
+        bool is_optional = attribute.target != AT_POSITION && attribute.target < AT_JOINTS;
+        if (!read_format(format, &attribute)) {
             format_error(document->error, at, "an attribute has the unknown format 0x%04x", format);
+            if (is_optional)
+                model_note_error(builder->model, "normals or UVs are left out", document->error);
+            continue;
+        }
         locate_attribute(builder, shape->vertex_set, at, &attribute);
         mesh_add_attribute(mesh, &attribute);
     }
@@ -274,6 +280,8 @@ static void add_model(struct builder *builder, uint64_t at)
     for (size_t i = 0; i < shapes.names.count && document_ok(document); i++) {
         add_shape(builder, switch_name(document, switch_dictionary_name(shapes.names, i)),
                   bfres_shape_at(bfres, shapes.first + i * shapes.size));
+        if (is_format_error(document->error)) /* the JSON does not look at the buffers */
+            context_log(document->subject->context, document->error);
         model_note_error(builder->model, "a shape is left out", document->error);
     }
 }
@@ -292,6 +300,8 @@ static uint64_t find_base(const struct bfres *bfres)
 
 void bfres_read_scene(struct document *document, struct model *model, texture_linker *link_texture)
 {
+    if (!bfres_has_models(document->file))
+        return;
     SCOPED(bfres_close) struct bfres bfres;
     if (!bfres_open(&bfres, document))
         return;

@@ -5,7 +5,7 @@
 #include "media/model/model.h"
 
 /* Appends the path of a texture's PNG, as context_link does. False if there is none. */
-typedef bool texture_linker(const struct document *document, const char *name, struct buffer *link);
+typedef bool texture_linker(const struct subject *subject, const char *name, struct buffer *link);
 
 void bfres_read_scene(struct document *document, struct model *model, texture_linker *link_texture);
 

@@ -25,6 +25,11 @@ struct settings context_settings(const struct context *context)
     };
 }
 
+void context_log(const struct context *context, const struct error *fault)
+{
+    node_log(context->node, fault);
+}
+
 void context_notice(const struct context *context, const struct error *notice)
 {
     node_notice(context->node, notice);

@@ -1,10 +1,13 @@
+import dataclasses
 import errno
 import math
+import subprocess
 
 import pytest
 from builders.glacier import resources as build
 from builders.glacier.media import Texture
 from builders.glacier.rpkg import Resource, package
+from support import BUILD, write_files
 from support.gltf import Model, box, flat, near
 
 UPRIGHT = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
@@ -74,6 +77,32 @@ def test_a_character_has_its_skin_and_colour(mount, store, options):
         assert f"{TEXT.id:016X}" in picture.name and picture.read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize("store, options", [
+    (packed, "merge"), (packed, "merge,names=title"), (loose, "names=title")])
+def test_links_hold_after_extraction(tmp_path, store, options):
+    source = write_files(tmp_path / "game", store(character()))
+    names = f"{TEXT.id:016X}.TEXT,[assembly:/my coat.texture].pc_tex\n"
+    data = write_files(tmp_path / "data", {"hash_list.txt": names.encode()})
+    subprocess.run([BUILD / "corefs-tool", "extract", "-o", f"{options},data={data}", source,
+                    tmp_path / "out"], check=True)
+    [model] = map(Model, (tmp_path / "out").rglob("*.PRIM.glb"))
+    assert model.picture(model.meshes[0]).name.count("my coat") == ("title" in options)
+
+
+@pytest.mark.parametrize("number, content, note, has_picture", [
+    (3, build.mate({}, [], {}), "name no colour", False),
+    (3, b"damaged", "without their MATE", True),
+    (4, b"damaged", "has no picture", False),
+])
+def test_a_missing_or_guessed_colour_is_noted(mount, number, content, note, has_picture):
+    resources = character()
+    resources[2].references[2] = TEXT.id
+    resources[number] = dataclasses.replace(resources[number], data=content)
+    model = Model(mount(loose(resources)) / f"{resources[0].path}.glb")
+    assert [note in found for found in model.notes] == [True]
+    assert bool(model.picture(model.meshes[0])) == has_picture
+
+
 def test_a_mod_takes_its_colour_from_the_game(mount, tmp_path):
     prim, *rest = character()
     mod = mount(prim.loose()).source
@@ -83,7 +112,7 @@ def test_a_mod_takes_its_colour_from_the_game(mount, tmp_path):
                for model in map(Model, mounted.path.rglob("*.PRIM.glb")))
     alone = Model(mount(mod, f"base={mounted.source}") / f"{prim.name}.glb")
     assert len(alone.bones) == 3 and alone.picture(alone.meshes[0]) is None
-    assert ["outside the mount" in note for note in alone.notes] == [True]
+    assert ["-o mod=" in note for note in alone.notes] == [True]
 
 
 @pytest.mark.parametrize("state, expected", [
@@ -154,3 +183,15 @@ def test_collision_shapes_are_in_place_and_right_side_out(model):
     assert box(cuboid["POSITION"]) == [0, 0, -4, 2, 6, 0] and volume(cuboid) == 48
     assert box(sphere["POSITION"]) == near((-1, 1, -4, 3, 5, 0)) and 30 < volume(sphere) < 33.6
     assert ["capsules" in note for note in found.notes] == [True]
+
+
+def test_capsules_alone_still_give_their_note(model):
+    found = model("ALOC", build.aloc({"ICP": [build.primitive("CAP", 1, 2)]}))
+    assert found.meshes == [] and "capsules" in found.notes[0]
+
+
+def test_shapes_do_not_each_read_the_file(mount):
+    content = build.aloc({"ICP": [build.primitive("BOX", 1, 2, 3)] * 200}) + bytes(1 << 20)
+    mounted = mount({"a.ALOC": content})
+    assert len(Model(mounted / "a.ALOC.glb").meshes) == 200
+    assert mounted.bytes_read() < 8 * len(content)
