@@ -1,8 +1,9 @@
 import pytest
 from builders.decima import container, cores, horizon, killzone
-from builders.glacier import rpkg
+from builders.glacier import media, rpkg
 from builders.nintendo.archives import sarc
 from builders.nintendo.byml import byml
+from builders.wwise import banks
 
 from tool.running import game, lines, report
 
@@ -77,3 +78,10 @@ def test_a_logged_fault_keeps_a_path_that_holds_a_colon(folder):
     package = rpkg.tables([resource]) + b"\xff" * len(resource.stored())
     [(path, error)] = faults(folder({"mod: v2/chunk0.rpkg": package}))
     assert path == f"mod: v2/chunk0.rpkg/{resource.path}" and error.startswith("offset")
+
+
+def test_a_bank_of_hitman_counts_as_an_object(folder):
+    source = folder({"a.WBNK": media.bank(banks.bank(135, {}))})
+    assert report("verify", source)["formats"] == {
+        "Glacier sound bank": {"files": 1, "objects": 1, "decoded": 1, "unsplit": 0}
+    }

@@ -86,6 +86,6 @@ const struct reader glacier_bank_reader = {
     .name = "Glacier sound bank",
     .extensions = EXTENSIONS(".wbnk"),
     .views =
-        VIEWS({".bnk", LIST_MEDIA, .open = open_bank}, {".json", LIST_JSON, .json = write_bank},
+        VIEWS({".json", LIST_JSON, .json = write_bank}, {".bnk", LIST_MEDIA, .open = open_bank},
               {".sounds", LIST_MEDIA, .open = open_bank_sounds, .folder = &bank_sounds_reader}),
 };

@@ -21,7 +21,8 @@ bool related_resource_open(struct related_resource *related, const struct docume
     if (file->subject.content)
         return document_load(&file->document, &file->loan);
     format_error(&file->error, NO_OFFSET, "it is not found");
-    return error_remedy(&file->error, "put it in the same folder and open that, or give -o base=");
+    return error_remedy(&file->error,
+                        "open a folder that has both, or name the game with -o base=");
 }
 
 void related_resource_close(struct related_resource *related)
