@@ -30,3 +30,9 @@ const cJSON *data_json_array(const cJSON *object, const char *key)
     const cJSON *member = cJSON_GetObjectItemCaseSensitive(object, key);
     return cJSON_IsArray(member) ? member : NULL;
 }
+
+struct bytes data_json_text(const cJSON *object, const char *key)
+{
+    const char *string = data_json_string(object, key);
+    return bytes_of_string(string ? string : "");
+}

@@ -14,4 +14,7 @@ const char *data_json_string(const cJSON *object, const char *key);
 double data_json_number(const cJSON *object, const char *key);
 const cJSON *data_json_array(const cJSON *object, const char *key);
 
+/* A string member, or an empty text. Either has a NUL after it. */
+struct bytes data_json_text(const cJSON *object, const char *key);
+
 #endif

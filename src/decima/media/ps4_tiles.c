@@ -20,8 +20,8 @@ static struct tiled_surface tiled_layout(const struct image *image, uint32_t mip
     struct mip level = image_mip(image, mip);
     uint32_t element_size = pixel_layout_of(image->format)->element_size;
     uint32_t columns = level.row_size / element_size;
-    uint32_t size = (columns + TILE_SIDE - 1) / TILE_SIDE * TILE_SIDE * TILE_SIDE * element_size;
-    size = (size + TILE_ROW_ALIGNMENT - 1) / TILE_ROW_ALIGNMENT * TILE_ROW_ALIGNMENT;
+    uint32_t size = (uint32_t)round_up(columns, TILE_SIDE) * TILE_SIDE * element_size;
+    size = (uint32_t)round_up(size, TILE_ROW_ALIGNMENT);
     uint32_t tile_rows = (level.rows + TILE_SIDE - 1) / TILE_SIDE;
     return (struct tiled_surface){element_size, columns, level.rows, tile_rows, size};
 }

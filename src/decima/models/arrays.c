@@ -85,9 +85,10 @@ bool arrays_open(struct arrays *arrays, struct model *model, struct value mesh)
     uint64_t end = 0;
     for (struct value item;
          mesh.decoder->game == GAME_DEATH_STRANDING && value_next(&primitives, &item);) {
-        struct value vertices = value_follow(value_target(item), "VertexArray");
+        struct value primitive = value_target(item);
+        struct value vertices = value_follow(primitive, "VertexArray");
         end = place(arrays, vertices, measure_vertices(vertices), end);
-        struct value indices = value_follow(value_target(item), "IndexArray");
+        struct value indices = value_follow(primitive, "IndexArray");
         end = place(arrays, indices, measure_indices(indices), end);
     }
     if (end == 0 || !value_open_tail(mesh, mesh.type->name))

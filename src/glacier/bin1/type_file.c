@@ -111,15 +111,9 @@ static unsigned number_below(const cJSON *object, const char *key, unsigned limi
     return value >= 0 && value < limit ? (unsigned)value : limit;
 }
 
-static struct bytes name_of(const cJSON *object, const char *key)
-{
-    const char *name = data_json_string(object, key);
-    return bytes_of_string(name ? name : "");
-}
-
 static void read_enum(struct type_file *file, const cJSON *definition)
 {
-    struct defined_type *type = add_type(file, name_of(definition, "name"));
+    struct defined_type *type = add_type(file, data_json_text(definition, "name"));
     unsigned size = number_below(definition, "size", MAX_TYPE_SIZE);
     if (!type || (size != 1 && size != 2 && size != 4))
         return;
@@ -135,13 +129,13 @@ static void read_enum(struct type_file *file, const cJSON *definition)
         type->is_signed |= value < 0;
         file->values[file->value_count++] =
             (struct enum_value){key_of(type, (uint32_t)(int64_t)value),
-                                arena_copy_bytes(&file->arena, name_of(item, "name"))};
+                                arena_copy_bytes(&file->arena, data_json_text(item, "name"))};
     }
 }
 
 static void declare_structure(struct type_file *file, const cJSON *definition)
 {
-    struct defined_type *type = add_type(file, name_of(definition, "name"));
+    struct defined_type *type = add_type(file, data_json_text(definition, "name"));
     unsigned size = number_below(definition, "size", MAX_TYPE_SIZE);
     if (!type || size == 0 || size == MAX_TYPE_SIZE || !data_json_array(definition, "fields"))
         return;
@@ -238,7 +232,7 @@ static struct record_field opaque_field(struct type_file *file, struct bytes typ
 
 static void define_structure(struct type_file *file, const cJSON *definition)
 {
-    uint32_t number = string_set_find(&file->names, name_of(definition, "name"));
+    uint32_t number = string_set_find(&file->names, data_json_text(definition, "name"));
     struct record_type *record = number != STRING_SET_NONE ? &file->types[number]->record : NULL;
     const cJSON *list = data_json_array(definition, "fields");
     if (!record || record->kind != BIN1_STRUCTURE || record->fields || !list)
@@ -249,12 +243,12 @@ static void define_structure(struct type_file *file, const cJSON *definition)
     SCOPED(key_set_free) struct key_set keys = {0};
     for (const cJSON *item = list->child; item && field; item = item->next, field++) {
         unsigned offset = number_below(item, "offset", MAX_TYPE_SIZE);
-        *field = resolve(file, name_of(item, "type"), 0);
+        *field = resolve(file, data_json_text(item, "type"), 0);
         if (field->type && range_fits(offset, bin1_field_size(field), record->size))
             field->offset = offset;
         else
-            *field = opaque_field(file, name_of(item, "type"));
-        struct bytes key = key_set_claim(&keys, name_of(item, "name"));
+            *field = opaque_field(file, data_json_text(item, "type"));
+        struct bytes key = key_set_claim(&keys, data_json_text(item, "name"));
         field->name = arena_copy_text(&file->arena, key.data, key.size);
     }
 }
@@ -295,7 +289,7 @@ static bool check_numbers(const cJSON *list, const cJSON *owner, struct error *e
             if (!data_json_string(item, keys[i]))
                 continue;
             format_error(error, NO_OFFSET, "in %s, \"%s\" is text and not a number",
-                         (const char *)name_of(owner ? owner : item, "name").data, keys[i]);
+                         (const char *)data_json_text(owner ? owner : item, "name").data, keys[i]);
             return error_remedy(error, "take the quotes off, or download ZHMTypes.json again");
         }
         if (!owner && !(check_numbers(data_json_array(item, "values"), item, error) &&

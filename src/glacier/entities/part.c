@@ -72,7 +72,8 @@ void part_put_flag(const struct part *part, const char *key, uint32_t index)
     json_put_string(part->document->json, key, digits);
 }
 
-void part_write_flagged_resource(struct part *part, uint32_t index)
+/* With its flag, unless that is usual. */
+static void write_flagged_resource(struct part *part, uint32_t index)
 {
     struct json *json = part->document->json;
     if (flag_of(part, index) == USUAL_FLAG) {
@@ -148,7 +149,7 @@ static void write_runtime_id(struct part *part, uint64_t at)
 {
     uint64_t id = bin1_resource_id(&part->writer.file, at);
     if (id <= UINT32_MAX || id == UINT64_MAX)
-        part_write_flagged_resource(part, (uint32_t)id);
+        write_flagged_resource(part, (uint32_t)id);
     else
         hash_list_write_name(part->document->json, part->document->subject->context, id);
 }
@@ -203,7 +204,7 @@ void part_put_unused_references(struct part *part, const char *key)
     json_put_array(part->document->json, key);
     for (uint32_t i = 0; i < references->count; i++) {
         if (!part->is_used[i])
-            part_write_flagged_resource(part, i);
+            write_flagged_resource(part, i);
     }
     json_end_array(part->document->json);
 }

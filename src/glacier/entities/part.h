@@ -74,9 +74,8 @@ bool part_find_linked(struct part *part, uint64_t link, uint32_t *index);
 /* Writes it as a ref. */
 void part_write_link(struct part *part, uint64_t link);
 
-/* These write a reference and mark it as used; the second with its flag, unless that is usual. */
+/* Writes a reference and marks it as used. */
 void part_write_resource(struct part *part, uint32_t index);
-void part_write_flagged_resource(struct part *part, uint32_t index);
 /* Writes the flag under `key`, unless it is usual. */
 void part_put_flag(const struct part *part, const char *key, uint32_t index);
 

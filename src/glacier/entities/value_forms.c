@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "glacier/bin1/types.h"
+#include "media/model/transform.h"
 #include "text/text.h"
 #include "text/uuid.h"
 
@@ -17,7 +18,6 @@ enum {
     X,
     Y,
     Z,
-    AXES,
     MAX_CHANNELS = 4,
 };
 
@@ -30,17 +30,11 @@ static void put_vector(struct json *json, const char *key, const double vector[A
     json_end_object(json);
 }
 
-static double determinant(double m[AXES][AXES])
-{
-    return m[X][X] * (m[Y][Y] * m[Z][Z] - m[Y][Z] * m[Z][Y]) -
-           m[X][Y] * (m[Y][X] * m[Z][Z] - m[Y][Z] * m[Z][X]) +
-           m[X][Z] * (m[Y][X] * m[Z][Y] - m[Y][Y] * m[Z][X]);
-}
-
 /* Divides each column by its length. False if one has none. */
-static bool take_out_scale(double m[AXES][AXES], double scale[AXES])
+static bool take_out_scale(struct transform *transform, double scale[AXES])
 {
-    bool is_mirrored = determinant(m) < 0;
+    double(*m)[AXES + 1] = transform->rows;
+    bool is_mirrored = transform_determinant(transform) < 0;
     for (size_t j = 0; j < AXES; j++) {
         scale[j] = sqrt(m[X][j] * m[X][j] + m[Y][j] * m[Y][j] + m[Z][j] * m[Z][j]);
         if (!isnormal(scale[j]))
@@ -53,7 +47,7 @@ static bool take_out_scale(double m[AXES][AXES], double scale[AXES])
 }
 
 /* The largest cosine between two columns, which have length 1. */
-static double shear_of(double m[AXES][AXES])
+static double shear_of(double m[AXES][AXES + 1])
 {
     double shear = 0;
     for (size_t j = 0; j < AXES; j++) {
@@ -65,7 +59,8 @@ static double shear_of(double m[AXES][AXES])
 
 static bool write_transform(struct json *json, struct cursor *in)
 {
-    double m[AXES][AXES];
+    struct transform transform = {0};
+    double(*m)[AXES + 1] = transform.rows;
     double position[AXES];
     double scale[AXES];
     for (size_t i = 0; i < AXES; i++) {
@@ -74,7 +69,8 @@ static bool write_transform(struct json *json, struct cursor *in)
     }
     for (size_t i = 0; i < AXES; i++)
         position[i] = cursor_f32(in);
-    if (!take_out_scale(m, scale) || shear_of(m) >= (json->for_diff ? LEAST_CHANGE : LEAST_SHEAR))
+    if (!take_out_scale(&transform, scale) ||
+        shear_of(m) >= (json->for_diff ? LEAST_CHANGE : LEAST_SHEAR))
         return false;
 
     bool is_locked = fabs(m[X][Z]) >= GIMBAL_LOCK;

@@ -180,10 +180,14 @@ static void write_node(struct document *document, const struct node *node, uint6
     }
 }
 
+static uint32_t header_field(const struct document *document, unsigned offset)
+{
+    return document_u32(document, (uint64_t)document_u32(document, 0) + offset);
+}
+
 static struct node root_of(const struct document *document)
 {
-    struct node root =
-        node_at(document, document_u32(document, (uint64_t)document_u32(document, 0) + ROOT));
+    struct node root = node_at(document, header_field(document, ROOT));
     if (!has_tag(&root, "INST") || root.kind != NODE_CHILDREN)
         format_error(document->error, root.at, "the root node is not INST");
     return root;
@@ -213,7 +217,7 @@ void mati_read_material(struct document *document, struct material *material)
     struct node root = root_of(document);
     struct node bindings = bindings_of(document);
     struct node state = find_child(document, &bindings, "RSTA", NODE_CHILDREN);
-    uint32_t flags = document_u32(document, (uint64_t)document_u32(document, 0) + CLASS_FLAGS);
+    uint32_t flags = header_field(document, CLASS_FLAGS);
     uint32_t reference = number_in(document, &state, "AREF");
     material->name = text_in(document, &root, "NAME");
     material->is_double_sided =
@@ -228,7 +232,7 @@ void mati_read_material(struct document *document, struct material *material)
 
 uint32_t mati_class(const struct document *document)
 {
-    return document_u32(document, (uint64_t)document_u32(document, 0) + CLASS);
+    return header_field(document, CLASS);
 }
 
 uint32_t mati_texture(struct document *document, struct bytes slot)
@@ -262,20 +266,18 @@ static void put_header(struct document *document)
                                            "class_flags",   "properties", "render_state",
                                            "instance_flags"};
     struct json *json = document->json;
-    uint64_t header = document_u32(document, 0);
     struct node root = root_of(document);
     SCOPED(key_set_free) struct key_set keys = {0};
     for (size_t i = 0; i < COUNT_OF(reserved); i++)
         key_set_claim(&keys, bytes_of_string(reserved[i]));
     put_children(document, &keys, &root, find_child(document, &root, "BIND", NODE_CHILDREN).at);
-    json_put_text(json, "type", document_string(document, document_u32(document, header)));
-    resource_json_put_reference(document, "class", document_u32(document, header + CLASS));
-    resource_json_put_reference(document, "descriptor",
-                                document_u32(document, header + DESCRIPTOR));
-    put_flags(json, "class_flags", document_u32(document, header + CLASS_FLAGS), class_flags,
+    json_put_text(json, "type", document_string(document, header_field(document, 0)));
+    resource_json_put_reference(document, "class", header_field(document, CLASS));
+    resource_json_put_reference(document, "descriptor", header_field(document, DESCRIPTOR));
+    put_flags(json, "class_flags", header_field(document, CLASS_FLAGS), class_flags,
               COUNT_OF(class_flags));
-    put_flags(json, "instance_flags", document_u32(document, header + INSTANCE_FLAGS),
-              instance_flags, COUNT_OF(instance_flags));
+    put_flags(json, "instance_flags", header_field(document, INSTANCE_FLAGS), instance_flags,
+              COUNT_OF(instance_flags));
 }
 
 static void put_bindings(struct document *document)

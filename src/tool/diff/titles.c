@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "format/data_json.h"
 #include "text/json.h"
 #include "tool/output.h"
 #include "tool/tree_files.h"
@@ -23,12 +24,6 @@ static cJSON *parse_group(const struct folder_listing *group)
     return cJSON_ParseWithLength((const char *)text.data, text.size);
 }
 
-static struct bytes string_member(const cJSON *object, const char *key)
-{
-    const char *value = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
-    return bytes_of_string(value ? value : "");
-}
-
 static void read_titles(struct folder_listing *group)
 {
     cJSON *root = parse_group(group);
@@ -36,10 +31,10 @@ static void read_titles(struct folder_listing *group)
     group->titles =
         allocated(memory_zeroed((size_t)cJSON_GetArraySize(objects), sizeof *group->titles));
     for (const cJSON *object = objects ? objects->child : NULL; object; object = object->next) {
-        uint32_t number = string_set_add(&group->keys, string_member(object, "key"));
+        uint32_t number = string_set_add(&group->keys, data_json_text(object, "key"));
         need_memory(number != STRING_SET_NONE);
         group->titles[number] =
-            arena_copy_bytes(&group->title_texts, string_member(object, "title"));
+            arena_copy_bytes(&group->title_texts, data_json_text(object, "title"));
     }
     cJSON_Delete(root);
     group->has_read_titles = true;
