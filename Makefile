@@ -8,7 +8,7 @@ SANITIZE_fuzz := $(SANITIZE_address) -fsanitize=fuzzer-no-link
 
 BUILD ?= build$(VARIANT:%=/%)
 ifdef VARIANT
-CFLAGS := -O1 -g -fno-omit-frame-pointer $(SANITIZE_$(VARIANT))
+CFLAGS := -O1 -g1 -fno-omit-frame-pointer $(SANITIZE_$(VARIANT))
 endif
 ifeq ($(VARIANT),fuzz)
 CC := clang

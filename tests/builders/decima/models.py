@@ -10,7 +10,7 @@ from .horizon import uuid
 
 SNORM16, FLOAT, HALF, UNORM8, PACKED, UINT8, UINT16 = 1, 2, 3, 4, 6, 7, 8
 POSITION, NORMAL, UV, WEIGHTS, JOINTS = 0, 4, 6, 16, 17
-STREAM_START = 4096
+STREAM_START = 16
 
 
 def types(game):
@@ -207,5 +207,7 @@ def stages():
         mesh = core.mesh([core.primitive(core.vertices([*PLAIN, skin]), core.indices())], [effect],
                          skin=(core.skeleton({"a": -1, "b": 0}), core.bindings({1: 1})))
         core.levels({core.multi([(mesh, moved())]): 0})
-        found[game] = core.files("source/") | {"data/types.json": core.database.text()}
+        # Each byte of a stage is a case, so keys that only state their default are left out.
+        database = core.database.text().replace(b',"flags":0', b"").replace(b'"version":0,', b"")
+        found[game] = core.files("source/") | {"data/types.json": database}
     return found
